@@ -1,0 +1,3 @@
+from cli.main import onereel
+
+onereel(prog_name="onereel")

@@ -1,0 +1,40 @@
+"""The two processes of the Procfile."""
+
+import click
+
+from cli.startup import open_site
+from config import SettingError, Settings
+
+
+@click.command()
+def web() -> None:
+    """Serve uploads, pages, the API and media."""
+    import uvicorn
+
+    settings = _open_with_redis()
+    uvicorn.run(
+        "app:app",
+        host=settings.host,
+        port=settings.port,
+        log_config=None,
+        access_log=False,  # Signed links are secrets, and they are in the path.
+        timeout_graceful_shutdown=5,
+    )
+
+
+@click.command()
+def worker() -> None:
+    """Process the queue, one video at a time."""
+    from tasks.supervisor import supervise
+
+    _open_with_redis()
+    supervise()
+
+
+def _open_with_redis() -> Settings:
+    settings = open_site().settings
+    if not settings.redis_url:
+        raise SettingError(
+            "REDIS_URL must be set for `web` and `worker`. `onereel run` starts its own Redis."
+        )
+    return settings

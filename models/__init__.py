@@ -1,0 +1,1 @@
+"""The tables, and every change of a video's state. The database is the only truth."""

@@ -1,0 +1,61 @@
+"""The connection to SQLite or PostgreSQL, and the little in which the two differ.
+
+Connections belong to threads. Wrap each unit of work in `with db.connection_context():`, inside the
+thread that does it; connections are pooled, and a broken one is dropped on the way out.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import peewee
+from playhouse.pool import PooledPostgresqlDatabase, PooledSqliteDatabase
+
+db = peewee.DatabaseProxy()
+
+# The database is away or busy. The same work may succeed later.
+DATABASE_AWAY = (peewee.OperationalError, peewee.InterfaceError)
+
+
+class Table(peewee.Model):
+    class Meta:
+        database = db
+        legacy_table_names = False
+
+
+class _Sqlite(PooledSqliteDatabase):  # type: ignore[misc]
+    def begin(self, lock_type: str | None = None) -> None:
+        # A transaction that reads first would fail at its first write instead of waiting its turn.
+        super().begin(lock_type or "IMMEDIATE")
+
+
+def open_database(url: str) -> None:
+    """Point `db` at a database. Nothing connects until the first query."""
+    if url.startswith("sqlite:///"):
+        path = Path(url.removeprefix("sqlite:///"))
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        pragmas = {"busy_timeout": 10_000, "journal_mode": "wal", "synchronous": "full", "foreign_keys": 1}
+        db.initialize(_Sqlite(str(path), pragmas=pragmas, max_connections=None, check_same_thread=False))
+    else:
+        db.initialize(
+            PooledPostgresqlDatabase(
+                "postgresql://" + url.partition("://")[2],
+                field_types={"DATETIME": "TIMESTAMPTZ"},
+                max_connections=None,
+                # Without these, a server that vanished from the network blocks a query for many minutes.
+                connect_timeout=5,
+                keepalives_idle=5,
+                keepalives_interval=2,
+                tcp_user_timeout=15_000,
+            )
+        )
+
+
+def is_sqlite() -> bool:
+    return isinstance(db.obj, peewee.SqliteDatabase)
+
+
+def database_clock() -> Any:
+    """Seconds since 1970 as an SQL expression: the one clock that every machine agrees on."""
+    if is_sqlite():
+        return peewee.SQL("((julianday('now') - 2440587.5) * 86400)")
+    return peewee.SQL("CAST(EXTRACT(EPOCH FROM clock_timestamp()) AS DOUBLE PRECISION)")

@@ -1,0 +1,85 @@
+"""The order of the queue, whether it is paused or held, and which worker holds the lease on it."""
+
+from collections.abc import Iterable
+from typing import Self
+
+import msgspec
+from peewee import BooleanField, Case, DoubleField, IntegerField, TextField, Tuple, Value, fn
+
+from models.database import Table, database_clock
+from models.videos import Status, Video
+
+ORDER = (Video.queue_rank, Video.created_at, Video.id)
+WAITING = Video.processing_status == Status.QUEUED
+
+
+def head() -> Video | None:
+    return Video.select().where(WAITING).order_by(*ORDER).get_or_none()
+
+
+def head_rank() -> int:
+    """A rank that puts a video in front of all that wait."""
+    return int(Video.select(fn.MIN(Video.queue_rank)).where(WAITING).scalar() or 0) - 1
+
+
+class Backlog(msgspec.Struct, frozen=True):
+    """The waiting videos up to and including one of them."""
+
+    videos: int = 0
+    work: float = 0
+    unsurveyed_bytes: int = 0  # Of the videos whose work nobody has estimated yet.
+
+
+def backlogs(videos: Iterable[Video]) -> dict[str, Backlog]:
+    """For each of these videos that waits, in one pass over the queue however many they are."""
+    waiting = (video for video in videos if video.processing_status == Status.QUEUED)
+    unsurveyed = Case(None, [(Video.work.is_null(), Video.size)], 0)
+    queue = Video.select(fn.COUNT(Video.id), fn.SUM(Video.work), fn.SUM(unsurveyed)).where(WAITING)
+    found, total, rest = {}, Backlog(), queue
+    for video in sorted(waiting, key=lambda video: (video.queue_rank, video.created_at, video.id)):
+        place = Tuple(video.queue_rank, Value(video.created_at, Video.created_at.db_value), video.id)
+        count, work, size = rest.where(Tuple(*ORDER) <= place).scalar(as_tuple=True)
+        total = Backlog(
+            total.videos + count, total.work + (work or 0), total.unsurveyed_bytes + int(size or 0)
+        )
+        found[video.id] = total
+        rest = queue.where(Tuple(*ORDER) > place)
+    return found
+
+
+class QueueState(Table):
+    """One row."""
+
+    id = IntegerField(primary_key=True)
+    is_paused = BooleanField()
+    hold_reason = TextField(null=True)
+    lease_holder = TextField(null=True)
+    lease_until = DoubleField()
+
+    worker_is_alive: bool
+
+    @classmethod
+    def read(cls) -> Self:
+        return cls.select(
+            cls, (cls.lease_until > database_clock()).cast("INTEGER").alias("worker_is_alive")
+        ).get()
+
+
+def set_paused(is_paused: bool) -> None:
+    """A paused queue finishes the running video and starts no other."""
+    QueueState.update(is_paused=is_paused).execute()
+
+
+def set_hold(reason: str | None) -> None:
+    QueueState.update(hold_reason=reason).execute()
+
+
+def take_lease(worker: str, seconds: float) -> bool:
+    """Take or renew the lease, unless another worker's has yet to run out."""
+    free = (QueueState.lease_holder == worker) | (QueueState.lease_until <= database_clock())
+    taken = QueueState.update(lease_holder=worker, lease_until=Value(seconds) + database_clock())
+    return bool(taken.where(free).execute())
+
+
+def release_lease(worker: str) -> None:
+    QueueState.update(lease_holder=None, lease_until=0).where(QueueState.lease_holder == worker).execute()

@@ -1,0 +1,42 @@
+"""Bringing a database up to date with the scripts in migrations/."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playhouse.migrations import Runner
+
+from models.database import db, is_sqlite
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+ADVISORY_LOCK = int.from_bytes(b"onereel")
+
+
+class DatabaseTooNew(Exception):
+    pass
+
+
+def migrate() -> None:
+    """Safe to call from any number of processes at once."""
+    with _migration_lock():
+        runner = Runner(db.obj, str(MIGRATIONS))
+        if unknown := [migration.name for migration in runner.status() if migration.path is None]:
+            raise DatabaseTooNew(
+                f"The database was written by a newer Onereel (it has migration {unknown[0]}). Upgrade Onereel."
+            )
+        runner.up()
+
+
+@contextmanager
+def _migration_lock() -> Iterator[None]:
+    if is_sqlite():
+        # Taken before connecting, because switching a new file to WAL does not wait for other processes.
+        with Path(f"{db.database}.lock").open("w") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            with db.connection_context():
+                yield
+    else:
+        with db.connection_context(), db.atomic():
+            db.execute_sql("SELECT pg_advisory_xact_lock(%s)", (ADVISORY_LOCK,))
+            yield

@@ -1,0 +1,64 @@
+"""A stream is one encode of a video, under a prefix of its own. Its segments are the checkpoint."""
+
+from secrets import token_hex
+from typing import Any, Self
+
+from peewee import BigIntegerField, BooleanField, CompositeKey, DoubleField, IntegerField, TextField, fn
+
+from models.database import Table
+from models.discards import discard
+from models.videos import video_prefix
+
+
+class Stream(Table):
+    id = TextField(primary_key=True, default=lambda: token_hex(8))
+    video_id = TextField()
+    is_draft = BooleanField(default=True)  # A draft that outlives its attempt is the mark for resuming.
+    fingerprint = TextField()
+    plan = TextField()  # JSON of a media.plan.Plan
+    variants = TextField(default="[]")  # JSON of the measured media.playlists.Variant values
+
+    class Meta:
+        table_name = "streams"
+
+    @classmethod
+    def draft_of(cls, video_id: str) -> Self | None:
+        return cls.get_or_none(cls.video_id == video_id, cls.is_draft)
+
+    @property
+    def prefix(self) -> str:
+        return f"{video_prefix(self.video_id)}{self.id}/"
+
+    def checkpoint(self) -> dict[str, int]:
+        """How many segments of each rendition are stored."""
+        counts = StoredSegment.select(StoredSegment.rendition, fn.COUNT(StoredSegment.number))
+        return dict(
+            counts.where(StoredSegment.stream_id == self.id).group_by(StoredSegment.rendition).tuples()
+        )
+
+    def segments(self) -> list[dict[str, Any]]:
+        """In order. Only a draft has any: a final stream's playlists say all that there is to know."""
+        rows = StoredSegment.select().where(StoredSegment.stream_id == self.id)
+        return list(rows.order_by(StoredSegment.rendition, StoredSegment.number).dicts())
+
+    def discard(self) -> None:
+        discard(self.video_id, self.prefix)
+        self.delete_instance()
+
+
+class StoredSegment(Table):
+    stream_id = TextField()
+    rendition = TextField()
+    number = IntegerField()
+    duration = DoubleField()
+    size = BigIntegerField()
+    codecs = TextField()
+
+    class Meta:
+        table_name = "segments"
+        primary_key = CompositeKey("stream_id", "rendition", "number")
+
+
+def discard_draft(video_id: str) -> None:
+    if draft := Stream.draft_of(video_id):
+        draft.discard()

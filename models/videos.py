@@ -1,0 +1,78 @@
+"""The `videos` table, which is also the queue."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from peewee import BigIntegerField, DoubleField, IntegerField, TextField
+
+from models.database import Table
+from models.fields import Json, Moment, new_id, now
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    PREPARING = "preparing"
+    TRANSCODING = "transcoding"
+    GENERATING_STORYBOARD = "generating_storyboard"
+    CREATING_MANIFEST = "creating_manifest"
+    UPLOADING_TO_STORAGE = "uploading_to_storage"
+    FINALIZING = "finalizing"
+    COMPLETED = "completed"
+    FAILED = "failed"
+
+
+IN_PROGRESS = tuple(s for s in Status if s not in (Status.QUEUED, Status.COMPLETED, Status.FAILED))
+
+
+class Visibility(StrEnum):
+    PRIVATE = "private"
+    UNLISTED = "unlisted"
+    PUBLIC = "public"
+
+
+class Video(Table):
+    """Never `save()` one: the worker and plain SQL change rows at any time. Update the columns you mean."""
+
+    id = TextField(primary_key=True, default=new_id)
+    title = TextField(default="")
+    description = TextField(default="")
+    visibility = TextField(default=Visibility.UNLISTED)
+    filename = TextField(default="")
+    size = BigIntegerField(default=0)
+    import_key = TextField(null=True)  # How `onereel upload` knows a file that is already here.
+    created_at = Moment[datetime](default=now)
+
+    processing_status = TextField(default=Status.QUEUED)
+    processing_error = TextField(null=True)
+    warnings = Json[list[str]](default=list)
+    queue_rank = IntegerField(default=0)  # Below zero: moved ahead of older videos.
+    work = DoubleField(null=True)  # What encoding it is expected to cost, for the ETA.
+
+    # The stream that viewers get. These stay as they are while the video is processed again.
+    stream_id = TextField(null=True)
+    stream_size = BigIntegerField(default=0)
+    manifest_url = TextField(null=True)
+    duration = DoubleField(null=True)
+    width = IntegerField(null=True)
+    height = IntegerField(null=True)
+
+    # Names below the video's prefix.
+    poster = TextField(null=True)
+    custom_poster = TextField(null=True)
+    storyboard = TextField(null=True)
+
+    class Meta:
+        table_name = "videos"
+
+    @property
+    def is_in_progress(self) -> bool:
+        return self.processing_status in IN_PROGRESS
+
+
+def video_prefix(video_id: str) -> str:
+    """Every stored byte of a video lies under this."""
+    return f"videos/{video_id}/"
+
+
+def original_key(video_id: str) -> str:
+    return video_prefix(video_id) + "original"

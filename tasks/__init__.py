@@ -1,0 +1,1 @@
+"""The worker: the queue and its lock, the pipeline, failure handling and recovery."""

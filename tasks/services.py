@@ -1,0 +1,38 @@
+"""The settings of this process, and its connections to what they name."""
+
+import os
+from dataclasses import dataclass
+from functools import cache
+
+import redis
+from huey import RedisHuey
+from huey.serializer import JSONSerializer
+
+from config import Settings
+from models.database import DATABASE_AWAY, open_database
+from storage import open_storage
+from storage.base import Storage
+
+# A service is away. That is no video's fault, and work goes on when it is back.
+OUTAGES = (*DATABASE_AWAY, redis.RedisError)
+
+# JSON, because pickle loses the error handler of an exception that it cannot restore.
+huey = RedisHuey("onereel", results=False, store_intermediate_errors=False, serializer=JSONSerializer())
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    storage: Storage
+    redis: redis.Redis
+
+
+@cache
+def services() -> Services:
+    """Also points `db` and `huey` at their servers. Nothing connects until it is used."""
+    settings = Settings.from_env(os.environ)
+    open_database(settings.database)
+    url = settings.redis_url or f"unix://{settings.redis_socket.resolve()}"
+    pool = redis.ConnectionPool.from_url(url, socket_timeout=3, socket_connect_timeout=3)
+    huey.storage = huey.get_storage(connection_pool=pool)
+    return Services(settings, open_storage(settings), redis.Redis(connection_pool=pool))

@@ -1,0 +1,63 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from models.database import db, open_database
+from models.schema import migrate
+from tests.support.servers import Postgres, Redis
+from tests.support.site import Site
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture
+def redis_server():
+    with closing(Redis()) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, tmp_path):
+    """An empty database of each kind."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/onereel.db"
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def database(database_url):
+    """Points this process's models at a migrated database of each kind."""
+    open_database(database_url)
+    migrate()
+    yield db
+    db.close_all()
+
+
+def _sites(request, tmp_path_factory):
+    def make_site(database="postgres", **env):
+        """A site with its own database and Redis (`site.redis`). Nothing is started."""
+        if database == "postgres":
+            env.setdefault("DATABASE_URL", request.getfixturevalue("postgres").new_database())
+        redis = stack.enter_context(closing(Redis()))
+        site = Site(tmp_path_factory.mktemp("site"), **{"REDIS_URL": redis.url, **env})
+        site.redis = redis
+        stack.callback(lambda: print(site.log))  # pytest shows it when a test fails.
+        return stack.enter_context(closing(site))
+
+    with ExitStack() as stack:
+        yield make_site
+
+
+@pytest.fixture
+def make_site(request, tmp_path_factory):
+    yield from _sites(request, tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def make_module_site(request, tmp_path_factory):
+    """The same, for a site that a module's tests share."""
+    yield from _sites(request, tmp_path_factory)

@@ -1,0 +1,137 @@
+"""An installation of Onereel, run as real processes and driven from outside."""
+
+import base64
+import os
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from uuid import uuid4
+
+import httpx
+import psycopg2
+
+from tests.support.waiting import free_port, is_listening, wait_for
+
+ONEREEL = Path(sys.executable).with_name("onereel")
+PASSWORD = "correct horse battery"
+INHERITED = ("PATH", "HOME", "TMPDIR", "LANG")
+
+
+class Site:
+    def __init__(self, folder, **env):
+        """Keywords are environment variables. `env` may also be changed between starts."""
+        self.folder = Path(folder)
+        self.data = self.folder / "data"
+        self.data.mkdir(parents=True)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.processes = []
+        self.env = {
+            **{name: os.environ[name] for name in INHERITED if name in os.environ},
+            "PORT": self.port,
+            "ONEREEL_DATA_DIR": self.data,
+            "ONEREEL_ADMIN_PASSWORD": PASSWORD,
+            "AWS_EC2_METADATA_DISABLED": "true",
+            **env,
+        }
+
+    def environ(self, **env):
+        return {name: str(value) for name, value in (self.env | env).items()}
+
+    def cli(self, *args, check=True, input=None, **env):
+        """Run an `onereel` command to its end."""
+        options = {"env": self.environ(**env), "cwd": self.folder, "input": input, "timeout": 120}
+        result = subprocess.run([ONEREEL, *map(str, args)], capture_output=True, text=True, **options)
+        assert not (check and result.returncode), result.stdout + result.stderr
+        return result
+
+    def start(self, command, **env):
+        """Start `web`, `worker` or `run`. All that it prints goes to `log`."""
+        with (self.folder / "log").open("ab") as log:
+            options = {"env": self.environ(**env), "cwd": self.folder, "stdout": log, "stderr": log}
+            self.processes.append(process := subprocess.Popen([ONEREEL, command], **options))
+        if command != "worker":
+            wait_for(lambda: is_listening(int(options["env"]["PORT"])) or process.poll() is not None)
+            assert process.poll() is None, self.log
+        return process
+
+    def close(self):
+        for process in self.processes:
+            process.send_signal(signal.SIGCONT)
+            process.terminate()
+        for process in self.processes:
+            process.wait(30)
+        if "api" in vars(self):
+            self.api.close()
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text(errors="replace") if self.processes else ""
+
+    @cached_property
+    def token(self):
+        return self.cli("token").stdout.strip()
+
+    @cached_property
+    def api(self):
+        """An HTTP client that carries a token."""
+        headers = {"Authorization": f"Bearer {self.token}"}
+        return httpx.Client(base_url=self.url, headers=headers, timeout=30, verify=False, trust_env=False)
+
+    def sql(self, statement, *values):
+        """Plain SQL on a connection of its own, with %s for each value."""
+        if url := self.env.get("DATABASE_URL"):
+            connection = psycopg2.connect(url)
+        else:
+            connection = sqlite3.connect(self.data / "onereel.db", timeout=10)
+            statement = statement.replace("%s", "?")
+        with closing(connection), connection:
+            cursor = connection.cursor()
+            cursor.execute(statement, values)
+            return cursor.fetchall() if cursor.description else []
+
+    def upload(self, path, **metadata):
+        """Upload a file through tus, and return its video's ID."""
+        pairs = {"filename": Path(path).name, **metadata}.items()
+        headers = {
+            "Tus-Resumable": "1.0.0",
+            "Upload-Length": str(Path(path).stat().st_size),
+            "Upload-Metadata": ",".join(
+                f"{key} {base64.b64encode(text.encode()).decode()}" for key, text in pairs
+            ),
+            "Content-Type": "application/offset+octet-stream",
+        }
+        response = self.api.post("/uploads", headers=headers, content=Path(path).read_bytes())
+        assert response.status_code == 201, response.text
+        return response.headers["Location"].rpartition("/")[2]
+
+    def insert(self, path, **columns):
+        """Queue a file without the web app, in local storage, and return its video's ID."""
+        row = {"id": str(uuid4()), "title": Path(path).stem, "size": Path(path).stat().st_size, **columns}
+        self.stored(row["id"]).mkdir(parents=True)
+        shutil.copy(path, self.stored(row["id"]) / "original")
+        self.sql(
+            f"INSERT INTO videos ({', '.join(row)}) VALUES ({', '.join(['%s'] * len(row))})", *row.values()
+        )
+        return row["id"]
+
+    def stored(self, video_id):
+        """A video's folder in local storage."""
+        return self.data / "storage" / "videos" / video_id
+
+    def status(self, video_id):
+        return self.api.get(f"/api/videos/{video_id}/status").raise_for_status().json()
+
+    def finished(self, video_id, timeout=120):
+        """The video's status, once it has completed or failed."""
+
+        def ended():
+            status = self.status(video_id)
+            return status["status"] in ("completed", "failed") and status
+
+        return wait_for(ended, timeout, f"{video_id} to finish")
