@@ -1,0 +1,199 @@
+"""The plan: every decision about one video, made once. Later steps only read it.
+
+The stream's timeline starts at 0 and is counted in frames of one steady rate.
+"""
+
+import math
+from collections.abc import Collection
+from fractions import Fraction
+from itertools import pairwise
+from typing import ClassVar, Literal, Self
+
+from msgspec import Struct, structs
+
+AAC_FRAME = 1024  # samples in one packet
+
+
+class Rung(Struct, frozen=True):
+    """A video rendition."""
+
+    kind: ClassVar[Literal["video"]] = "video"
+
+    name: str
+    width: int
+    height: int
+    step: int = 1  # it shows every step-th frame of the timeline
+    copied: bool = False
+    reorder: int = 2  # how many of its frames decoding may run ahead of display
+
+    @property
+    def lines(self) -> int:
+        """The number in its name, which ranks it whatever its shape."""
+        return int(self.name.removesuffix("p"))
+
+
+class Sound(Struct, frozen=True):
+    """An audio rendition, which all rungs share."""
+
+    kind: ClassVar[Literal["audio"]] = "audio"
+
+    name: str
+    stream: int
+    label: str
+    language: str | None
+    sample_rate: int
+    copied: bool = False
+
+
+Rendition = Rung | Sound
+
+
+class Colour(Struct, frozen=True):
+    """How to read the source's pixels, in the names of FFmpeg's `scale` filter."""
+
+    matrix: str = "bt709"  # or "rgb"
+    full_range: bool = False
+    transfer: Literal["sdr", "pq", "hlg"] = "sdr"
+    gamut: Literal["bt709", "bt2020", "p3"] = "bt709"
+    alpha: bool = False
+
+    @property
+    def needs_mapping(self) -> bool:
+        return self.transfer != "sdr" or self.gamut != "bt709"
+
+    @property
+    def output_matrix(self) -> Literal["bt601", "bt709"]:
+        """Every player knows both, and converting between them would cost time and precision."""
+        return "bt601" if self.matrix == "bt601" and not self.needs_mapping else "bt709"
+
+
+class Picture(Struct, frozen=True):
+    """The source's picture, and what it takes to show it as a desktop player would."""
+
+    stream: int | None  # None: a plain colour, for sound with no cover art
+    width: int  # as stored
+    height: int
+    pixel_aspect: float = 1.0
+    turns: tuple[str, ...] = ()  # filters that rotate and mirror it
+    colour: Colour = Colour()
+    interlaced: Literal["no", "maybe", "flagged", "tff", "bff"] = "no"
+    still: bool = False
+    decoder: str | None = None  # where FFmpeg's first choice will not do
+    decode_cost: float = 1.0  # for a pixel, against ordinary H.264
+
+    @property
+    def sideways(self) -> bool:
+        return any(turn.startswith("transpose") for turn in self.turns)
+
+
+class Extent(Struct, frozen=True):
+    """Where one of the source's streams lies within a take."""
+
+    end: float  # on the timeline: it is known to last this long, and may be padded from here
+    window: tuple[int, int] | None = None  # the bytes to read, if not the whole file
+
+
+class Take(Struct, frozen=True):
+    """A stretch of the source whose timestamps run on without a jump. Most files are one take."""
+
+    frame: int  # where it starts on the timeline; always a cut
+    origin: float  # the source's timestamp there
+    extents: dict[int, Extent]  # by stream
+    mid_gop: bool = False  # it starts between keyframes
+
+
+class Chapter(Struct, frozen=True):
+    start: float
+    end: float
+    title: str
+
+
+class Subtitle(Struct, frozen=True):
+    stream: int
+    language: str
+    label: str
+
+
+class Plan(Struct, frozen=True):
+    container: str  # FFmpeg's demuxer
+    picture: Picture
+    frame_rate: tuple[int, int]
+    cuts: tuple[int, ...]  # the frame that each segment starts at, then the end
+    takes: tuple[Take, ...]
+    rungs: tuple[Rung, ...]  # largest first
+    sounds: tuple[Sound, ...] = ()  # the default first
+    stream_ids: dict[int, str] = {}  # for containers whose streams have no fixed order
+    subtitles: tuple[Subtitle, ...] = ()
+    chapters: tuple[Chapter, ...] = ()
+    warnings: tuple[str, ...] = ()
+    facts: dict[str, str] = {}
+
+    @property
+    def renditions(self) -> tuple[Rendition, ...]:
+        return (*self.rungs, *self.sounds)
+
+    @property
+    def rate(self) -> Fraction:
+        return Fraction(*self.frame_rate)
+
+    @property
+    def duration(self) -> float:
+        return self.seconds(self.cuts[-1])
+
+    @property
+    def width(self) -> int:
+        return self.rungs[0].width
+
+    @property
+    def height(self) -> int:
+        return self.rungs[0].height
+
+    @property
+    def segment_count(self) -> int:
+        return len(self.cuts) - 1
+
+    @property
+    def target_duration(self) -> int:
+        """No segment's length rounds to more, though those of sound are up to a packet longer."""
+        longest = max(end - start for start, end in pairwise(self.cuts))
+        return max(1, round(self.seconds(longest) + 0.05))
+
+    @property
+    def work(self) -> float:
+        """The expected cost of encoding, very roughly in seconds of one core."""
+        return sum(self.costs().values())
+
+    def costs(self) -> dict[str, float]:
+        """Each rendition's share of `work`. The largest encoded rung bears the decoding."""
+        frames = self.cuts[-1]
+        costs = {sound.name: self.duration * (0.0005 if sound.copied else 0.008) for sound in self.sounds}
+        decoding = 0 if self.picture.still else self.picture.width * self.picture.height
+        shared = frames * decoding * self.picture.decode_cost * 1.5e-9
+        mapping = 12e-9 if self.picture.colour.needs_mapping else 0.0
+        for rung in self.rungs:
+            if rung.copied:
+                costs[rung.name] = self.duration * 0.002
+                continue
+            # Small pictures have more detail in each pixel, which the constant stands for.
+            pixels = (rung.width * rung.height + 40_000) * frames / rung.step
+            costs[rung.name] = shared + pixels * (6e-9 + mapping)
+            shared = mapping = 0.0
+        return costs
+
+    def seconds(self, frame: int) -> float:
+        return frame * self.frame_rate[1] / self.frame_rate[0]
+
+    def first_packet(self, rendition: Rendition, segment: int) -> int:
+        """How many of a rendition's packets come before a segment; `segment_count` gives them all."""
+        cut = self.cuts[segment]
+        if isinstance(rendition, Rung):
+            return -(-cut // rendition.step)
+        # Packet 0 only primes the decoder: it lies before the timeline's start.
+        return cut and 1 + math.ceil(cut / self.rate * rendition.sample_rate / AAC_FRAME)
+
+    def without(self, names: Collection[str]) -> Self:
+        return structs.replace(
+            self,
+            rungs=tuple(rung for rung in self.rungs if rung.name not in names),
+            sounds=tuple(sound for sound in self.sounds if sound.name not in names),
+        )
