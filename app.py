@@ -1,0 +1,29 @@
+"""The web application, `app:app`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+
+from tasks.services import services
+from web import pages, tus
+from web.errors import error_handlers
+from web.headers import DefaultHeaders
+from web.sign_in import adopt_configured_password
+
+
+@asynccontextmanager
+async def lifespan(app: Starlette) -> AsyncIterator[None]:
+    services()
+    await adopt_configured_password()
+    async with tus.lifespan(app):
+        yield
+
+
+app = Starlette(
+    routes=[*tus.routes, *pages.routes],
+    middleware=[Middleware(DefaultHeaders)],
+    exception_handlers=error_handlers(pages.error_page),
+    lifespan=lifespan,
+)

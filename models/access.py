@@ -1,0 +1,133 @@
+"""The admin's password, sign-ins and API tokens. The database holds only hashes of all three."""
+
+import hashlib
+import unicodedata
+from datetime import datetime, timedelta
+from secrets import token_urlsafe
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+from peewee import BooleanField, IntegerField, TextField
+
+from models.database import Table, db
+from models.fields import Moment, new_id, now
+
+SIGN_IN_LIFETIME = timedelta(days=30)
+MIN_PASSWORD_LENGTH = 8
+PASSWORD_IS_FIXED = (
+    "ONEREEL_ADMIN_PASSWORD sets this server's password. Change that variable, or remove it, "
+    "and restart the server."
+)
+
+# OWASP's Argon2id setting for little memory: 19 MiB for each check, and one core.
+_hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+class PasswordRefused(Exception):
+    """The message says why."""
+
+
+class Admin(Table):
+    """One row."""
+
+    id = IntegerField(primary_key=True)
+    password_hash = TextField(null=True)
+    # Recorded, because `onereel password` may run in a shell that lacks the server's environment.
+    password_is_fixed = BooleanField()
+    signing_key = TextField()
+
+    def has_password(self, password: str) -> bool:
+        try:
+            return bool(self.password_hash and _hasher.verify(self.password_hash, _typed(password)))
+        except VerificationError:
+            return False
+
+
+class SignIn(Table):
+    digest = TextField(primary_key=True)
+    expires_at = Moment[datetime]()
+
+    class Meta:
+        table_name = "sign_ins"
+
+
+class Token(Table):
+    id = TextField(primary_key=True, default=new_id)
+    name = TextField()
+    digest = TextField()
+    created_at = Moment[datetime](default=now)
+
+    class Meta:
+        table_name = "tokens"
+
+
+def set_password(password: str) -> None:
+    """Ends every sign-in."""
+    if Admin.get().password_is_fixed:
+        raise PasswordRefused(PASSWORD_IS_FIXED)
+    if len(password) < MIN_PASSWORD_LENGTH:
+        raise PasswordRefused(f"A password needs at least {MIN_PASSWORD_LENGTH} characters.")
+    _replace_password(password)
+
+
+def fix_password(password: str) -> None:
+    """Adopt the environment's password as the server starts. Without one, the last stays in force."""
+    admin = Admin.get()
+    if password and not admin.has_password(password):
+        _replace_password(password)
+    if admin.password_is_fixed != bool(password):
+        Admin.update(password_is_fixed=bool(password)).execute()
+
+
+def start_sign_in(password: str) -> str | None:
+    """The secret for a cookie, if the password is right."""
+    admin, secret = Admin.get(), token_urlsafe(32)
+    if not admin.has_password(password):
+        return None
+    with db.atomic():
+        # Holds the row, so that a password change during the check cannot miss this sign-in.
+        if not Admin.update(id=Admin.id).where(Admin.password_hash == admin.password_hash).execute():
+            return None
+        SignIn.delete().where(SignIn.expires_at < now()).execute()
+        SignIn.create(digest=_digest(secret), expires_at=now() + SIGN_IN_LIFETIME)
+    return secret
+
+
+def end_sign_in(secret: str) -> None:
+    SignIn.delete().where(SignIn.digest == _digest(secret)).execute()
+
+
+def issue_token(name: str) -> tuple[Token, str]:
+    """The row, and the only copy of the token itself."""
+    secret = f"onereel_{token_urlsafe(32)}"
+    return Token.create(name=name, digest=_digest(secret)), secret
+
+
+# Nearly every request runs one of these two, and building a query costs ten times what running it does.
+
+
+def is_sign_in(secret: str) -> bool:
+    query = f"SELECT 1 FROM sign_ins WHERE digest = {db.param} AND expires_at > {db.param}"
+    return bool(db.execute_sql(query, (_digest(secret), SignIn.expires_at.db_value(now()))).fetchall())
+
+
+def is_token(secret: str) -> bool:
+    query = f"SELECT 1 FROM tokens WHERE digest = {db.param}"
+    return bool(db.execute_sql(query, (_digest(secret),)).fetchall())
+
+
+def _replace_password(password: str) -> None:
+    password_hash = _hasher.hash(_typed(password))
+    with db.atomic():
+        Admin.update(password_hash=password_hash).execute()
+        SignIn.delete().execute()
+
+
+def _typed(password: str) -> bytes:
+    """The same bytes from every keyboard, however it composes an accent."""
+    return unicodedata.normalize("NFKC", password).encode(errors="surrogateescape")
+
+
+def _digest(secret: str) -> str:
+    """A fast hash is enough for 256 random bits."""
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Everything that speaks HTTP. Errors become responses here."""

@@ -1,0 +1,108 @@
+"""Every way in which a request is refused, and the one shape that a refusal has."""
+
+import logging
+from collections.abc import Callable, Mapping
+from enum import Enum
+from typing import Any
+from urllib.parse import urlencode
+
+import msgspec
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import RedirectResponse, Response
+
+from models.database import DATABASE_AWAY, db
+from storage.base import StorageError
+from tasks.services import OUTAGES
+
+log = logging.getLogger(__name__)
+
+SIGN_IN_PATH = "/admin/sign-in"
+
+
+class Problem(Enum):
+    """A status and a usual message. The name, in lower case, is the code that programs see."""
+
+    INVALID = 400, "The request is not valid."
+    UNAUTHORIZED = 401, "Sign in, or send an API token as `Authorization: Bearer TOKEN`."
+    WRONG_PASSWORD = 403, "That password is not right."
+    CROSS_SITE = 403, "A request from another site may not use your sign-in."
+    LINK_EXPIRED = 403, "This link has expired."
+    NOT_FOUND = 404, "There is nothing at this address."
+    METHOD_NOT_ALLOWED = 405, "This address does not take that method."
+    TIMED_OUT = 408, "The request's body stopped arriving."
+    CONFLICT = 409, "That cannot be done in the present state."
+    TOO_LARGE = 413, "The request's body is too large."
+    RANGE_NOT_SATISFIABLE = 416, "The range lies beyond the end of the file."
+    UNREADABLE_FILE = 422, "The file cannot be read."
+    THROTTLED = 429, "Too many wrong passwords. Try again later."
+    INTERNAL = 500, "Something went wrong on the server. Its log has the details."
+    UNAVAILABLE = 503, "A service that this server needs is away. Try again shortly."
+
+    def __init__(self, status: int, message: str) -> None:
+        self.status = status
+        self.message = message
+
+
+class Refusal(Exception):
+    """Raise it anywhere in an endpoint. The message is shown to whoever asked."""
+
+    def __init__(self, problem: Problem, message: str = "", headers: Mapping[str, str] | None = None) -> None:
+        self.problem = problem
+        self.message = message or problem.message
+        self.headers = dict(headers or {})
+
+
+class Error(msgspec.Struct, frozen=True):
+    code: str
+    message: str
+
+
+class ErrorBody(msgspec.Struct, frozen=True):
+    error: Error
+
+
+ErrorPage = Callable[[Request, int, str], Response]
+
+
+def error_handlers(error_page: ErrorPage) -> dict[Any, Any]:
+    """Starlette's table of handlers. `error_page` runs on the event loop, and perhaps with no database."""
+
+    async def respond(request: Request, error: Exception) -> Response:
+        refusal = _as_refusal(error)
+        problem = refusal.problem
+        if not _wants_page(request):
+            body = msgspec.json.encode(ErrorBody(Error(problem.name.lower(), refusal.message)))
+            return Response(body, problem.status, refusal.headers, "application/json")
+        if problem is Problem.UNAUTHORIZED:
+            here = f"{request.url.path}?{request.url.query}".removesuffix("?")
+            back = f"?{urlencode({'next': here})}" if request.method == "GET" else ""
+            return RedirectResponse(SIGN_IN_PATH + back, 303)
+        page = error_page(request, problem.status, refusal.message)
+        page.headers.update(refusal.headers)
+        return page
+
+    return dict.fromkeys(
+        (Refusal, HTTPException, ClientDisconnect, StorageError, *OUTAGES, Exception), respond
+    )
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, HTTPException):
+        problem = next((problem for problem in Problem if problem.status == error.status_code), None)
+        return Refusal(problem or Problem.INVALID, headers=error.headers)
+    if isinstance(error, ClientDisconnect):
+        return Refusal(Problem.TIMED_OUT)
+    if isinstance(error, (StorageError, *OUTAGES)):
+        log.warning("A request met an outage: %s", str(error).strip().partition("\n")[0])
+        if isinstance(error, DATABASE_AWAY):
+            db.close_idle()  # After a restart, each pooled connection would fail a request of its own.
+        return Refusal(Problem.UNAVAILABLE, headers={"Retry-After": "5"})
+    return Refusal(Problem.INTERNAL)
+
+
+def _wants_page(request: Request) -> bool:
+    is_for_programs = request.scope["path"].startswith(("/api/", "/uploads"))
+    return "text/html" in request.headers.get("accept", "") and not is_for_programs

@@ -1,0 +1,38 @@
+"""Who is asking and at which address, whether or not a proxy stands in between."""
+
+from contextlib import suppress
+from ipaddress import IPv6Address, ip_address, ip_network
+
+from starlette.requests import Request
+
+from tasks.services import services
+
+
+def scheme(request: Request) -> str:
+    """Anyone's header is believed, since a false one changes only the sender's own response."""
+    forwarded = request.headers.get("x-forwarded-proto", "")
+    return "https" if forwarded.lower().startswith("https") else request.url.scheme
+
+
+def origin(request: Request) -> str:
+    """What absolute URLs start with, such as `https://video.example.com`."""
+    return services().settings.public_url or f"{scheme(request)}://{request.url.netloc}"
+
+
+def client_network(request: Request) -> str:
+    """The nearest public address on the request's way here, or else the nearest forwarded one.
+
+    A proxy on loopback or a private network appends the address that it saw, so all that a client on
+    the internet makes up lies further left. An IPv6 subscriber has a whole /64, which counts as one.
+    """
+    peer = request.client.host if request.client else ""
+    forwarded = ",".join(request.headers.getlist("x-forwarded-for")).split(",")
+    hops = []
+    for text in (peer, *reversed(forwarded)):
+        with suppress(ValueError):
+            hop = ip_address(text.strip())
+            hops.append(hop.ipv4_mapped or hop if isinstance(hop, IPv6Address) else hop)
+    if not hops:
+        return peer
+    client = next((hop for hop in hops if hop.is_global), hops[:2][-1])
+    return str(ip_network((client, 64), strict=False) if client.version == 6 else client)

@@ -1,0 +1,111 @@
+"""Routes. Each needs the admin's cookie or a token, unless its endpoint is marked `@public`."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from typing import ParamSpec, TypeVar
+from urllib.parse import parse_qsl
+
+from anyio import to_thread
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from models.database import db
+from web.errors import Problem, Refusal
+from web.headers import ROUTE_HEADERS
+from web.identity import refuse_forgery, require_admin
+
+Endpoint = Callable[[Request], Response | Awaitable[Response]]
+AnyEndpoint = TypeVar("AnyEndpoint", bound=Endpoint)
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+MAX_BODY = 128 * 1024
+BODY_PATIENCE = 30  # Seconds of silence, after which a body is given up.
+
+_public: set[Endpoint] = set()
+
+
+def public(endpoint: AnyEndpoint) -> AnyEndpoint:
+    """Opt out of sign-in."""
+    _public.add(endpoint)
+    return endpoint
+
+
+def route(
+    path: str, *, max_body: int = MAX_BODY, headers: Mapping[str, str] | None = None, **endpoints: Endpoint
+) -> Route:
+    """`route("/things", get=list_things, post=add_thing)`. HEAD falls back on `get`.
+
+    A plain function runs in a thread, with a database connection and the request's `body`, which may be
+    `max_body` bytes long. A coroutine reads its own body and uses `in_database`. `headers` go on every
+    response, refusals too.
+    """
+    by_method = {method.upper(): endpoint for method, endpoint in endpoints.items()}
+    fixed = [(name.lower().encode(), value.encode()) for name, value in (headers or {}).items()]
+
+    async def dispatch(request: Request) -> Response:
+        request.scope[ROUTE_HEADERS] = fixed
+        if "\0" in request.scope["path"]:  # PostgreSQL cannot even look for it.
+            raise Refusal(Problem.NOT_FOUND)
+        refuse_forgery(request)
+        return await _call(by_method.get(request.method) or by_method["GET"], request, max_body)
+
+    return Route(path, dispatch, methods=by_method, name=next(iter(endpoints.values())).__name__)
+
+
+async def in_database(
+    work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """Run a function in a thread that holds a connection meanwhile."""
+
+    def connected() -> Result:
+        with db.connection_context():
+            return work(*args, **kwargs)
+
+    return await to_thread.run_sync(connected)
+
+
+async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
+    too_large = Refusal(Problem.TOO_LARGE, f"The request's body is over the limit of {limit // 1024:,} KiB.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    received, chunks = bytearray(), request.stream()
+    try:
+        while chunk := await asyncio.wait_for(anext(chunks), BODY_PATIENCE):
+            received += chunk
+            if len(received) > limit:
+                raise too_large
+    except TimeoutError:
+        raise Refusal(Problem.TIMED_OUT) from None
+    request.state.body = bytes(received)
+    return body(request)
+
+
+def body(request: Request) -> bytes:
+    """What `read_body` read, as it has for every plain function that answers a POST, PUT or PATCH."""
+    return bytes(request.state.body)
+
+
+def form(request: Request) -> dict[str, str]:
+    """The body as a URL-encoded form."""
+    return dict(parse_qsl(body(request).decode(errors="replace").replace("%00", "").replace("\0", "")))
+
+
+async def _call(endpoint: Endpoint, request: Request, max_body: int) -> Response:
+    is_guarded = endpoint not in _public
+    is_async = inspect.iscoroutinefunction(endpoint)
+    has_body = request.method in ("POST", "PUT", "PATCH")
+
+    def guarded() -> Response | Awaitable[Response]:
+        if is_guarded and not has_body:  # One trip to a thread serves both.
+            require_admin(request)
+        return endpoint(request)
+
+    if is_guarded and (is_async or has_body):  # Before any of a stranger's body is read.
+        await in_database(require_admin, request)
+    if has_body and not is_async:
+        await read_body(request, max_body)
+    response = endpoint(request) if is_async else await in_database(guarded)
+    return response if isinstance(response, Response) else await response

@@ -1,0 +1,72 @@
+"""Signing in and out."""
+
+import asyncio
+import math
+import time
+from datetime import timedelta
+from secrets import token_urlsafe
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from models.access import SIGN_IN_LIFETIME, Admin, end_sign_in, fix_password, start_sign_in
+from tasks.services import services
+from web.errors import Problem, Refusal
+from web.identity import SIGN_IN_COOKIE
+from web.proxy import client_network, scheme
+from web.routing import in_database
+from web.signing import signer
+from web.throttle import Throttle
+
+# Marks a browser that has signed in before. It is throttled on its own and has a lane of its own, so
+# no stranger can keep it out, even one who shares its address.
+BROWSER_COOKIE = "onereel_browser"
+BROWSER_LIFETIME = timedelta(days=400)
+NO_PASSWORD = "No password is set yet. Run `onereel password` on the server, or set ONEREEL_ADMIN_PASSWORD."
+PENALTY = 0.2  # Seconds that a wrong guess keeps its lane: a cap on guesses from any number of addresses.
+
+_throttle = Throttle()
+# One Argon2 check at a time in each, which bounds their memory.
+_known_lane, _strangers_lane = asyncio.Lock(), asyncio.Lock()
+
+
+async def adopt_configured_password() -> None:
+    await in_database(fix_password, services().settings.admin_password)
+
+
+async def sign_in(request: Request, password: str, response: Response) -> Response:
+    """Put the cookies on `response`, or raise a Refusal whose message belongs on the form."""
+    browser = await in_database(_known_browser, request)
+    guesser = browser or client_network(request)
+    # Counted before the check, so that guesses sent all at once count too.
+    if wait := math.ceil(_throttle.take(guesser, time.monotonic())):
+        message = f"Too many wrong passwords. Try again in {wait} s."
+        raise Refusal(Problem.THROTTLED, message, {"Retry-After": str(wait)})
+    async with _known_lane if browser else _strangers_lane:
+        if not (secret := await in_database(start_sign_in, password)):
+            await asyncio.sleep(PENALTY)
+            admin = await in_database(Admin.get)
+            raise Refusal(Problem.WRONG_PASSWORD, "" if admin.password_hash else NO_PASSWORD)
+    _throttle.forgive(guesser)
+    _set_cookie(request, response, SIGN_IN_COOKIE, secret, SIGN_IN_LIFETIME)
+    mark = browser or signer("browser").sign(token_urlsafe(12)).decode()
+    _set_cookie(request, response, BROWSER_COOKIE, mark, BROWSER_LIFETIME)
+    return response
+
+
+def sign_out(request: Request, response: Response) -> Response:
+    end_sign_in(request.cookies.get(SIGN_IN_COOKIE, ""))
+    _set_cookie(request, response, SIGN_IN_COOKIE, "", timedelta())
+    return response
+
+
+def _known_browser(request: Request) -> str | None:
+    mark = request.cookies.get(BROWSER_COOKIE, "")
+    return mark if signer("browser").validate(mark) else None
+
+
+def _set_cookie(request: Request, response: Response, name: str, value: str, lifetime: timedelta) -> None:
+    # The browser's own Origin tells of HTTPS even behind a proxy that does not.
+    is_https = scheme(request) == "https" or request.headers.get("origin", "").startswith("https:")
+    max_age = int(lifetime.total_seconds())
+    response.set_cookie(name, value, max_age, secure=is_https, httponly=True, samesite="lax")

@@ -1,0 +1,26 @@
+"""A limit on guesses. It lives in memory, so it holds while Redis or the disk does not."""
+
+from collections import OrderedDict
+
+FREE_GUESSES = 5
+INTERVAL = 30  # Seconds in which a guesser earns one more.
+MAX_GUESSERS = 50_000
+
+
+class Throttle:
+    def __init__(self) -> None:
+        self._clear_at: OrderedDict[str, float] = OrderedDict()  # When each has all its guesses back.
+
+    def take(self, guesser: str, now: float) -> float:
+        """Count a guess and return 0, or return the seconds until one is allowed."""
+        clear_at = max(now, self._clear_at.get(guesser, now)) + INTERVAL
+        if (wait := clear_at - now - FREE_GUESSES * INTERVAL) > 0.001:
+            return wait
+        self._clear_at[guesser] = clear_at
+        self._clear_at.move_to_end(guesser)
+        if len(self._clear_at) > MAX_GUESSERS:
+            self._clear_at.popitem(last=False)
+        return 0
+
+    def forgive(self, guesser: str) -> None:
+        self._clear_at.pop(guesser, None)
