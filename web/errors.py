@@ -17,7 +17,7 @@ from tasks.services import OUTAGES
 
 log = logging.getLogger(__name__)
 
-SIGN_IN_PATH = "/admin/sign-in"
+SIGN_IN_PATH = "/login"
 
 
 class Problem(Enum):

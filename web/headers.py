@@ -1,6 +1,7 @@
 """The headers that every response gets unless it sets its own."""
 
-from starlette.responses import Response
+from collections.abc import Iterable
+
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 ROUTE_HEADERS = "onereel.route_headers"  # The key in a request's scope under which its route adds more.
@@ -12,19 +13,15 @@ DEFAULTS = (
 )
 
 
-def content_security_policy(frame_ancestors: str = "'none'") -> str:
-    """No inline script or style. Players feed video elements and start their workers from blobs."""
+def content_security_policy(style_hashes: Iterable[str] = (), *, embeddable: bool = False) -> str:
+    """No inline script, and no inline style but what has one of the hashes, each as `sha256-...`."""
+    styles = " ".join(["'self'", *(f"'{style_hash}'" for style_hash in style_hashes)])
     media = "'self' blob:"
+    framing = "" if embeddable else "; frame-ancestors 'none'"
     return (
-        "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; worker-src 'self' blob:; "
-        f"img-src 'self' blob: data:; media-src {media}; connect-src {media}; "
-        f"base-uri 'none'; form-action 'self'; frame-ancestors {frame_ancestors}"
+        f"default-src 'self'; style-src {styles}; img-src 'self' blob: data:; media-src {media}; "
+        f"connect-src {media}; object-src 'none'; base-uri 'none'; form-action 'self'{framing}"
     )
-
-
-def allow_framing(page: Response) -> Response:
-    page.headers["Content-Security-Policy"] = content_security_policy(frame_ancestors="*")
-    return page
 
 
 class DefaultHeaders:
