@@ -1,0 +1,2 @@
+web: env HOST=0.0.0.0 onereel web
+worker: onereel worker
