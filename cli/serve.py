@@ -4,6 +4,7 @@ import click
 
 from cli.startup import open_site
 from config import SettingError, Settings
+from media.abilities import check_ffmpeg
 
 
 @click.command()
@@ -28,7 +29,14 @@ def worker() -> None:
     from tasks.supervisor import supervise
 
     _open_with_redis()
+    require_ffmpeg()
     supervise()
+
+
+def require_ffmpeg() -> None:
+    """Without it, every video in the queue would fail."""
+    if problems := check_ffmpeg():
+        raise click.ClickException(" ".join(problems))
 
 
 def _open_with_redis() -> Settings:

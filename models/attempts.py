@@ -22,7 +22,7 @@ class Outcome(StrEnum):
 
 
 class Stale(BaseException):
-    """The attempt no longer speaks for its video. Not an Exception, so that nothing on the way swallows it."""
+    """The attempt no longer speaks for its video. Not an Exception, so that no library swallows it."""
 
 
 class Attempt(Table):

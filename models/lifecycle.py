@@ -3,6 +3,7 @@
 Those that take an attempt raise `Stale`, and change nothing, once it no longer speaks for its video.
 """
 
+from itertools import pairwise
 from typing import Any
 
 from models.attempts import Attempt, Outcome
@@ -16,16 +17,21 @@ from models.webhooks import announce
 RESUMABLE = (Outcome.SUSPENDED, Outcome.LOST)
 
 
-def claim(video_id: str) -> Attempt | None:
+def claim(video: Video) -> Attempt | None:
     """Open an attempt, unless the video has left the queue. Raises IntegrityError if one is open."""
     claimed = Video.update(processing_status=Status.PREPARING, processing_error=None, queue_rank=0)
     with db.atomic():
-        if claimed.where(Video.id == video_id, Video.processing_status == Status.QUEUED).execute():
-            return Attempt.create(video_id=video_id)
+        if claimed.where(Video.id == video.id, Video.processing_status == Status.QUEUED).execute():
+            return Attempt.create(video_id=video.id, work=video.work or 0)
     return None
 
 
-def advance(attempt: Attempt, stage: Status) -> None:
+def next_stage(stage: Status) -> Status | None:
+    return dict(pairwise(IN_PROGRESS)).get(stage)
+
+
+def advance(attempt: Attempt) -> None:
+    stage = next_stage(Status(attempt.stage))
     with attempt.fence():
         attempt.update_video(processing_status=stage)
         attempt.record(stage=stage, retries=0, retry_at=None, error=None)
@@ -69,12 +75,12 @@ def suspend(attempt: Attempt) -> None:
         attempt.update_video(processing_status=Status.QUEUED, queue_rank=head_rank())
 
 
-def close(attempt: Attempt) -> bool:
-    """End an attempt, and say whether this call did: a late second one must free nothing."""
+def close(attempt: Attempt) -> str | None:
+    """End an attempt and return its outcome, or None if it had ended before."""
     with db.atomic():
         current = Attempt.get_or_none(Attempt.id == attempt.id, Attempt.is_open)
         if current is None:
-            return False
+            return None
         outcome = current.outcome or Outcome.STOPPED
         Attempt.update(is_open=None, ended_at=now(), outcome=outcome).where(
             Attempt.id == attempt.id
@@ -83,7 +89,7 @@ def close(attempt: Attempt) -> bool:
             discard_draft(attempt.video_id)
         if not Video.select().where(Video.id == attempt.video_id).exists():
             Attempt.delete().where(Attempt.video_id == attempt.video_id).execute()
-        return True
+        return outcome
 
 
 def fail_abandoned(message: str) -> list[str]:

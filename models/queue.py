@@ -35,9 +35,11 @@ def backlogs(videos: Iterable[Video]) -> dict[str, Backlog]:
     waiting = (video for video in videos if video.processing_status == Status.QUEUED)
     unsurveyed = Case(None, [(Video.work.is_null(), Video.size)], 0)
     queue = Video.select(fn.COUNT(Video.id), fn.SUM(Video.work), fn.SUM(unsurveyed)).where(WAITING)
-    found, total, rest = {}, Backlog(), queue
+    found, total, rest, twin = {}, Backlog(), queue, Video.alias()
     for video in sorted(waiting, key=lambda video: (video.queue_rank, video.created_at, video.id)):
-        place = Tuple(video.queue_rank, Value(video.created_at, Video.created_at.db_value), video.id)
+        # SQLite compares times as text, so take the time as it was written, perhaps by hand.
+        created_at = twin.select(twin.created_at).where(twin.id == video.id)
+        place = Tuple(video.queue_rank, created_at, video.id)
         count, work, size = rest.where(Tuple(*ORDER) <= place).scalar(as_tuple=True)
         total = Backlog(
             total.videos + count, total.work + (work or 0), total.unsurveyed_bytes + int(size or 0)

@@ -23,7 +23,7 @@ def migrate() -> None:
         runner = Runner(db.obj, str(MIGRATIONS))
         if unknown := [migration.name for migration in runner.status() if migration.path is None]:
             raise DatabaseTooNew(
-                f"The database was written by a newer Onereel (it has migration {unknown[0]}). Upgrade Onereel."
+                f"The database is from a newer Onereel (it has migration {unknown[0]}). Upgrade Onereel."
             )
         runner.up()
 

@@ -3,7 +3,16 @@
 from secrets import token_hex
 from typing import Any, Self
 
-from peewee import BigIntegerField, BooleanField, CompositeKey, DoubleField, IntegerField, TextField, fn
+from peewee import (
+    BigIntegerField,
+    BooleanField,
+    CompositeKey,
+    DoubleField,
+    IntegerField,
+    TextField,
+    chunked,
+    fn,
+)
 
 from models.database import Table
 from models.discards import discard
@@ -17,6 +26,8 @@ class Stream(Table):
     fingerprint = TextField()
     plan = TextField()  # JSON of a media.plan.Plan
     variants = TextField(default="[]")  # JSON of the measured media.playlists.Variant values
+    has_poster = BooleanField(default=False)
+    has_storyboard = BooleanField(default=False)
 
     class Meta:
         table_name = "streams"
@@ -31,15 +42,25 @@ class Stream(Table):
 
     def checkpoint(self) -> dict[str, int]:
         """How many segments of each rendition are stored."""
-        counts = StoredSegment.select(StoredSegment.rendition, fn.COUNT(StoredSegment.number))
-        return dict(
-            counts.where(StoredSegment.stream_id == self.id).group_by(StoredSegment.rendition).tuples()
-        )
+        last = StoredSegment.select(StoredSegment.rendition, fn.MAX(StoredSegment.number).alias("number"))
+        rows = last.where(StoredSegment.stream_id == self.id).group_by(StoredSegment.rendition)
+        return {row.rendition: row.number + 1 for row in rows}
 
     def segments(self) -> list[dict[str, Any]]:
         """In order. Only a draft has any: a final stream's playlists say all that there is to know."""
         rows = StoredSegment.select().where(StoredSegment.stream_id == self.id)
-        return list(rows.order_by(StoredSegment.rendition, StoredSegment.number).dicts())
+        return list(rows.order_by(StoredSegment.rendition, StoredSegment.number).dicts().execute())
+
+    def add_segments(self, rows: list[dict[str, Any]]) -> None:
+        for some in chunked(rows, 1000):  # SQLite takes only so many values in a statement.
+            StoredSegment.insert_many([{"stream_id": self.id, **row} for row in some]).execute()
+
+    def drop_renditions(self, names: list[str], plan: str) -> None:
+        Stream.update(plan=plan).where(Stream.id == self.id).execute()
+        dropped = StoredSegment.rendition.in_(names)
+        StoredSegment.delete().where(StoredSegment.stream_id == self.id, dropped).execute()
+        for name in names:
+            discard(self.video_id, f"{self.prefix}{name}/")
 
     def discard(self) -> None:
         discard(self.video_id, self.prefix)

@@ -39,7 +39,7 @@ def forecasts(videos: Sequence[Video]) -> dict[str, Forecast]:
     state, running = QueueState.read(), Attempt.open()
     speed = _measured_speed() if state.worker_is_alive else None
     wait = seconds_left(running, speed, now()) if running and speed else 0
-    if running and speed and running.video_id in found:
+    if running and running.work and speed and running.video_id in found:
         found[running.video_id] = Forecast(None, round(wait))
     is_moving = not (state.is_paused or state.hold_reason)
     for video_id, backlog in backlogs(videos).items():

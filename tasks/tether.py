@@ -21,7 +21,7 @@ class Tethered:
         env: Mapping[str, str] | None = None,
         pass_fds: Sequence[int] = (),
     ) -> None:
-        """The group gets `last_signal` when the parent dies, or has not called `feed` for `patience` seconds."""
+        """The group gets `last_signal` when the parent dies, or lets `patience` seconds pass unfed."""
         guard = ["bash", "-c", GUARD, "guard", last_signal.name.removeprefix("SIG"), str(patience or "")]
         self._guard = subprocess.Popen(guard, stdin=subprocess.PIPE, bufsize=0, process_group=0)
         self.process = subprocess.Popen(

@@ -45,7 +45,9 @@ CREATE TABLE streams (
     is_draft BOOLEAN NOT NULL,
     fingerprint TEXT NOT NULL,
     plan TEXT NOT NULL,
-    variants TEXT NOT NULL
+    variants TEXT NOT NULL,
+    has_poster BOOLEAN NOT NULL DEFAULT FALSE,
+    has_storyboard BOOLEAN NOT NULL DEFAULT FALSE
 );
 CREATE INDEX streams_by_video ON streams (video_id);
 

@@ -1,0 +1,31 @@
+"""Work beside the queue. Each chore has its own thread in the supervisor, so no encode holds it up."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from storage.base import StorageError
+from tasks.services import OUTAGES
+from tasks.survey import Survey
+from tasks.sweep import sweep
+from tasks.webhooks import deliver_due
+
+log = logging.getLogger(__name__)
+
+
+def start_chores(holds_lease: Callable[[], bool]) -> None:
+    for chore in (deliver_due, sweep, Survey().run):
+        threading.Thread(target=_repeat, args=(chore, holds_lease), daemon=True).start()
+
+
+def _repeat(chore: Callable[[], None], holds_lease: Callable[[], bool]) -> None:
+    while True:
+        time.sleep(1)
+        try:
+            if holds_lease():
+                chore()
+        except (*OUTAGES, StorageError):
+            pass  # The queue reports these. What is left stays due.
+        except Exception:
+            log.exception("[worker] Unexpected error in %s", chore.__qualname__)

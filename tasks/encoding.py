@@ -1,0 +1,111 @@
+"""From an original to stored segments."""
+
+import logging
+import shutil
+import time
+from contextlib import closing
+
+import msgspec
+
+from media.encode import encode_span, find_faulty, is_done, progress
+from media.errors import EncodeFailed, Refused
+from media.planning import fingerprint, make_plan
+from media.playlists import preview_renditions
+from media.segments import Closed
+from models.fields import now
+from models.streams import Stream, discard_draft
+from models.videos import Video
+from storage.base import OutOfTime
+from tasks import disk
+from tasks.failures import log_error, skip
+from tasks.job import Job
+
+
+def fetch_original(job: Job) -> bool:
+    """Say whether all of it is here. A long download takes several tasks, as a long encode does."""
+    if not job.scratch.exists():
+        disk.clear_work_dir(job.settings)
+        job.scratch.mkdir(parents=True)
+    with job.attempt.fence():
+        size = Video.get_by_id(job.attempt.video_id).size
+    if not disk.could_ever_fit(job.settings, size):
+        raise Refused("The original is larger than the worker's disk.")
+    try:
+        job.source(deadline=time.monotonic() + job.settings.span_budget)
+    except OutOfTime:
+        return False
+    return True
+
+
+def open_draft(job: Job) -> None:
+    """Plan the encode. Go on with the last attempt's segments if it left any that fit the plan."""
+    attempt = job.attempt
+    plan = make_plan(job.source(), job.settings.rungs)
+    mark = fingerprint(plan)
+    with attempt.fence():
+        left = Stream.draft_of(attempt.video_id)
+        if left is None or left.fingerprint != mark:
+            discard_draft(attempt.video_id)
+            Stream.create(
+                video_id=attempt.video_id, fingerprint=mark, plan=msgspec.json.encode(plan).decode()
+            )
+            attempt.update_video(warnings=list(plan.warnings), work=plan.work)
+        stored = job.draft.checkpoint()
+        attempt.record(work=job.plan.work, resumed_from=progress(job.plan, stored))
+        _record_progress(job, stored)
+    if stored:
+        job.log(logging.INFO, f"Resuming from {attempt.progress:.0%}.")
+
+
+def encode_next_span(job: Job) -> bool:
+    """Say whether the plan is done."""
+    stored = job.draft.checkpoint()
+    shutil.rmtree(job.folder("span"))
+    span = encode_span(job.plan, job.source(), dict(stored), job.folder("span"), job.settings.span_budget)
+    try:
+        with closing(span):
+            for batch in span:
+                _commit(job, batch, stored)
+    except EncodeFailed as error:
+        _drop_faulty_renditions(job, stored, error)
+        return False
+    return is_done(job.plan, stored)
+
+
+def _commit(job: Job, batch: list[Closed], stored: dict[str, int]) -> None:
+    """Storage first: the database never speaks of a segment that is not there."""
+    job.storage.put(
+        {job.draft.prefix + name: path for closed in batch for name, path in closed.files.items()}
+    )
+    stored.update((closed.segment.rendition, closed.segment.number + 1) for closed in batch)
+    with job.attempt.fence():
+        job.draft.add_segments([msgspec.structs.asdict(closed.segment) for closed in batch])
+        _record_progress(job, stored)
+    if disk.spare_bytes(job.settings) < 0:
+        raise disk.DiskFull
+
+
+def _record_progress(job: Job, stored: dict[str, int]) -> None:
+    job.attempt.record(
+        progress=progress(job.plan, stored),
+        progressed_at=now(),
+        preview=list(preview_renditions(job.plan, stored)),
+        timings=job.timings(),
+        retries=0,
+        error=None,
+    )
+
+
+def _drop_faulty_renditions(job: Job, stored: dict[str, int], error: EncodeFailed) -> None:
+    faulty = find_faulty(job.plan, job.source(), stored, job.folder("trial"))
+    if not faulty:
+        raise error  # Each works alone, so the cause may pass: memory, say.
+    log_error(job, error)
+    plan = job.plan.without(faulty)
+    if not any(rendition.kind == "video" for rendition in plan.renditions):
+        raise Refused(f"No rendition could be encoded. {error}")
+    with job.attempt.fence():
+        job.draft.drop_renditions(list(faulty), plan=msgspec.json.encode(plan).decode())
+        job.attempt.record(preview=list(preview_renditions(plan, stored)))
+        for name, cause in faulty.items():
+            skip(job, f"The {name} rendition", cause)

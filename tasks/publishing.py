@@ -1,0 +1,69 @@
+"""From stored segments to a stream that viewers get."""
+
+from itertools import groupby
+
+import msgspec
+
+from media.playlists import Variant, measure, media_playlist
+from media.poster import make_poster
+from media.storyboard import make_storyboard
+from media.subtitles import extract_captions
+from models import lifecycle
+from models.captions import Caption
+from models.streams import Stream
+from tasks.failures import optional
+from tasks.job import Job
+
+OUTBOX = "outbox"  # A scratch folder laid out like the stream, for upload_to_storage.
+
+
+def make_pictures(job: Job) -> None:
+    with optional(job, "The storyboard"):
+        make_storyboard(job.plan, job.fetch, job.folder(OUTBOX))
+        _update_draft(job, has_storyboard=True)
+    with optional(job, "The poster"):
+        make_poster(job.plan, job.source(), job.fetch, job.folder(OUTBOX))
+        _update_draft(job, has_poster=True)
+
+
+def write_playlists(job: Job) -> None:
+    """The master is not among them: the web app renders it from the variants and the day's captions."""
+    segments = job.segments()
+    for rendition, group in groupby(segments, key=lambda segment: segment.rendition):
+        playlist = media_playlist(job.plan, list(group), growing=False)
+        (job.folder(f"{OUTBOX}/{rendition}") / "index.m3u8").write_text(playlist)
+    _update_draft(job, variants=msgspec.json.encode(measure(job.plan, segments)).decode())
+
+
+def add_embedded_captions(job: Job) -> None:
+    """They never replace captions that the video already has."""
+    with optional(job, "The embedded subtitles"):
+        for caption in extract_captions(job.plan, job.source(), job.folder("subtitles")):
+            with job.attempt.fence():
+                row = Caption.insert(video_id=job.attempt.video_id, **msgspec.structs.asdict(caption))
+                row.on_conflict_ignore().execute()
+
+
+def store_outbox(job: Job) -> None:
+    outbox = job.folder(OUTBOX)
+    files = (path for path in outbox.rglob("*") if path.is_file())
+    job.storage.put({job.draft.prefix + path.relative_to(outbox).as_posix(): path for path in files})
+
+
+def publish(job: Job) -> None:
+    draft, plan = job.draft, job.plan
+    lifecycle.complete(
+        job.attempt,
+        draft,
+        stream_size=sum(variant.size for variant in msgspec.json.decode(draft.variants, type=list[Variant])),
+        duration=plan.duration,
+        width=plan.width,
+        height=plan.height,
+        poster=f"{draft.id}/poster.jpg" if draft.has_poster else None,
+        storyboard=f"{draft.id}/storyboard.vtt" if draft.has_storyboard else None,
+    )
+
+
+def _update_draft(job: Job, **columns: object) -> None:
+    with job.attempt.fence():
+        Stream.update(**columns).where(Stream.id == job.draft.id).execute()

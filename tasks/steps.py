@@ -1,0 +1,56 @@
+"""What happens around every step's work."""
+
+import logging
+from collections.abc import Callable
+from enum import Enum, auto
+
+from models import lifecycle
+from models.attempts import Attempt, Stale
+from models.database import db
+from models.fields import now
+from models.videos import Status
+from tasks.failures import failure_policy
+from tasks.job import Job
+from tasks.services import OUTAGES
+from tasks.watch import watching
+
+log = logging.getLogger(__name__)
+
+
+class Flow(Enum):
+    """Where the pipeline goes after a step."""
+
+    NEXT = auto()
+    AGAIN = auto()  # The same step, in front of the remaining ones.
+    END = auto()  # Straight to the hand-off.
+    DROP = auto()  # Nowhere. If the attempt is still open, the consumer dispatches it again.
+
+
+Work = Callable[[Job], Flow]
+
+
+def run_step(attempt_id: str, stage: Status, work: Work) -> Flow:
+    try:
+        with db.connection_context():
+            attempt = Attempt.get_or_none(Attempt.id == attempt_id, Attempt.is_open, Attempt.stage == stage)
+            if attempt is None or (attempt.retry_at and attempt.retry_at > now()):
+                return Flow.DROP  # A late or second copy of a message.
+            return _run(Job(attempt, work.__name__), work)
+    except Stale:
+        return Flow.END
+    except OUTAGES as error:
+        log.warning("[%s] Interrupted by an outage: %s", work.__name__, error)
+        return Flow.DROP
+
+
+def _run(job: Job, work: Work) -> Flow:
+    attempt = job.attempt
+    attempt.record(retry_at=None)
+    try:
+        with failure_policy(job), watching(attempt):
+            flow = work(job)
+    finally:
+        Attempt.update(timings=job.timings()).where(Attempt.id == attempt.id).execute()
+    if flow is Flow.NEXT:
+        lifecycle.advance(attempt)
+    return flow

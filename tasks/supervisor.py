@@ -1,0 +1,141 @@
+"""The worker's main process: it holds the lease, and keeps one consumer running while it does.
+
+It never asks the consumer to stop. Every step survives a kill, so a kill is the only way to stop one.
+"""
+
+import logging
+import math
+import os
+import signal
+import sys
+import time
+from contextlib import suppress
+
+from models import lifecycle
+from models.attempts import Attempt, Stale
+from models.database import DATABASE_AWAY, db
+from models.fields import new_id
+from models.queue import release_lease, take_lease
+from tasks import queue
+from tasks.chores import start_chores
+from tasks.services import OUTAGES, services
+from tasks.tether import Tethered
+
+log = logging.getLogger(__name__)
+
+TICK = 0.1
+
+
+class Consumer:
+    """The consumer's process, with its FFmpeg. All of it dies when it is not fed for `patience` seconds."""
+
+    def __init__(self, patience: int) -> None:
+        self._pulses, theirs = os.pipe()
+        os.set_blocking(self._pulses, False)
+        command = [sys.executable, "-Pm", "tasks.consumer", str(theirs)]
+        self.group = Tethered(command, last_signal=signal.SIGKILL, patience=patience, pass_fds=[theirs])
+        os.close(theirs)
+        self._heard_at = time.monotonic()
+
+    def seconds_in_task(self) -> float:
+        with suppress(BlockingIOError):
+            if os.read(self._pulses, 2**16):
+                self._heard_at = time.monotonic()
+        return time.monotonic() - self._heard_at
+
+    def kill(self) -> None:
+        self.group.stop()
+        os.close(self._pulses)
+
+
+class Supervisor:
+    def __init__(self) -> None:
+        self.settings = services().settings
+        self.name = new_id()
+        self.patience = math.ceil(self.settings.lease_ttl * 0.6)  # So the consumer dies before the lease.
+        self.renewed_at = self.asked_at = -math.inf
+        self.consumer: Consumer | None = None
+        self.owes_suspension = False  # The last consumer was stopped through no fault of its video's.
+        self.is_stopping = False
+
+    def holds_lease(self) -> bool:
+        return time.monotonic() - self.renewed_at < self.patience
+
+    def run(self) -> None:
+        while not self.is_stopping:
+            with suppress(*DATABASE_AWAY):
+                self.watch_consumer()
+                if time.monotonic() - self.asked_at >= self.settings.lease_ttl / 10:
+                    self.keep_lease()
+            time.sleep(TICK)
+        self.step_down()
+
+    def watch_consumer(self) -> None:
+        if self.consumer is None:
+            return
+        status = self.consumer.group.process.poll()
+        if not self.holds_lease():
+            log.warning("[worker] Could not renew the lease in time. Work stops until it is back.")
+            self.kill_consumer(owes_suspension=True)
+        elif status is not None:
+            log.warning("[worker] The consumer ended with status %s.", status)
+            # Process managers may signal each process of a service that they stop.
+            self.kill_consumer(owes_suspension=status == -signal.SIGTERM)
+        elif self.consumer.seconds_in_task() > self.settings.hard_limit:
+            self.record_hard_limit()
+            self.kill_consumer(owes_suspension=False)
+
+    def keep_lease(self) -> None:
+        is_first_try = self.asked_at == -math.inf
+        self.asked_at = time.monotonic()
+        with db.connection_context():
+            if not take_lease(self.name, self.settings.lease_ttl):
+                if is_first_try:
+                    log.info("[worker] Waiting for another worker's lease to end.")
+                return
+            self.watch_consumer()  # The answer may have come too late for it.
+            if time.monotonic() - self.asked_at > self.settings.lease_ttl - self.patience:
+                return  # Too late to promise another full term.
+            self.renewed_at = self.asked_at
+            if self.consumer is None:
+                self.suspend_if_owed()
+                log.info("[worker] Holding the lease. Starting the consumer.")
+                self.consumer = Consumer(self.patience)
+            self.consumer.group.feed()
+
+    def kill_consumer(self, owes_suspension: bool) -> None:
+        if self.consumer:
+            self.consumer.kill()
+            self.consumer, self.owes_suspension = None, owes_suspension
+
+    def record_hard_limit(self) -> None:
+        with suppress(Stale), db.connection_context():
+            if attempt := Attempt.open():
+                limit = self.settings.hard_limit
+                message = f"Killed during '{attempt.stage}': it ran past the hard limit of {limit:g} s."
+                lifecycle.fail(attempt, message)
+                queue.log_failure(attempt.video_id, message)
+
+    def suspend_if_owed(self) -> None:
+        if self.owes_suspension and (attempt := Attempt.open()):
+            with suppress(Stale):
+                lifecycle.suspend(attempt)
+            with suppress(*OUTAGES):  # The next startup hook does what is left.
+                queue.release(attempt)
+        self.owes_suspension = False
+
+    def step_down(self) -> None:
+        self.kill_consumer(owes_suspension=True)
+        with suppress(*DATABASE_AWAY), db.connection_context():
+            if self.owes_suspension and take_lease(self.name, self.settings.lease_ttl):
+                self.suspend_if_owed()
+            release_lease(self.name)
+        log.info("[worker] Stopped.")
+
+
+def supervise() -> None:
+    supervisor = Supervisor()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda *_: setattr(supervisor, "is_stopping", True))
+    start_chores(supervisor.holds_lease)
+    supervisor.run()

@@ -1,0 +1,48 @@
+import pkgutil
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+
+import models
+from models.database import Table
+from models.schema import DatabaseTooNew, migrate
+
+
+def test_the_migrations_build_the_tables_that_the_models_describe(database):
+    for module in pkgutil.iter_modules(models.__path__):
+        import_module(f"models.{module.name}")
+    described = {
+        table._meta.table_name: {(name, field.null) for name, field in table._meta.columns.items()}
+        for table in Table.__subclasses__()
+    }
+    built = {
+        table: {
+            (column.name, column.null and not column.primary_key) for column in database.get_columns(table)
+        }
+        for table in database.get_tables()
+        if table != "schema_migration"
+    }
+    assert built == described
+
+
+def test_many_processes_may_migrate_at_once(database_url):
+    script = (
+        "import sys; from models import database, schema; database.open_database(sys.argv[1]);"
+        "print(flush=True); sys.stdin.read(); schema.migrate()"
+    )
+    command = [sys.executable, "-c", script, database_url]
+    racers = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in range(3)]
+    for racer in racers:
+        with racer.stdout:
+            racer.stdout.readline()
+    for racer in racers:
+        racer.stdin.close()
+    assert [racer.wait() for racer in racers] == [0, 0, 0]
+
+
+def test_a_database_from_a_newer_release_is_refused(database):
+    database.execute_sql("INSERT INTO schema_migration (name, applied) VALUES ('9999_later', '2030-01-01')")
+    with pytest.raises(DatabaseTooNew, match="9999_later"):
+        migrate()
