@@ -1,9 +1,16 @@
-"""The contract that every storage keeps. Keys are relative paths with forward slashes."""
+"""The contract that every storage keeps. Keys are relative paths with forward slashes. Every call blocks."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, Self
+
+import msgspec
+
+# Files that are still arriving keep their pieces under this prefix. Nothing there is worth a backup.
+INCOMING = "incoming/"
+CHUNK = 2**20
 
 
 class StorageError(Exception):
@@ -18,15 +25,92 @@ class OutOfTime(Exception):
     """A download met its deadline. The same call goes on from where it stopped."""
 
 
+class Source(Protocol):
+    def read(self, count: int, /) -> bytes: ...
+
+
+@dataclass
+class Reading:
+    """An open range of a stored file. It gives all of the range or raises StorageError."""
+
+    size: int  # Of the whole file.
+    left: int
+    pull: Callable[[int], bytes]
+    close: Callable[[], None]
+
+    def read(self, count: int = -1) -> bytes:
+        count = self.left if count < 0 else min(count, self.left)
+        data = b""
+        while len(data) < count:
+            if not (more := self.pull(count - len(data))):
+                raise StorageError("Storage sent less than the whole file.")
+            data += more
+        self.left -= count
+        return data
+
+    def __iter__(self) -> Iterator[bytes]:
+        with self:
+            while chunk := self.read(CHUNK // 4):
+                yield chunk
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+class Receipt(msgspec.Struct, frozen=True):
+    """How much of an arriving file is safely stored. Bytes count only once the caller has kept their receipt."""
+
+    offset: int = 0
+    pieces: str = ""  # Where they are, in the storage's own words.
+
+
+class Intake(Protocol):
+    """Appends to an arriving file, for one thread at a time."""
+
+    def write(self, chunks: Sequence[bytes]) -> None: ...
+
+    def checkpoint(self) -> Receipt:
+        """A receipt for as much as is cheap to make safe now."""
+
+    def flush(self) -> Receipt:
+        """A receipt for everything written. Nothing may be written afterwards."""
+
+    def kept(self, receipt: Receipt) -> None:
+        """The caller has kept this receipt, so what only older ones needed may go."""
+
+    def close(self) -> None: ...
+
+
 class Storage(Protocol):
+    description: str
+
     def put(self, files: Mapping[str, Path]) -> None:
         """Store files under their keys, durably and each one whole. A file is gone once it is stored."""
+
+    def write(self, key: str, source: Source, size: int) -> None:
+        """Store the next `size` bytes of a source, durably, whole or not at all."""
 
     def fetch(self, key: str, to: Path, deadline: float = math.inf) -> Path:
         """A local file to read, never to change: the stored one itself, or a download at `to`.
 
         A download that is there already is not repeated. `deadline` is on the monotonic clock.
         """
+
+    def read(self, key: str, start: int = 0, stop: int | None = None) -> Reading:
+        """Open the bytes that the slice `[start:stop]` would give."""
+
+    def size(self, key: str) -> int: ...
+
+    def path(self, key: str) -> Path | None:
+        """Where the file would be on this machine, unless storage is elsewhere."""
+
+    def presign(
+        self, key: str, seconds: int, content_type: str | None = None, disposition: str | None = None
+    ) -> str | None:
+        """A URL from which anyone may GET the file for a while, if this storage has such things."""
 
     def locate(self, key: str) -> str:
         """A path or a short-lived URL from which FFmpeg can read a little of the file."""
@@ -35,7 +119,37 @@ class Storage(Protocol):
         """Remove one key, or everything under a prefix that ends in a slash. None need exist."""
 
     def sizes(self, prefix: str) -> Iterator[tuple[str, int]]:
-        """Every key under a prefix, with its size."""
+        """Every key under a prefix that is empty or ends in a slash, with its size."""
 
     def check(self) -> None:
         """Raise StorageError unless a file can be stored right now."""
+
+    # A file that arrives over many requests, and perhaps through many processes.
+
+    def intake(self, key: str, receipt: Receipt, size: int) -> Intake:
+        """Go on from a receipt, towards at most `size` bytes. Raises Missing if its bytes are gone."""
+
+    def assemble(self, key: str, receipt: Receipt) -> None:
+        """Make the receipt's bytes the file at `key`. Safe to repeat. Raises Missing if they are gone."""
+
+    def abandon(self, key: str) -> None:
+        """Remove whatever pieces are left. An assembled file stays."""
+
+
+def incoming_key(key: str) -> str:
+    return INCOMING + key.replace("/", "-")
+
+
+def chunks_of(source: Source, size: int) -> Iterator[bytes]:
+    while size:
+        if not (chunk := source.read(min(size, CHUNK))):
+            raise StorageError(f"The file to store ended {size} bytes early.")
+        size -= len(chunk)
+        yield chunk
+
+
+def holds(storage: Storage, key: str, size: int) -> bool:
+    try:
+        return storage.size(key) == size
+    except Missing:
+        return False

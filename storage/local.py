@@ -1,71 +1,130 @@
 """Storage in a folder."""
 
+import errno
 import math
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from secrets import token_hex
 
-from storage.base import Missing, StorageError
+from storage.base import Missing, Reading, Receipt, Source, StorageError, chunks_of, holds, incoming_key
+from storage.disk import make_folder, reporting, sync
+from storage.local_intake import LocalIntake
 
 
 class LocalStorage:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.description = f"the folder {root}"
 
+    @reporting("write to")
     def put(self, files: Mapping[str, Path]) -> None:
-        with _reporting("write to"):
-            for key, file in files.items():
-                target = self.root / key
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.move(file, target)
-                sync(target)
-            for folder in {(self.root / key).parent for key in files}:
-                sync(folder)
+        for key, file in files.items():
+            make_folder(self.path(key).parent)
+            sync(file)
+            try:
+                file.replace(self.path(key))
+            except OSError as error:
+                if error.errno != errno.EXDEV:  # Storage may be a volume of its own.
+                    raise
+                with file.open("rb") as source:
+                    self.write(key, source, file.stat().st_size)
+                file.unlink()
+        for folder in {self.path(key).parent for key in files}:
+            sync(folder)
+
+    @reporting("write to")
+    def write(self, key: str, source: Source, size: int) -> None:
+        draft = self.path(incoming_key(token_hex(8)))
+        make_folder(draft.parent)
+        try:
+            with draft.open("wb") as file:
+                file.writelines(chunks_of(source, size))
+            self.put({key: draft})
+        finally:
+            draft.unlink(missing_ok=True)
 
     def fetch(self, key: str, to: Path, deadline: float = math.inf) -> Path:
-        with _reporting("read from"):
-            if not (self.root / key).is_file():
-                raise Missing(f"{key} is not in storage.")
+        self.size(key)
+        return self.path(key)
+
+    def read(self, key: str, start: int = 0, stop: int | None = None) -> Reading:
+        with self._finding(key) as path:
+            file = path.open("rb")
+            size = os.fstat(file.fileno()).st_size
+            file.seek(min(start, size))
+        return Reading(size, len(range(size)[start:stop]), reporting("read from")(file.read), file.close)
+
+    def size(self, key: str) -> int:
+        with self._finding(key) as path, path.open("rb") as file:
+            return file.seek(0, os.SEEK_END)
+
+    def path(self, key: str) -> Path:
+        if key.startswith("/") or "\0" in key or ".." in key.split("/"):
+            raise Missing("That is not a key.")
         return self.root / key
 
+    def presign(
+        self, key: str, seconds: int, content_type: str | None = None, disposition: str | None = None
+    ) -> None:
+        return None
+
     def locate(self, key: str) -> str:
-        return str(self.root / key)
+        return str(self.path(key))
 
     def delete(self, prefix: str) -> None:
-        with _reporting("delete from"), suppress(FileNotFoundError):
-            if prefix.endswith("/"):
-                shutil.rmtree(self.root / prefix)
-            else:
-                (self.root / prefix).unlink()
+        path = self.path(prefix)
+        with reporting("delete from"):
+            if not prefix.endswith("/"):
+                path.unlink(missing_ok=True)
+                return
+            while path.is_dir():
+                with suppress(FileNotFoundError):  # Another process may be removing the same files.
+                    shutil.rmtree(path)
 
     def sizes(self, prefix: str) -> Iterator[tuple[str, int]]:
-        with _reporting("list"):
-            for path in (self.root / prefix).rglob("*"):
-                if path.is_file():
-                    yield path.relative_to(self.root).as_posix(), path.stat().st_size
+        def refuse(error: OSError) -> None:
+            if not isinstance(error, FileNotFoundError):  # A backup must not pass over what it cannot read.
+                raise error
 
+        with reporting("list"):
+            for folder, _, names in os.walk(self.path(prefix), onerror=refuse):
+                for path in (Path(folder, name) for name in names):
+                    with suppress(FileNotFoundError):
+                        yield path.relative_to(self.root).as_posix(), path.stat().st_size
+
+    @reporting("write to")
     def check(self) -> None:
-        with _reporting("write to"):
-            self.root.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryFile(dir=self.root, buffering=0) as probe:
-                probe.write(b"probe")
+        make_folder(self.root)
+        with tempfile.TemporaryFile(dir=self.root, buffering=0) as probe:
+            probe.write(b"probe")
 
+    def intake(self, key: str, receipt: Receipt, size: int) -> LocalIntake:
+        return LocalIntake(self.path(incoming_key(key)), receipt)
 
-def sync(path: Path) -> None:
-    """Flush a file or a folder to disk, so that what the database is told survives a power cut."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    @reporting("write to")
+    def assemble(self, key: str, receipt: Receipt) -> None:
+        if holds(self, key, receipt.offset):
+            return
+        try:
+            # The intake's lock keeps every other writer out until the file has its new name.
+            with closing(self.intake(key, receipt, receipt.offset)) as intake:
+                intake.file.truncate()
+                self.put({key: self.path(incoming_key(key))})
+        except StorageError:
+            if not holds(self, key, receipt.offset):  # Another process may have been quicker.
+                raise
 
+    def abandon(self, key: str) -> None:
+        self.delete(incoming_key(key))
 
-@contextmanager
-def _reporting(action: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StorageError(f"Could not {action} the data folder: {error.strerror}.") from error
+    @contextmanager
+    def _finding(self, key: str) -> Iterator[Path]:
+        with reporting("read from"):
+            try:
+                yield self.path(key)
+            except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+                raise Missing(f"{key} is not in storage.") from None

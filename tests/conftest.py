@@ -4,6 +4,7 @@ import pytest
 
 from models.database import db, open_database
 from models.schema import migrate
+from tests.support.s3 import S3
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
 
@@ -12,6 +13,14 @@ from tests.support.site import Site
 def postgres():
     with closing(Postgres()) as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def s3():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        with closing(S3()) as server:
+            yield server
 
 
 @pytest.fixture

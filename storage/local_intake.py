@@ -1,0 +1,65 @@
+"""A file arriving on local disk. It grows in one piece, and bytes past the last receipt count for nothing."""
+
+import fcntl
+import os
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from storage.base import Missing, Receipt, StorageError
+from storage.disk import make_folder, reporting, sync
+
+LOCK_PATIENCE = 5
+WRITEBACK_BYTES = 8 * 2**20
+
+
+class LocalIntake:
+    @reporting("write to")
+    def __init__(self, path: Path, receipt: Receipt) -> None:
+        make_folder(path.parent)
+        self.file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666), "wb")
+        try:
+            self._lock()
+            if receipt.pieces or os.fstat(self.file.fileno()).st_size < receipt.offset:
+                raise Missing("The bytes received so far are not in the data folder.")
+            if not receipt.offset:
+                sync(path.parent)
+        except BaseException:
+            self.file.close()
+            raise
+        self.written_back = self.file.seek(receipt.offset)
+
+    def _lock(self) -> None:
+        """Wait for an earlier writer, which may be in another process, to notice that it was replaced."""
+        deadline = time.monotonic() + LOCK_PATIENCE
+        while time.monotonic() < deadline:
+            try:
+                return fcntl.flock(self.file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                time.sleep(0.02)
+        raise StorageError("Another process is still writing to this file.")
+
+    @reporting("write to")
+    def write(self, chunks: Sequence[bytes]) -> None:
+        self.file.writelines(chunks)
+        dirty = self.file.tell() - self.written_back
+        if sys.platform == "linux" and dirty >= WRITEBACK_BYTES:
+            # This starts the disk on them without waiting, so that the next fsync has little left to do.
+            os.posix_fadvise(self.file.fileno(), self.written_back, dirty, os.POSIX_FADV_DONTNEED)
+            self.written_back += dirty
+
+    @reporting("write to")
+    def flush(self) -> Receipt:
+        self.file.flush()
+        os.fsync(self.file.fileno())
+        return Receipt(self.file.tell())
+
+    checkpoint = flush
+
+    def kept(self, receipt: Receipt) -> None:
+        """Every receipt names the same file."""
+
+    @reporting("write to")
+    def close(self) -> None:
+        self.file.close()

@@ -1,0 +1,173 @@
+"""Storage in a private bucket of any S3-compatible store."""
+
+import math
+import time
+from collections.abc import Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing, suppress
+from itertools import islice
+from pathlib import Path
+
+from botocore.exceptions import ClientError
+
+from storage.base import (
+    INCOMING,
+    Missing,
+    OutOfTime,
+    Reading,
+    Receipt,
+    Source,
+    StorageError,
+    chunks_of,
+    holds,
+    incoming_key,
+)
+from storage.bucket import asking, client, error_code, in_background
+from storage.disk import reporting
+from storage.s3_intake import PART_STEP, S3Intake
+
+FILES_IN_FLIGHT = 8
+
+
+class S3Storage:
+    def __init__(self, bucket: str, spool: Path) -> None:
+        """`spool` is a folder in which a few parts of each arriving file may wait."""
+        self.bucket, self.spool = bucket, spool
+        self.description = f"the bucket {bucket}"
+        client()  # A wrong setting stops the start.
+
+    @reporting("read from")
+    def put(self, files: Mapping[str, Path]) -> None:
+        waiting = iter(files.items())
+        in_flight: dict[Future[None], Path] = {}
+        while True:
+            for key, file in islice(waiting, FILES_IN_FLIGHT - len(in_flight)):
+                in_flight[in_background(self._put_file, key, file)] = file
+            if not in_flight:
+                return
+            # Only this thread removes files: one left running by an interruption must touch nothing.
+            for transfer in wait(in_flight, return_when=FIRST_COMPLETED).done:
+                transfer.result()
+                in_flight.pop(transfer).unlink()
+
+    def _put_file(self, key: str, file: Path) -> None:
+        size = file.stat().st_size
+        with file.open("rb") as source, asking("write to"):
+            if size > 8 * PART_STEP:
+                self.write(key, source, size)
+            else:
+                client().put_object(Bucket=self.bucket, Key=key, Body=source)
+
+    def write(self, key: str, source: Source, size: int) -> None:
+        if size <= PART_STEP:
+            with asking("write to"):
+                client().put_object(Bucket=self.bucket, Key=key, Body=b"".join(chunks_of(source, size)))
+            return
+        try:
+            with closing(self.intake(key, Receipt(), size)) as intake:
+                for chunk in chunks_of(source, size):
+                    intake.write([chunk])
+                intake.join()
+        except BaseException:
+            wait([in_background(self.abandon, key)], timeout=2)
+            raise
+
+    @reporting("write to")
+    def fetch(self, key: str, to: Path, deadline: float = math.inf) -> Path:
+        if to.exists():
+            return to
+        to.parent.mkdir(parents=True, exist_ok=True)
+        partial = to.with_name(f"{to.name}.partial")
+        with partial.open("ab") as file, self.read(key, file.tell()) as reading:
+            for chunk in reading:
+                file.write(chunk)
+                if reading.left and time.monotonic() > deadline:
+                    raise OutOfTime
+        return partial.replace(to)
+
+    @asking("read from")
+    def read(self, key: str, start: int = 0, stop: int | None = None) -> Reading:
+        if stop is None or start < stop:
+            try:
+                span = f"bytes={start}-{'' if stop is None else stop - 1}"
+                answer = client().get_object(Bucket=self.bucket, Key=key, Range=span)
+            except ClientError as error:
+                if error_code(error) != "InvalidRange":
+                    raise
+            else:
+                body, length = answer["Body"], answer["ContentLength"]
+                size = int(answer.get("ContentRange", "").rpartition("/")[2] or length)
+                return Reading(size, length, asking("read from")(body.read), body.close)
+        return Reading(self.size(key), 0, bytes, lambda: None)  # S3 has no way to ask for no bytes.
+
+    @asking("read from")
+    def size(self, key: str) -> int:
+        try:
+            return client().head_object(Bucket=self.bucket, Key=key)["ContentLength"]
+        except ClientError as error:
+            if error_code(error) != "404":
+                raise
+        client().head_bucket(
+            Bucket=self.bucket
+        )  # An answer to HEAD does not say which of the two is missing.
+        raise Missing(f"{key} is not in storage.")
+
+    def path(self, key: str) -> None:
+        return None
+
+    @asking("sign a link to")
+    def presign(
+        self, key: str, seconds: int, content_type: str | None = None, disposition: str | None = None
+    ) -> str:
+        headers = {"ResponseContentType": content_type, "ResponseContentDisposition": disposition}
+        request = {"Bucket": self.bucket, "Key": key} | {name: text for name, text in headers.items() if text}
+        return client().generate_presigned_url("get_object", request, ExpiresIn=seconds)
+
+    def locate(self, key: str) -> str:
+        return self.presign(key, 600)
+
+    @asking("delete from")
+    def delete(self, prefix: str) -> None:
+        if not prefix.endswith("/"):
+            client().delete_object(Bucket=self.bucket, Key=prefix)
+            return
+        keys = (key for key, _ in self.sizes(prefix))
+        while batch := list(islice(keys, 1000)):
+            answer = client().delete_objects(
+                Bucket=self.bucket, Delete={"Objects": [{"Key": key} for key in batch], "Quiet": True}
+            )
+            if codes := {error["Code"] for error in answer.get("Errors", [])} - {"NoSuchKey"}:
+                raise StorageError(f"Could not delete from the S3 bucket: it answered {min(codes)}.")
+
+    def sizes(self, prefix: str) -> Iterator[tuple[str, int]]:
+        with asking("list"):
+            for page in client().get_paginator("list_objects_v2").paginate(Bucket=self.bucket, Prefix=prefix):
+                yield from ((entry["Key"], entry["Size"]) for entry in page.get("Contents", []))
+
+    @asking("write to")
+    def check(self) -> None:
+        client().put_object(Bucket=self.bucket, Key=f"{INCOMING}probe", Body=b"probe")
+        self.delete(f"{INCOMING}probe")
+
+    def intake(self, key: str, receipt: Receipt, size: int) -> S3Intake:
+        return S3Intake(self, key, receipt, size)
+
+    def assemble(self, key: str, receipt: Receipt) -> None:
+        try:
+            with closing(self.intake(key, receipt, receipt.offset)) as intake:
+                intake.join()
+        except Missing:
+            if not holds(self, key, receipt.offset):  # Joining uses the parts up.
+                raise
+
+    @asking("delete from")
+    def abandon(self, key: str) -> None:
+        # Listed, because a request that died may have begun one that no receipt names.
+        for page in client().get_paginator("list_multipart_uploads").paginate(Bucket=self.bucket, Prefix=key):
+            for multipart in page.get("Uploads", []):
+                if multipart["Key"] == key:
+                    with suppress(Missing), asking("delete from"):
+                        client().abort_multipart_upload(
+                            Bucket=self.bucket, Key=key, UploadId=multipart["UploadId"]
+                        )
+        self.delete(f"{incoming_key(key)}/")
