@@ -1,0 +1,82 @@
+"""Reading the videos: one, a page of them, or their totals."""
+
+import re
+from typing import Any, NamedTuple
+
+from peewee import Expression, fn
+
+from models.database import db, is_sqlite
+from models.videos import IN_PROGRESS, Video
+
+PROCESSING = "processing"  # As a filter: any of the stages.
+
+
+class Exposure(NamedTuple):
+    """What decides which of a video's files a request may have."""
+
+    visibility: str
+    processing_status: str
+    stream_id: str | None
+    custom_poster: str | None
+    draft_id: str | None
+
+
+def exposure(video_id: str) -> Exposure | None:
+    """In plain SQL, since it runs for every segment served."""
+    query = (
+        "SELECT visibility, processing_status, stream_id, custom_poster, "
+        "(SELECT id FROM streams WHERE video_id = videos.id AND is_draft) "
+        f"FROM videos WHERE id = {db.param}"
+    )
+    rows = db.execute_sql(query, (video_id,)).fetchall()
+    return Exposure(*rows[0]) if rows else None
+
+
+def find_videos(
+    *,
+    search: str = "",
+    status: str | None = None,
+    visibility: str | None = None,
+    import_key: str | None = None,
+    playable: bool = False,
+    page: int = 1,
+    per_page: int = 50,
+) -> tuple[list[Video], int]:
+    """A page of them, newest first, and how many there are on all pages."""
+    conditions = [_mentions(word) for word in search.split()]
+    if status:
+        conditions.append(Video.processing_status.in_(IN_PROGRESS if status == PROCESSING else [status]))
+    if visibility:
+        conditions.append(Video.visibility == visibility)
+    if import_key is not None:
+        conditions.append(Video.import_key == import_key)
+    if playable:
+        conditions.append(Video.manifest_url.is_null(False))
+    matching = Video.select().where(*conditions) if conditions else Video.select()
+    videos = list(matching.order_by(Video.created_at.desc(), Video.id.desc()).paginate(page, per_page))
+    is_last = len(videos) < per_page and (videos or page == 1)
+    return videos, (page - 1) * per_page + len(videos) if is_last else matching.count()
+
+
+def stored_totals() -> tuple[int, int, int]:
+    """How many videos there are, and the bytes of their originals and of their streams."""
+    totals = Video.select(fn.COUNT(Video.id), fn.SUM(Video.size), fn.SUM(Video.stream_size))
+    videos, originals, streams = (int(total or 0) for total in totals.scalar(as_tuple=True))
+    return videos, originals, streams
+
+
+def _mentions(word: str) -> Any:
+    """In the title, in any case. LIKE may fold ASCII alone, so other letters are spelled in both cases."""
+    if word.isascii():
+        return Video.title.contains(word)
+    operator, anything = ("GLOB", "*") if is_sqlite() else ("~", "")
+    return Expression(Video.title, operator, anything + "".join(map(_either_case, word)) + anything)
+
+
+def _either_case(character: str) -> str:
+    if not character.isalpha():
+        return (
+            (f"[{character}]" if character in "*?[" else character) if is_sqlite() else re.escape(character)
+        )
+    spellings = {character, character.lower(), character.upper(), character.upper().lower()}
+    return f"[{''.join(spelling for spelling in spellings if len(spelling) == 1)}]"
