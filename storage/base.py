@@ -61,7 +61,7 @@ class Reading:
 
 
 class Receipt(msgspec.Struct, frozen=True):
-    """How much of an arriving file is safely stored. Bytes count only once the caller has kept their receipt."""
+    """How much of an arriving file is safely stored. Bytes count once the caller has kept their receipt."""
 
     offset: int = 0
     pieces: str = ""  # Where they are, in the storage's own words.

@@ -61,7 +61,7 @@ class S3Intake:
 
     @reporting("write to")
     def write(self, chunks: Sequence[bytes]) -> None:
-        for chunk in map(memoryview, chunks):
+        for chunk in chunks:
             while chunk:
                 taken = self.part.write(chunk[: self.pieces.part_size - self.part.tell()])
                 self.offset += taken

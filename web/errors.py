@@ -32,12 +32,18 @@ class Problem(Enum):
     METHOD_NOT_ALLOWED = 405, "This address does not take that method."
     TIMED_OUT = 408, "The request's body stopped arriving."
     CONFLICT = 409, "That cannot be done in the present state."
+    UNSUPPORTED_VERSION = 412, "This server speaks tus 1.0.0. Send `Tus-Resumable: 1.0.0`."
     TOO_LARGE = 413, "The request's body is too large."
+    WRONG_CONTENT_TYPE = 415, "An upload's bytes need `Content-Type: application/offset+octet-stream`."
     RANGE_NOT_SATISFIABLE = 416, "The range lies beyond the end of the file."
     UNREADABLE_FILE = 422, "The file cannot be read."
+    LOCKED = 423, "The upload cannot be looked at just now. Try again shortly."
     THROTTLED = 429, "Too many wrong passwords. Try again later."
+    CHECKSUM_MISMATCH = 460, "The bytes that arrived do not match `Upload-Checksum`. None of them were kept."
     INTERNAL = 500, "Something went wrong on the server. Its log has the details."
     UNAVAILABLE = 503, "A service that this server needs is away. Try again shortly."
+    NO_UPLOAD_SLOT = 503, "Too many uploads are under way. Try again shortly."
+    DISK_FULL = 507, "The server's disk is full."
 
     def __init__(self, status: int, message: str) -> None:
         self.status = status
@@ -71,6 +77,8 @@ def error_handlers(error_page: ErrorPage) -> dict[Any, Any]:
     async def respond(request: Request, error: Exception) -> Response:
         refusal = _as_refusal(error)
         problem = refusal.problem
+        if problem.status >= 500 and request.method == "HEAD" and request.url.path.startswith("/uploads/"):
+            problem = Problem.LOCKED  # On any other refusal, tus-js-client starts again from byte 0.
         if not _wants_page(request):
             body = msgspec.json.encode(ErrorBody(Error(problem.name.lower(), refusal.message)))
             return Response(body, problem.status, refusal.headers, "application/json")

@@ -1,0 +1,128 @@
+"""Uploads, and every change of their state. The row is the truth about how many bytes have arrived."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from enum import StrEnum
+from secrets import token_hex
+from typing import Any, Self
+
+from peewee import BigIntegerField, TextField
+
+from models.database import Table, db, is_sqlite
+from models.fields import Moment, new_id, now
+from models.videos import Video
+
+ADMISSION_LOCK = int.from_bytes(b"uploads")
+# A request that was still writing when its upload ended has stopped by then, so nothing more can appear.
+SETTLING = timedelta(minutes=2)
+
+
+class State(StrEnum):
+    RECEIVING = "receiving"
+    FINISHED = "finished"
+    TERMINATED = "terminated"
+
+
+class Upload(Table):
+    id = TextField(primary_key=True, default=new_id)  # It becomes the video's.
+    state = TextField(default=State.RECEIVING)
+    metadata = TextField(default="")  # The header, as it was sent.
+    length = BigIntegerField(null=True)  # Unknown while it is deferred.
+    received = BigIntegerField(default=0)
+    pieces = TextField(default="")  # With `received`, storage's receipt.
+    holder = TextField(default=lambda: token_hex(8))  # The one request that may add bytes.
+    active_at = Moment[datetime](default=now)
+    expires_at = Moment[datetime]()  # When its pieces, and then the row, are removed.
+
+    class Meta:
+        table_name = "uploads"
+
+    @property
+    def is_complete(self) -> bool:
+        return self.received == self.length
+
+    @property
+    def remaining(self) -> int:
+        return (self.length or self.received) - self.received
+
+    @classmethod
+    def take(cls, upload_id: str) -> Self | None:
+        """The upload as a client may see it. Whichever request held it can add nothing from now on."""
+        with db.atomic():
+            cls.update(holder=token_hex(8)).where(cls.id == upload_id, _is_receiving()).execute()
+            upload = cls.get_or_none(cls.id == upload_id)
+        if upload and upload.state == State.RECEIVING:
+            return upload if upload.is_complete or upload.expires_at > now() else None
+        video = Video.get_or_none(Video.id == upload_id)
+        if not video or (upload and upload.state == State.TERMINATED):
+            return None
+        # A finished upload lasts as long as its video, which is longer than its row.
+        return upload or cls(id=video.id, state=State.FINISHED, length=video.size, received=video.size)
+
+    def is_held(self) -> bool:
+        return Upload.select().where(self._is_held()).exists()
+
+    def record(self, lifetime: float, **columns: Any) -> bool:
+        """Note progress, and so put off expiry. False if the upload has ended or has another holder."""
+        columns |= {"active_at": now(), "expires_at": now() + timedelta(seconds=lifetime)}
+        if not Upload.update(**columns).where(self._is_held()).execute():
+            return False
+        for name, value in columns.items():
+            setattr(self, name, value)
+        return True
+
+    def finish(self, details: Mapping[str, str | None]) -> bool:
+        """Queue the video. However many try, and whatever became of the video, only one call ever does."""
+        with db.atomic():
+            finished = Upload.update(state=State.FINISHED, received=self.length, pieces="")
+            is_first = bool(finished.where(Upload.id == self.id, _is_receiving()).execute())
+            if is_first:
+                Video.insert(id=self.id, size=self.length, **details).on_conflict_ignore().execute()
+        self.state = State.FINISHED
+        return is_first
+
+    def terminate(self) -> bool:
+        """False if its last byte arrived meanwhile: then it is bound to become a video."""
+        terminated = Upload.update(state=State.TERMINATED, metadata="", expires_at=now() + SETTLING)
+        return bool(terminated.where(Upload.id == self.id, ~_awaits_finishing()).execute())
+
+    def _is_held(self) -> Any:
+        return (Upload.id == self.id) & (Upload.holder == self.holder) & _is_receiving()
+
+
+@contextmanager
+def admitting(active_within: float) -> Iterator[list[Upload]]:
+    """A transaction that one process at a time may be in, with the uploads that are under way."""
+    with db.atomic():
+        if not is_sqlite():
+            db.execute_sql("SELECT pg_advisory_xact_lock(%s)", (ADMISSION_LOCK,))
+        is_active = Upload.active_at > now() - timedelta(seconds=active_within)
+        yield list(Upload.select(Upload.id, Upload.length, Upload.received).where(_is_receiving(), is_active))
+
+
+def unfinished() -> list[Upload]:
+    """Those that have all their bytes and no video, because their last request died."""
+    return list(Upload.select().where(_awaits_finishing()).order_by(Upload.active_at))
+
+
+def expire() -> list[Upload]:
+    """End those whose time is up. Gives every upload of which nothing need be kept."""
+    is_due = Upload.expires_at <= now()
+    due = Upload.select(Upload.id).where(is_due, ~_awaits_finishing())
+    if not due.exists():
+        return []
+    Upload.update(state=State.TERMINATED).where(is_due, _is_receiving(), ~_awaits_finishing()).execute()
+    return list(due.where(~_is_receiving()))
+
+
+def ended_among(upload_ids: list[str]) -> list[str]:
+    return [row.id for row in Upload.select(Upload.id).where(Upload.id.in_(upload_ids), ~_is_receiving())]
+
+
+def _is_receiving() -> Any:
+    return Upload.state == State.RECEIVING
+
+
+def _awaits_finishing() -> Any:
+    return _is_receiving() & Upload.length.is_null(False) & (Upload.received == Upload.length)

@@ -1,0 +1,79 @@
+"""Whether an upload may begin or go on: its size, a slot, and room on the disk."""
+
+from datetime import timedelta
+
+from rich.filesize import decimal
+
+from models.fields import now
+from models.uploads import Upload, admitting
+from tasks.disk import spare_bytes
+from tasks.services import services
+from web.errors import Problem, Refusal
+from web.tus import slots
+
+
+def begin(length: int | None, metadata: str, sending: int | None, lifetime: float) -> Upload:
+    """`sending` is the size of the request's own body, if that is known."""
+    settings = services().settings
+    upload = Upload(length=length, metadata=metadata, expires_at=now() + timedelta(seconds=lifetime))
+    require_fit(upload.length, sending or 0)
+    has_slot = _take_slot(upload)
+    try:
+        with admitting(settings.upload_slot_ttl) as others:
+            # While Redis is away, the rows keep the limit.
+            if not has_slot and len(others) >= settings.upload_slots:
+                raise _no_slot()
+            require_room(length or sending or 0, others)
+            upload.save(force_insert=True)
+    except BaseException:
+        slots.free(upload.id)
+        raise
+    return upload
+
+
+def resume(upload: Upload, length: int | None, sending: int | None) -> None:
+    """`length` is one that the request declares."""
+    settings = services().settings
+    if length is not None and (upload.length not in (None, length) or length < upload.received):
+        raise Refusal(Problem.INVALID, "Upload-Length must not change, nor be less than what has arrived.")
+    require_fit(upload.length if length is None else length, upload.received + (sending or 0))
+    if upload.length is None and length is not None:
+        with admitting(settings.upload_slot_ttl) as others:
+            require_room(length - upload.received, others)
+            upload.record(settings.upload_expiry, length=length)
+    if not upload.is_complete:
+        require_room(sending or 0, [])
+        _take_slot(upload)
+
+
+def require_fit(length: int | None, end: int) -> None:
+    """Refuse an upload that is too large, or bytes that would reach past its end."""
+    limit = services().settings.max_upload_bytes
+    if max(length or 0, 0 if length else end) > limit:
+        message = f"The file is larger than this server's limit of {decimal(limit)} ({limit:,} bytes)."
+        raise Refusal(Problem.TOO_LARGE, message, {"Tus-Max-Size": str(limit)})
+    if length is not None and end > length:
+        raise Refusal(Problem.TOO_LARGE, f"The request goes past the upload's length of {length:,} bytes.")
+
+
+def require_room(size: int, others: list[Upload]) -> None:
+    settings = services().settings
+    if settings.s3_bucket:
+        return
+    promised = sum(other.remaining for other in others)
+    room = spare_bytes(settings) - promised
+    if size > room:
+        beside = " beside the uploads under way" if promised else ""
+        message = f"The server's disk has room for {decimal(max(room, 0))}{beside}, which is not enough."
+        raise Refusal(Problem.DISK_FULL, message)
+
+
+def _take_slot(upload: Upload) -> bool:
+    """False when Redis is away."""
+    if (taken := slots.take(upload.id)) is False:
+        raise _no_slot()
+    return bool(taken)
+
+
+def _no_slot() -> Refusal:
+    return Refusal(Problem.NO_UPLOAD_SLOT, headers={"Retry-After": "5"})

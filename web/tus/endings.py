@@ -1,0 +1,45 @@
+"""How an upload ends. Any process may take these steps, any number of times, with a database connection."""
+
+import logging
+from contextlib import suppress
+
+from models.uploads import State, Upload
+from models.videos import original_key
+from storage.base import Missing, Receipt, StorageError
+from tasks.nudge import nudge
+from tasks.services import services
+from web.tus import protocol, slots
+
+log = logging.getLogger(__name__)
+
+
+def finish(upload: Upload) -> None:
+    """Make a video of an upload that has all its bytes. The file comes first, so no row lacks one."""
+    if upload.state != State.RECEIVING or not upload.is_complete:
+        return
+    try:
+        services().storage.assemble(original_key(upload.id), Receipt(upload.received, upload.pieces))
+    except Missing:
+        start_over(upload)
+        return
+    if upload.finish(protocol.video_details(upload.metadata)):
+        log.info("[upload] Received %s bytes for video_id: %s", upload.length, upload.id)
+        nudge()
+        _let_go(upload)
+
+
+def terminate(upload: Upload) -> None:
+    if upload.terminate():
+        _let_go(upload)
+
+
+def start_over(upload: Upload) -> None:
+    """Storage has lost the pieces, say to a bucket's lifecycle rule. The client still has the file."""
+    if upload.record(services().settings.upload_expiry, received=0, pieces=""):
+        log.warning("[upload] Storage lost what had arrived, so it starts over, for video_id: %s", upload.id)
+
+
+def _let_go(upload: Upload) -> None:
+    slots.free(upload.id)
+    with suppress(StorageError):  # The chores do this again before they remove the row.
+        services().storage.abandon(original_key(upload.id))

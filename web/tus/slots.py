@@ -1,0 +1,55 @@
+"""Upload slots: a sorted set in Redis of upload IDs, each scored with the time at which its slot lapses.
+
+Slots are disposable. After a wipe, each running upload writes its own again within a second.
+"""
+
+from contextlib import suppress
+
+from redis import RedisError
+
+from tasks.services import services
+
+KEY = "uploads:slots"
+
+_TAKE = """
+local key, upload, ttl, limit = KEYS[1], ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+redis.call('ZREMRANGEBYSCORE', key, '-inf', now)
+if limit and not redis.call('ZSCORE', key, upload) and redis.call('ZCARD', key) >= limit then
+    return 0
+end
+redis.call('ZADD', key, now + ttl, upload)
+redis.call('PEXPIRE', key, ttl)
+return 1
+"""
+
+
+def take(upload_id: str) -> bool | None:
+    """Take or renew a slot. False when all are taken, and None when Redis is away."""
+    return _take(upload_id, services().settings.upload_slots)
+
+
+def renew(upload_id: str) -> None:
+    """For an upload whose bytes are flowing, and which so counts whatever Redis remembers."""
+    _take(upload_id, None)
+
+
+def free(*upload_ids: str) -> None:
+    with suppress(RedisError):  # The chores free it when Redis is back.
+        if upload_ids:
+            services().redis.zrem(KEY, *upload_ids)
+
+
+def holders() -> list[str]:
+    with suppress(RedisError):
+        members: list[bytes] = services().redis.zrange(KEY, 0, -1)  # type: ignore[assignment]
+        return [member.decode() for member in members]
+    return []
+
+
+def _take(upload_id: str, limit: int | None) -> bool | None:
+    ttl = max(1, round(services().settings.upload_slot_ttl * 1000))
+    with suppress(RedisError):
+        return bool(services().redis.eval(_TAKE, 1, KEY, upload_id, ttl, limit or ""))
+    return None

@@ -1,0 +1,94 @@
+"""One request's bytes, on their way into storage. Everything here blocks, and runs in one thread."""
+
+import hashlib
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from models.database import DATABASE_AWAY, db
+from models.uploads import Upload
+from models.videos import original_key
+from storage.base import Intake, Missing, Receipt
+from tasks.services import services
+from web.errors import Problem, Refusal
+from web.tus import admission, endings, slots
+from web.tus.protocol import Checksum
+from web.tus.turns import taken_over
+
+CHECKPOINT_SECONDS = 1
+
+
+class Writer:
+    intake: Intake
+
+    def __init__(self, upload: Upload, checksum: Checksum | None, lifetime: float) -> None:
+        """`lifetime` is how long the upload is kept if this process dies before the request ends."""
+        self.upload = upload
+        self.lifetime = lifetime
+        self.checksum = checksum
+        self.hash = hashlib.new(checksum.algorithm, usedforsecurity=False) if checksum else None
+        self.end = upload.received
+        self.checkpoint_at = time.monotonic() + CHECKPOINT_SECONDS
+
+    def open(self) -> None:
+        upload, site = self.upload, services()
+        receipt = Receipt(upload.received, upload.pieces)
+        with self._noticing_loss():
+            self.intake = site.storage.intake(
+                original_key(upload.id), receipt, upload.length or site.settings.max_upload_bytes
+            )
+        with db.connection_context():
+            if not upload.is_held():  # Opening may have waited for another writer.
+                raise taken_over()
+
+    def write(self, chunks: Sequence[bytes]) -> None:
+        """Called several times a second, with nothing while the client is silent."""
+        self.end += sum(map(len, chunks))
+        admission.require_fit(self.upload.length, self.end)
+        if self.hash:
+            for chunk in chunks:
+                self.hash.update(chunk)
+        with self._noticing_loss():
+            self.intake.write(chunks)
+            if time.monotonic() >= self.checkpoint_at:
+                self._checkpoint()
+                self.checkpoint_at = time.monotonic() + CHECKPOINT_SECONDS
+
+    def commit(self, is_whole: bool) -> None:
+        """Keep all that arrived, also of a request that broke off, unless it cannot be verified."""
+        if self.checksum and self.hash:
+            if not is_whole:
+                return
+            if self.hash.digest() != self.checksum.digest:
+                raise Refusal(Problem.CHECKSUM_MISMATCH)
+        with self._noticing_loss():
+            self._record(self.intake.flush(), services().settings.upload_expiry)
+
+    def close(self) -> None:
+        if hasattr(self, "intake"):
+            self.intake.close()
+
+    def _checkpoint(self) -> None:
+        """Bounds what a killed process loses of a long request, and finds out if the request should stop."""
+        unchanged = Receipt(self.upload.received, self.upload.pieces)
+        with suppress(*DATABASE_AWAY):  # It may be back by the time the request ends.
+            self._record(unchanged if self.checksum else self.intake.checkpoint(), self.lifetime)
+        slots.renew(self.upload.id)
+        admission.require_room(0, [])
+
+    def _record(self, receipt: Receipt, lifetime: float) -> None:
+        with db.connection_context():
+            if not self.upload.record(lifetime, received=receipt.offset, pieces=receipt.pieces):
+                raise taken_over()
+        self.intake.kept(receipt)
+
+    @contextmanager
+    def _noticing_loss(self) -> Iterator[None]:
+        try:
+            yield
+        except Missing:
+            with db.connection_context():
+                endings.start_over(self.upload)
+            raise Refusal(
+                Problem.CONFLICT, "The upload's offset has changed. Ask for it with HEAD."
+            ) from None
