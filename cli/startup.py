@@ -1,22 +1,86 @@
 """What every command does before its own work."""
 
-import click
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
 
-from models.database import DATABASE_AWAY
+import click
+from peewee import DatabaseError, InterfaceError
+
+from config import Settings
+from models.database import db
+from models.history import applied_migrations
 from models.schema import DatabaseTooNew, migrate
 from tasks.logs import start_logging
 from tasks.services import Services, services
 
+WRONG_PLACE = "Run this in the server's folder, or with the server's ONEREEL_DATA_DIR and DATABASE_URL."
+
 
 def open_site() -> Services:
-    """The configured services, with the database migrated."""
+    """The configured services, with the database made or migrated."""
     start_logging()
-    site = services()
-    try:
+    with _opening():
+        site = services()
         site.settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
         migrate()
+    return site
+
+
+def open_chore() -> Services:
+    """The same for a command run by hand, perhaps in the wrong folder or without the server's settings."""
+    settings = _say_which_data()
+    if _lacks_database_file(settings):
+        click.echo("There was no database there, so this starts a new install.", err=True)
+    return open_site()
+
+
+def open_existing() -> Services:
+    """For a chore that only looks: it neither makes an install nor migrates one."""
+    settings = _say_which_data()
+    with _opening():
+        if not _lacks_database_file(settings):
+            site = services()
+            with db.connection_context():
+                if applied_migrations(db.obj):
+                    return site
+    raise click.ClickException(f"There is no Onereel install at {public(settings.database)}. {WRONG_PLACE}")
+
+
+def public(url: str) -> str:
+    """A server's URL without its credentials, which may also be in the query."""
+    if url.startswith("sqlite:///"):
+        return str(Path(url.removeprefix("sqlite:///")).absolute())
+    parts = urlsplit(f"//{url.partition('://')[2].rpartition('@')[2]}")
+    return f"{url.partition('://')[0]}://{parts.netloc}{parts.path}"
+
+
+def _say_which_data() -> Settings:
+    settings = Settings.from_env(os.environ)
+    files = f"the bucket {settings.s3_bucket}" if settings.s3_bucket else settings.data_dir
+    click.echo(f"Using the database {public(settings.database)} and the files in {files}.", err=True)
+    return settings
+
+
+def _lacks_database_file(settings: Settings) -> bool:
+    with _opening():
+        return settings.database.startswith("sqlite:") and not Path(public(settings.database)).exists()
+
+
+@contextmanager
+def _opening() -> Iterator[None]:
+    try:
+        yield
     except DatabaseTooNew as error:
         raise click.ClickException(str(error)) from error
-    except (*DATABASE_AWAY, OSError) as error:
-        raise click.ClickException(f"Cannot open the database: {str(error).splitlines()[0]}") from error
-    return site
+    except (DatabaseError, InterfaceError) as error:
+        raise click.ClickException(
+            f"Cannot open the database: {str(error).splitlines()[0].rstrip('.')}. "
+            "Check DATABASE_URL or ONEREEL_DATA_DIR, and that the database is up."
+        ) from error
+    except OSError as error:
+        raise click.ClickException(
+            f"Cannot use {error.filename}: {error.strerror}. Check ONEREEL_DATA_DIR, and who owns it."
+        ) from error

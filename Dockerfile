@@ -1,0 +1,15 @@
+FROM debian:bookworm-slim
+
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates ffmpeg python3 python3-venv redis-server \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 1000 --create-home onereel \
+    && install -d -m 700 -o onereel /data
+
+WORKDIR /opt/onereel
+COPY . .
+RUN PIP_NO_CACHE_DIR=1 scripts/setup
+
+USER onereel
+ENV PATH=/opt/onereel/.venv/bin:$PATH ONEREEL_DATA_DIR=/data HOST=0.0.0.0
+CMD ["onereel", "run"]

@@ -1,0 +1,135 @@
+"""`onereel backup`: a consistent copy of a running server."""
+
+import os
+import shutil
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from io import BytesIO
+from pathlib import Path
+from typing import IO
+
+import click
+import msgspec
+from peewee import Database, fn
+from rich.filesize import decimal
+
+from cli.backup.archive import Writer
+from cli.backup.copying import DATABASE, FILES, HEADER, Header, copying
+from cli.startup import open_existing
+from config import Settings
+from models.discards import Discard
+from models.fields import now
+from models.history import applied_migrations
+from models.holdings import holdings
+from models.snapshot import take_snapshot
+from models.videos import Video
+from storage.base import Missing, Storage
+from storage.disk import sync
+
+ROUNDS = 20
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True))
+def backup(file: str) -> None:
+    """Copy the database and all files into the tar file FILE (- for standard output)."""
+    site = open_existing()
+    with copying(site.settings) as scratch, _output(file) as output:
+        snapshot = take_snapshot(scratch)
+        if file != "-":
+            _require_room(site.settings, snapshot, Path(file).parent)
+        archive = Writer(output)
+        header = msgspec.json.encode(Header(now(), applied_migrations(snapshot)))
+        archive.add(HEADER, BytesIO(header), len(header))
+        snapshot, lost = _copy_files(site.storage, snapshot, archive, scratch)
+        with closing(snapshot), (path := Path(snapshot.database)).open("rb") as database:
+            videos = Video.select().count(snapshot)
+            archive.add(DATABASE, database, path.stat().st_size)
+        archive.seal()
+
+    click.echo(f"Backed up to {'standard output' if file == '-' else file}. Videos: {videos:,}.", err=True)
+    if lost:
+        raise click.ClickException(
+            f"The backup can be restored, but it lacks what storage has lost, such as {min(lost)}. "
+            "Run `onereel doctor`."
+        )
+
+
+def _copy_files(
+    storage: Storage, snapshot: Database, archive: Writer, scratch: Path
+) -> tuple[Database, set[str]]:
+    """Returns a snapshot whose files are all in the archive, but for those that storage had lost.
+
+    Files are removed only once the database has let go of them, so those that it still holds after the
+    copy were there throughout. If it let go of any, a newer snapshot takes over, with the files it adds.
+    """
+    copied: dict[str, str] = {}
+    lost = set()
+    for _ in range(ROUNDS):
+        wanted = holdings(snapshot)
+        for held in sorted(wanted.keys() - copied.keys()):
+            if not _copy(storage, held, archive):
+                lost.add(held)
+        copied |= wanted
+        later = take_snapshot(scratch)
+        if wanted.keys() <= holdings(later).keys():
+            _remove(later)
+            # What earlier rounds sent cannot be taken back, so the restored server is told to remove it.
+            for held in copied.keys() - wanted.keys():
+                Discard.insert(prefix=held, video_id=copied[held]).execute(snapshot)
+            return snapshot, lost & wanted.keys()
+        _remove(snapshot)
+        snapshot = later
+    raise click.ClickException("Videos kept being deleted or replaced. Pause the queue and try again.")
+
+
+def _copy(storage: Storage, held: str, archive: Writer) -> bool:
+    """Say whether it was there."""
+    found = False
+    for key in [key for key, _ in storage.sizes(held)] if held.endswith("/") else [held]:
+        with suppress(Missing), storage.read(key) as reading:
+            archive.add(FILES + key, reading, reading.size)
+            found = True
+    return found
+
+
+def _remove(snapshot: Database) -> None:
+    snapshot.close()
+    Path(snapshot.database).unlink()
+
+
+@contextmanager
+def _output(file: str) -> Iterator[IO[bytes]]:
+    """A file gets its name only once it is whole, and only its owner can read it."""
+    if file == "-":
+        if sys.stdout.isatty():
+            raise click.ClickException("Standard output is a terminal. Redirect it, or name a file.")
+        if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+            with suppress(PermissionError):  # The shell that made the file may be another user's.
+                os.fchmod(sys.stdout.fileno(), 0o600)
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    path, partial = Path(file), Path(f"{file}.{os.getpid()}.partial")
+    if path.exists():
+        raise click.ClickException(f"{file} already exists. Choose another name.")
+    try:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as output:
+            yield output
+        sync(partial)
+        partial.rename(path)
+        sync(path.parent)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _require_room(settings: Settings, snapshot: Database, folder: Path) -> None:
+    """It may be the server's own disk, which a backup must not fill."""
+    size = Video.select(fn.SUM(Video.size + Video.stream_size)).scalar(snapshot) or 0
+    if (needed := size + settings.disk_reserve) > (free := shutil.disk_usage(folder).free):
+        raise click.ClickException(
+            f"The backup needs {decimal(needed)}, and {folder.absolute()} has {decimal(free)} free. "
+            "Name another disk, or - to send it down a pipe."
+        )

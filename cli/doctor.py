@@ -1,0 +1,172 @@
+"""`onereel doctor`: what is wrong with an install, and how to mend it. It changes nothing."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+import click
+import msgspec
+from media.abilities import check_ffmpeg
+from redis import RedisError
+from rich.filesize import decimal
+
+from cli.census import take_census
+from cli.startup import open_existing, public
+from models.database import DATABASE_AWAY, db
+from models.history import runner
+from models.queue import QueueState
+from storage.base import StorageError
+from tasks.disk import shortage
+from tasks.services import Services
+
+COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
+SHOWN = 20
+START = "Start `onereel run`, or `onereel worker` beside `onereel web`. If it is started, read its log."
+
+
+class Finding(msgspec.Struct, frozen=True):
+    verdict: Literal["ok", "note", "FAIL"]
+    subject: str
+    text: str
+    remedy: str = ""
+    items: list[str] = []
+
+
+@click.command()
+def doctor() -> None:
+    """Check FFmpeg, the database, Redis, storage, files, disk and the worker."""
+    verdicts = set()
+    for finding in _examine():
+        verdict = click.style(f"{finding.verdict:<4}", fg=COLOURS[finding.verdict])
+        click.echo(f"{verdict}  {finding.subject:<8}  {finding.text}")
+        more = [f"and {len(finding.items) - SHOWN:,} more"] if finding.items[SHOWN:] else []
+        for line in filter(None, [*(f"  {item}" for item in finding.items[:SHOWN] + more), finding.remedy]):
+            click.echo(f"{'':16}{line}")
+        verdicts.add(finding.verdict)
+    if "FAIL" in verdicts:
+        raise SystemExit(1)
+
+
+def _examine() -> Iterator[Finding]:
+    yield _ffmpeg()
+    try:
+        site = open_existing()
+        yield (database := _database(site))
+        yield from (_redis(site), storage := _storage(site), _disk(site))
+        if database.verdict == "ok":
+            yield _worker()
+            if storage.verdict == "ok":
+                yield from _files(site)
+    except (click.ClickException, *DATABASE_AWAY) as error:
+        yield Finding("FAIL", "Database", str(error).splitlines()[0], "The other checks need it.")
+    except StorageError as error:
+        yield Finding("FAIL", "Files", str(error), "Let this user or key list all of storage.")
+
+
+def _ffmpeg() -> Finding:
+    if problems := check_ffmpeg():
+        remedy = (
+            "Install a full build of FFmpeg 5.1 or newer: `apt-get install ffmpeg`, `brew install ffmpeg`."
+        )
+        return Finding("FAIL", "FFmpeg", " ".join(problems), remedy)
+    return Finding("ok", "FFmpeg", f"{shutil.which('ffmpeg')} can do all that Onereel asks of it.")
+
+
+def _database(site: Services) -> Finding:
+    with db.connection_context():
+        if pending := [migration.name for migration in runner(db.obj).status() if not migration.applied]:
+            remedy = "Restart the server, which migrates it. The worker and files can be checked after that."
+            return Finding(
+                "FAIL", "Database", f"It is older than this Onereel: it lacks {pending[0]}.", remedy
+            )
+    return Finding("ok", "Database", f"{public(site.settings.database)} is up to date.")
+
+
+def _redis(site: Services) -> Finding:
+    url = site.settings.redis_url
+    name = public(url) if url else "The private server"
+    try:
+        site.redis.set("onereel:doctor", "", px=1000)  # A full or read-only server still answers a ping.
+    except RedisError as error:
+        if url:
+            remedy = "Start Redis, or correct REDIS_URL. It holds nothing that needs restoring."
+            return Finding("FAIL", "Redis", f"{name} cannot be written to: {error}", remedy)
+        remedy = "Start `onereel run`. If the server has a REDIS_URL, set the same one here."
+        return Finding("FAIL", "Redis", f"{name} is not running.", remedy)
+    return Finding("ok", "Redis", f"{name} can be written to.")
+
+
+def _storage(site: Services) -> Finding:
+    if site.settings.s3_bucket:
+        remedy = "Check S3_BUCKET and the AWS_* settings, and that the key may read, write, list and delete."
+    else:
+        remedy = "Check ONEREEL_DATA_DIR, that its volume is mounted, and that this user may write there."
+        if not site.settings.data_dir.is_dir():
+            return Finding("FAIL", "Storage", f"{site.settings.data_dir} does not exist.", remedy)
+    try:
+        site.storage.check()
+    except StorageError as error:
+        return Finding("FAIL", "Storage", str(error), remedy)
+    return Finding("ok", "Storage", f"Files can be stored in {site.storage.description}.")
+
+
+def _disk(site: Services) -> Finding:
+    data_dir = site.settings.data_dir
+    if not data_dir.is_dir():
+        return Finding("note", "Disk", f"{data_dir} does not exist.", "Run this where the server runs.")
+    free = f"{decimal(shutil.disk_usage(data_dir).free)} free in {data_dir}."
+    if reason := shortage(site.settings, 0):
+        remedy = "Delete videos or enlarge the disk. The queue goes on by itself."
+        return Finding("FAIL", "Disk", f"{free} {reason}", remedy)
+    return Finding("ok", "Disk", free)
+
+
+def _worker() -> Finding:
+    with db.connection_context():
+        state = QueueState.read()
+    if not state.worker_is_alive:
+        return Finding("FAIL", "Worker", "None is alive, so no video is processed.", START)
+    if state.hold_reason:
+        remedy = "Mend that on the worker's machine. The queue goes on by itself."
+        return Finding("FAIL", "Worker", f"It holds the queue. {state.hold_reason}", remedy)
+    if state.is_paused:
+        return Finding("note", "Worker", "It is alive, and the queue is paused.", "Resume it at /admin.")
+    return Finding("ok", "Worker", "It is alive.")
+
+
+def _files(site: Services) -> Iterable[Finding]:
+    census = take_census(site.storage)
+    unknown = [f"{name} ({decimal(size)})" for name, size in sorted(census.unknown.items())]
+    findings = (
+        Finding(
+            "FAIL",
+            "Files",
+            "The originals of these videos are missing or cut short:",
+            "Check that this is the database's own storage. Copy them back from a backup, or upload again.",
+            census.lost_originals,
+        ),
+        Finding(
+            "FAIL",
+            "Files",
+            "The streams of these videos lack files:",
+            "Retry each, which makes its stream again from the original.",
+            census.broken_streams,
+        ),
+        Finding(
+            "FAIL",
+            "Files",
+            "The chosen posters of these videos are missing:",
+            "Choose each again on its video's page.",
+            census.lost_posters,
+        ),
+        Finding(
+            "note",
+            "Files",
+            f"The database does not know these in {site.storage.description}:",
+            "Onereel never removes them. If this is the right database, you may.",
+            unknown,
+        ),
+    )
+    return [finding for finding in findings if finding.items] or [
+        Finding("ok", "Files", "None is missing, and none is unknown.")
+    ]
