@@ -7,7 +7,7 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 
 from tasks.services import services
-from web import pages, tus
+from web import api, delivery, health, pages, tus
 from web.errors import error_handlers
 from web.headers import DefaultHeaders
 from web.sign_in import adopt_configured_password
@@ -22,7 +22,7 @@ async def lifespan(app: Starlette) -> AsyncIterator[None]:
 
 
 app = Starlette(
-    routes=[*tus.routes, *pages.routes],
+    routes=[*delivery.routes, *api.routes, *tus.routes, *pages.routes, *health.routes],
     middleware=[Middleware(DefaultHeaders)],
     exception_handlers=error_handlers(pages.error_page),
     lifespan=lifespan,

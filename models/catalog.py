@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from peewee import Expression, fn
 
 from models.database import db, is_sqlite
+from models.streams import StoredSegment
 from models.videos import IN_PROGRESS, Video
 
 PROCESSING = "processing"  # As a filter: any of the stages.
@@ -56,6 +57,12 @@ def find_videos(
     videos = list(matching.order_by(Video.created_at.desc(), Video.id.desc()).paginate(page, per_page))
     is_last = len(videos) < per_page and (videos or page == 1)
     return videos, (page - 1) * per_page + len(videos) if is_last else matching.count()
+
+
+def stored_segments(stream_id: str, renditions: list[str]) -> list[dict[str, Any]]:
+    """Of some of a draft's renditions."""
+    rows = StoredSegment.select().where(StoredSegment.stream_id == stream_id)
+    return list(rows.where(StoredSegment.rendition.in_(renditions)).dicts().execute())
 
 
 def stored_totals() -> tuple[int, int, int]:

@@ -1,8 +1,12 @@
 """The headers that every response gets unless it sets its own."""
 
 from collections.abc import Iterable
+from functools import cache
+from urllib.parse import urlsplit
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tasks.services import services
 
 ROUTE_HEADERS = "onereel.route_headers"  # The key in a request's scope under which its route adds more.
 
@@ -16,12 +20,20 @@ DEFAULTS = (
 def content_security_policy(style_hashes: Iterable[str] = (), *, embeddable: bool = False) -> str:
     """No inline script, and no inline style but what has one of the hashes, each as `sha256-...`."""
     styles = " ".join(["'self'", *(f"'{style_hash}'" for style_hash in style_hashes)])
-    media = "'self' blob:"
+    media = f"'self' blob: {_bucket_origin()}".strip()
     framing = "" if embeddable else "; frame-ancestors 'none'"
     return (
         f"default-src 'self'; style-src {styles}; img-src 'self' blob: data:; media-src {media}; "
         f"connect-src {media}; object-src 'none'; base-uri 'none'; form-action 'self'{framing}"
     )
+
+
+@cache
+def _bucket_origin() -> str:
+    """Where segments are redirected to, if they are."""
+    site = services()
+    url = urlsplit((site.settings.s3_redirect and site.storage.presign("videos", 1)) or "")
+    return f"{url.scheme}://{url.netloc}" if url.netloc else ""
 
 
 class DefaultHeaders:

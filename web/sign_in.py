@@ -1,8 +1,6 @@
 """Signing in and out."""
 
 import asyncio
-import math
-import time
 from datetime import timedelta
 from secrets import token_urlsafe
 
@@ -16,7 +14,7 @@ from web.identity import SIGN_IN_COOKIE
 from web.proxy import client_network, scheme
 from web.routing import in_database
 from web.signing import signer
-from web.throttle import Throttle
+from web.throttle import guess
 
 # Marks a browser that has signed in before. It is throttled on its own and has a lane of its own, so
 # no stranger can keep it out, even one who shares its address.
@@ -25,7 +23,6 @@ BROWSER_LIFETIME = timedelta(days=400)
 NO_PASSWORD = "No password is set yet. Run `onereel password` on the server, or set ONEREEL_ADMIN_PASSWORD."
 PENALTY = 0.2  # Seconds that a wrong guess keeps its lane: a cap on guesses from any number of addresses.
 
-_throttle = Throttle()
 # One Argon2 check at a time in each, which bounds their memory.
 _known_lane, _strangers_lane = asyncio.Lock(), asyncio.Lock()
 
@@ -37,17 +34,12 @@ async def adopt_configured_password() -> None:
 async def sign_in(request: Request, password: str, response: Response) -> Response:
     """Put the cookies on `response`, or raise a Refusal whose message belongs on the form."""
     browser = await in_database(_known_browser, request)
-    guesser = browser or client_network(request)
-    # Counted before the check, so that guesses sent all at once count too.
-    if wait := math.ceil(_throttle.take(guesser, time.monotonic())):
-        message = f"Too many wrong passwords. Try again in {wait} s."
-        raise Refusal(Problem.THROTTLED, message, {"Retry-After": str(wait)})
-    async with _known_lane if browser else _strangers_lane:
-        if not (secret := await in_database(start_sign_in, password)):
-            await asyncio.sleep(PENALTY)
-            admin = await in_database(Admin.get)
-            raise Refusal(Problem.WRONG_PASSWORD, "" if admin.password_hash else NO_PASSWORD)
-    _throttle.forgive(guesser)
+    with guess(browser or client_network(request)):
+        async with _known_lane if browser else _strangers_lane:
+            if not (secret := await in_database(start_sign_in, password)):
+                await asyncio.sleep(PENALTY)
+                admin = await in_database(Admin.get)
+                raise Refusal(Problem.WRONG_PASSWORD, "" if admin.password_hash else NO_PASSWORD)
     _set_cookie(request, response, SIGN_IN_COOKIE, secret, SIGN_IN_LIFETIME)
     mark = browser or signer("browser").sign(token_urlsafe(12)).decode()
     _set_cookie(request, response, BROWSER_COOKIE, mark, BROWSER_LIFETIME)

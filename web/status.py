@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from models.attempts import Attempt
 from models.fields import now
@@ -22,6 +23,13 @@ STAGES: dict[str, str] = {
     Status.UPLOADING_TO_STORAGE: "Storing the last files.",
     Status.FINALIZING: "Publishing.",
 }
+
+
+class MediaUrls(Struct, frozen=True, kw_only=True):
+    manifest_url: str | None
+    preview_url: str | None
+    poster_url: str | None
+    storyboard_url: str | None
 
 
 class VideoStatus(Struct, frozen=True, kw_only=True):
@@ -52,36 +60,37 @@ class QueueStatus(Struct, frozen=True, kw_only=True):
 
 def statuses(videos: Sequence[Video], origin: str = "", token: str = "") -> list[VideoStatus]:
     """A few queries however many videos there are, and none if all have finished."""
+    videos, running, draft = _with_work(videos)
     is_unfinished = any(v.processing_status not in (Status.COMPLETED, Status.FAILED) for v in videos)
     state = QueueState.read() if is_unfinished else None
-    running = Attempt.open() if any(video.is_in_progress for video in videos) else None
     forecast = forecasts(videos)
     found = []
     for video in videos:
-        status, root = Status(video.processing_status), media_root(video.id, token, origin)
+        status, position = Status(video.processing_status), forecast[video.id].queue_position
         attempt = running if running and running.video_id == video.id and video.is_in_progress else None
-        draft = Stream.draft_of(video.id) if attempt and attempt.preview else None
-        poster, position = video.custom_poster or video.poster, forecast[video.id].queue_position
-        is_failed = status is Status.FAILED
+        said = message(video, position, attempt, state, now())
         found.append(
             VideoStatus(
                 video_id=video.id,
                 status=status,
                 progress=_progress(status, attempt),
-                message=message(video, position, attempt, state, now()),
-                error=(video.processing_error or "Processing failed.") if is_failed else None,
+                message=said,
+                error=said if status is Status.FAILED else None,
                 is_completed=status is Status.COMPLETED,
-                is_failed=is_failed,
+                is_failed=status is Status.FAILED,
                 warnings=video.warnings,
                 queue_position=position,
                 eta_seconds=forecast[video.id].eta_seconds,
-                manifest_url=f"{root}master.m3u8" if video.manifest_url else None,
-                preview_url=f"{root}{draft.id}/preview.m3u8" if draft else None,
-                poster_url=root + poster if poster else None,
-                storyboard_url=root + video.storyboard if video.storyboard else None,
+                **asdict(_urls(video, draft, media_root(video.id, token, origin))),
             )
         )
     return found
+
+
+def media_urls(video: Video, token: str = "", origin: str = "") -> MediaUrls:
+    """All that a viewer needs of a status, at no cost in the length of the queue."""
+    (video,), _, draft = _with_work([video])
+    return _urls(video, draft, media_root(video.id, token, origin))
 
 
 def queue_status() -> QueueStatus:
@@ -128,3 +137,26 @@ def _progress(status: Status, attempt: Attempt | None) -> float:
     if status is Status.COMPLETED:
         return 100
     return min(99, round(100 * attempt.progress, 1)) if attempt else 0
+
+
+def _with_work(videos: Sequence[Video]) -> tuple[Sequence[Video], Attempt | None, Stream | None]:
+    """The videos, the open attempt if one of them may be its own, and its draft if that can be played."""
+    if not any(video.is_in_progress for video in videos):
+        return videos, None, None
+    running = Attempt.open()
+    if running and running.preview and (draft := Stream.draft_of(running.video_id)):
+        return videos, running, draft
+    # One may have completed since it was read, and would seem to have neither a preview nor a manifest.
+    fresh = [Video.get_or_none(Video.id == v.id) or v if v.is_in_progress else v for v in videos]
+    return fresh, running, None
+
+
+def _urls(video: Video, draft: Stream | None, root: str) -> MediaUrls:
+    poster = video.custom_poster or video.poster
+    is_own = draft is not None and draft.video_id == video.id and video.is_in_progress
+    return MediaUrls(
+        manifest_url=f"{root}master.m3u8" if video.manifest_url else None,
+        preview_url=f"{root}{draft.id}/preview.m3u8" if draft and is_own else None,
+        poster_url=root + poster if poster else None,
+        storyboard_url=root + video.storyboard if video.storyboard else None,
+    )

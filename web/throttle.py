@@ -1,6 +1,13 @@
 """A limit on guesses. It lives in memory, so it holds while Redis or the disk does not."""
 
+import math
+import threading
+import time
 from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from web.errors import Problem, Refusal
 
 FREE_GUESSES = 5
 INTERVAL = 30  # Seconds in which a guesser earns one more.
@@ -24,3 +31,19 @@ class Throttle:
 
     def forgive(self, guesser: str) -> None:
         self._clear_at.pop(guesser, None)
+
+
+_throttle, _lock = Throttle(), threading.Lock()
+
+
+@contextmanager
+def guess(guesser: str) -> Iterator[None]:
+    """Around a check that raises for a wrong password. It counts first, so guesses sent at once count too."""
+    with _lock:
+        wait = math.ceil(_throttle.take(guesser, time.monotonic()))
+    if wait:
+        message = f"Too many wrong passwords. Try again in {wait} s."
+        raise Refusal(Problem.THROTTLED, message, {"Retry-After": str(wait)})
+    yield
+    with _lock:
+        _throttle.forgive(guesser)

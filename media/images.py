@@ -1,0 +1,55 @@
+"""Turning an uploaded image into a poster."""
+
+import threading
+from contextlib import suppress
+from io import BytesIO
+
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from media.errors import Refused
+
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP")
+MAX_BYTES = 20 * 2**20
+MAX_PIXELS = 36_000_000  # An 8K frame fits. A JPEG may have more, since it is decoded at reduced size.
+LONGEST_SIDE = 1920
+TOO_LARGE = f"The image is too large: the limit is {MAX_PIXELS // 10**6} megapixels."
+
+_one_at_a_time = threading.Lock()  # The largest takes some hundred megabytes to decode.
+
+
+def make_poster(data: bytes) -> bytes:
+    """An upright sRGB JPEG with none of the upload's metadata, which may say where it was taken."""
+    try:
+        with _one_at_a_time, Image.open(BytesIO(data), formats=FORMATS) as image:
+            scale = min(1, LONGEST_SIDE / max(image.size))
+            image.draft(None, (max(1, round(image.width * scale)), max(1, round(image.height * scale))))
+            if image.width * image.height > MAX_PIXELS:
+                raise Refused(TOO_LARGE)
+            ImageOps.exif_transpose(image, in_place=True)
+            poster = _flattened(image)
+    except UnidentifiedImageError:
+        raise Refused("The file is not a JPEG, PNG, WebP, AVIF, GIF or BMP image.") from None
+    except Image.DecompressionBombError:
+        raise Refused(TOO_LARGE) from None
+    except (OSError, ValueError, SyntaxError, RuntimeError) as error:
+        raise Refused("The image is damaged or cut short.") from error
+    poster.save(jpeg := BytesIO(), "JPEG", quality=88, optimize=True)
+    return jpeg.getvalue()
+
+
+def _flattened(image: Image.Image) -> Image.Image:
+    """A new image, so that it inherits nothing but pixels. What was transparent is black, as players are."""
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith("I;16"):  # Converting would clip it to white, not scale it.
+        image = image.point(lambda level: level / 257)
+    if image.mode not in ("RGB", "RGBA", "CMYK") or "transparency" in image.info:
+        image = image.convert("RGBA")
+    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
+    alpha = image.getchannel("A") if image.mode == "RGBA" else None
+    if profile:  # Phones save Display P3, which would look dull without its profile.
+        with suppress(ImageCms.PyCMSError):
+            srgb = ImageCms.createProfile("sRGB")
+            image = ImageCms.profileToProfile(image, BytesIO(profile), srgb, outputMode="RGB") or image
+    poster = Image.new("RGB", image.size)
+    poster.paste(image.convert("RGB"), mask=alpha)
+    return poster

@@ -1,0 +1,48 @@
+"""The JSON API. docs/api.md is its manual."""
+
+from typing import Any
+
+from media import captions, images
+from web.api import attachments, links, openapi, queue, server, tokens, videos, webhooks
+from web.api.operations import Operation, as_routes
+
+
+def describe_api() -> dict[str, Any]:
+    """This document."""
+    return openapi.document(OPERATIONS)
+
+
+VIDEO = "/api/videos/{video_id}"
+
+OPERATIONS = (
+    Operation("get", VIDEO + "/status", queue.get_status),
+    Operation("get", "/api/status", queue.poll_statuses),
+    Operation("get", "/api/videos", videos.list_videos),
+    Operation("get", VIDEO, videos.get_video),
+    Operation("patch", VIDEO, videos.update_video),
+    Operation("delete", VIDEO, videos.delete_video),
+    Operation("get", VIDEO + "/original", videos.download_original),
+    Operation("post", VIDEO + "/retry", queue.retry),
+    Operation("post", VIDEO + "/cancel", queue.cancel),
+    Operation("post", VIDEO + "/process-next", queue.process_next),
+    Operation("post", VIDEO + "/links", links.make_link, status=201),
+    Operation("put", VIDEO + "/poster", attachments.put_poster, max_body=images.MAX_BYTES),
+    Operation("delete", VIDEO + "/poster", attachments.reset_poster),
+    Operation("put", VIDEO + "/captions/{language}", attachments.put_caption, max_body=captions.MAX_BYTES),
+    Operation("delete", VIDEO + "/captions/{language}", attachments.delete_caption),
+    Operation("post", "/api/bulk", videos.act_in_bulk),
+    Operation("get", "/api/queue", queue.get_queue),
+    Operation("post", "/api/queue/pause", queue.pause),
+    Operation("post", "/api/queue/resume", queue.resume),
+    Operation("get", "/api/tokens", tokens.list_tokens),
+    Operation("post", "/api/tokens", tokens.make_token, status=201),
+    Operation("delete", "/api/tokens/{token_id}", tokens.revoke_token),
+    Operation("get", "/api/webhooks", webhooks.list_webhooks),
+    Operation("post", "/api/webhooks", webhooks.add_webhook, status=201),
+    Operation("delete", "/api/webhooks/{webhook_id}", webhooks.remove_webhook),
+    Operation("put", "/api/password", server.change_password),
+    Operation("get", "/api/storage", server.storage_in_use),
+    Operation("get", "/api/openapi.json", describe_api),
+)
+
+routes = as_routes(OPERATIONS)

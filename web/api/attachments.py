@@ -1,0 +1,87 @@
+"""The files that the admin adds to a video: a poster and captions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from secrets import token_hex
+from typing import Annotated
+
+from msgspec import Meta
+
+from media.captions import caption_language, read_captions
+from media.errors import Refused
+from media.images import make_poster
+from models.captions import Caption
+from models.edits import set_caption, set_poster
+from models.videos import video_prefix
+from tasks.services import services
+from web.api.aftermath import sweep_soon
+from web.api.operations import Input, text
+from web.api.videos import get_video
+from web.descriptions import CaptionLink, VideoDetails, caption_links
+from web.errors import Problem, Refusal
+from web.viewing import existing, media_root
+
+
+class CaptionOptions(Input, frozen=True):
+    label: Annotated[str, text(100), Meta(description="By default, the language's own name")] = ""
+    encoding: Annotated[str, text(40), Meta(description="By default, found from the file")] = ""
+
+
+class StoredCaption(CaptionLink, frozen=True):
+    cues: int
+    encoding: str
+
+
+def put_poster(video_id: str, body: bytes, origin: str) -> VideoDetails:
+    """Show this image in place of the frame that was picked."""
+    existing(video_id)
+    with _refusing(Problem.UNREADABLE_FILE):
+        jpeg = make_poster(body)
+    name = f"posters/{token_hex(8)}.jpg"  # New each time, because browsers keep stored files for ever.
+    services().storage.write(video_prefix(video_id) + name, BytesIO(jpeg), len(jpeg))
+    set_poster(video_id, name)
+    sweep_soon()
+    return get_video(video_id, origin)
+
+
+def reset_poster(video_id: str, origin: str) -> VideoDetails:
+    """Go back to the frame that was picked."""
+    set_poster(video_id, None)
+    sweep_soon()
+    return get_video(video_id, origin)
+
+
+def put_caption(
+    video_id: str, language: str, query: CaptionOptions, body: bytes, origin: str
+) -> StoredCaption:
+    """Add or replace a language's captions. The body is an SRT, WebVTT or ASS file."""
+    existing(video_id)
+    with _refusing(Problem.INVALID):
+        tag, name = caption_language(language)
+    with _refusing(Problem.UNREADABLE_FILE):
+        captions = read_captions(body, tag, query.encoding)
+    set_caption(video_id, tag, query.label.strip() or name, captions.vtt)
+    for link in caption_links(video_id, media_root(video_id, origin=origin)):
+        if link.language == tag:
+            return StoredCaption(tag, link.label, link.url, captions.cues, captions.encoding)
+    raise Refusal(Problem.NOT_FOUND)
+
+
+def delete_caption(video_id: str, language: str) -> None:
+    """Remove a language's captions."""
+    own = Caption.delete().where(Caption.video_id == existing(video_id).id)
+    # As it is stored first: a track from inside the video may have a tag that an upload may not.
+    if not own.where(Caption.language == language).execute():
+        with _refusing(Problem.INVALID):
+            tag, _ = caption_language(language)
+        if not own.where(Caption.language == tag).execute():
+            raise Refusal(Problem.NOT_FOUND, "The video has no captions in that language.")
+
+
+@contextmanager
+def _refusing(problem: Problem) -> Iterator[None]:
+    try:
+        yield
+    except Refused as error:
+        raise Refusal(problem, str(error)) from error

@@ -1,0 +1,79 @@
+"""The OpenAPI document, made from the operations' types and docstrings."""
+
+import inspect
+import re
+from collections.abc import Sequence
+from importlib.metadata import version
+from types import NoneType
+from typing import Any
+
+import msgspec
+from starlette.responses import Response
+
+from web.api.operations import Operation
+from web.errors import ErrorBody
+from web.identity import SIGN_IN_COOKIE
+
+FILE: dict[str, Any] = {"application/octet-stream": {}}
+
+
+def document(operations: Sequence[Operation]) -> dict[str, Any]:
+    used = (o.types.get(role) for o in operations for role in ("query", "body", "return"))
+    shapes = list(
+        dict.fromkeys([ErrorBody, *(t for t in used if t not in (None, NoneType, bytes, Response))])
+    )
+    references, components = msgspec.json.schema_components(
+        shapes, ref_template="#/components/schemas/{name}"
+    )
+    content = {
+        shape: {"application/json": {"schema": reference}}
+        for shape, reference in zip(shapes, references, strict=True)
+    } | {bytes: FILE, Response: FILE}
+
+    paths: dict[str, dict[str, Any]] = {}
+    for operation in operations:
+        paths.setdefault(operation.path, {})[operation.method] = _describe(operation, content, components)
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Onereel",
+            "version": version("onereel"),
+            "description": "Videos are uploaded by tus 1.0 at /uploads. The upload's ID becomes the video's.",
+        },
+        "security": [{"token": []}, {"cookie": []}],
+        "paths": paths,
+        "components": {
+            "schemas": components,
+            "securitySchemes": {
+                "token": {"type": "http", "scheme": "bearer"},
+                "cookie": {"type": "apiKey", "in": "cookie", "name": SIGN_IN_COOKIE},
+            },
+        },
+    }
+
+
+def _describe(operation: Operation, content: dict[Any, Any], components: dict[str, Any]) -> dict[str, Any]:
+    types = operation.types
+    parameters = [
+        {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+        for name in re.findall(r"{(\w+)}", operation.path)
+    ]
+    if "query" in types:
+        query = components[types["query"].__name__]
+        parameters += [
+            {"name": name, "in": "query", "required": name in query["required"], "schema": schema}
+            for name, schema in query["properties"].items()
+        ]
+    if types["return"] is NoneType:
+        success: dict[str, Any] = {"204": {"description": "Done"}}
+    else:
+        success = {str(operation.status): {"description": "Done", "content": content[types["return"]]}}
+    described = {
+        "operationId": operation.function.__name__,
+        "summary": inspect.getdoc(operation.function),
+        "parameters": parameters,
+        "responses": success | {"default": {"description": "Refused", "content": content[ErrorBody]}},
+    }
+    if "body" in types:
+        described["requestBody"] = {"required": True, "content": content[types["body"]]}
+    return described

@@ -1,0 +1,82 @@
+"""Following videos through the queue, and steering it."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from models import commands
+from models.queue import set_paused
+from models.videos import Video
+from web.api.aftermath import nudge_soon, sweep_soon
+from web.api.operations import Input, text
+from web.errors import Problem, Refusal
+from web.status import QueueStatus, VideoStatus, queue_status, statuses
+from web.viewing import existing
+
+MAX_POLLED = 200
+
+
+class Poll(Input, frozen=True):
+    ids: Annotated[str, text(20_000), Meta(description=f"Up to {MAX_POLLED}, with commas between")] = ""
+
+
+class Statuses(Struct, frozen=True):
+    videos: list[VideoStatus]
+    queue: QueueStatus
+
+
+def get_status(video_id: str, origin: str) -> VideoStatus:
+    """How far a video has come."""
+    return statuses([existing(video_id)], origin)[0]
+
+
+def poll_statuses(query: Poll, origin: str) -> Statuses:
+    """The statuses of many videos, without those that do not exist, and the queue's."""
+    ids = list(dict.fromkeys(query.ids.split(",")))
+    if len(ids) > MAX_POLLED:
+        raise Refusal(Problem.INVALID, f"One poll takes at most {MAX_POLLED} IDs.")
+    videos = sorted(Video.select().where(Video.id.in_(ids)), key=lambda video: ids.index(video.id))
+    return Statuses(statuses(videos, origin), queue_status())
+
+
+def retry(video_id: str, origin: str) -> VideoStatus:
+    """Queue a video again, whatever its state. A completed one keeps playing meanwhile."""
+    commands.retry(video_id)
+    status = get_status(video_id, origin)
+    nudge_soon()
+    return status
+
+
+def cancel(video_id: str, origin: str) -> VideoStatus:
+    """Stop a video that waits or runs. It ends as failed."""
+    if not commands.cancel(video_id):
+        status = existing(video_id).processing_status
+        raise Refusal(Problem.CONFLICT, f"The video has already {status}, so there is nothing to cancel.")
+    sweep_soon()
+    return get_status(video_id, origin)
+
+
+def process_next(video_id: str, origin: str) -> VideoStatus:
+    """Move a waiting video to the head of the queue."""
+    if not commands.process_next(video_id):
+        existing(video_id)
+        raise Refusal(Problem.CONFLICT, "Only a video that waits in the queue can be moved to its head.")
+    return get_status(video_id, origin)
+
+
+def get_queue() -> QueueStatus:
+    """What the queue is doing."""
+    return queue_status()
+
+
+def pause() -> QueueStatus:
+    """Let the running video finish, and start no other."""
+    set_paused(True)
+    return queue_status()
+
+
+def resume() -> QueueStatus:
+    """Start videos again."""
+    set_paused(False)
+    nudge_soon()
+    return queue_status()

@@ -1,0 +1,49 @@
+"""The admin's password, and the storage in use."""
+
+from typing import Annotated, Literal
+
+from msgspec import Struct
+
+from models.access import PASSWORD_IS_FIXED, Admin, PasswordRefused, set_password
+from models.catalog import stored_totals
+from tasks.disk import spare_bytes
+from tasks.services import services
+from web.api.operations import Input, text
+from web.errors import Problem, Refusal
+from web.throttle import guess
+
+
+class PasswordChange(Input, frozen=True):
+    current_password: Annotated[str, text(1000)]
+    new_password: Annotated[str, text(1000)]
+
+
+class StorageUse(Struct, frozen=True):
+    kind: Literal["local", "s3"]
+    videos: int
+    original_bytes: int
+    stream_bytes: int
+    free_bytes: int | None
+
+
+def change_password(body: PasswordChange) -> None:
+    """Change the password, which signs every browser out. Tokens stay."""
+    admin = Admin.get()
+    if admin.password_is_fixed:
+        raise Refusal(Problem.CONFLICT, PASSWORD_IS_FIXED)
+    # A stolen cookie or token must not be a way to guess the password faster.
+    with guess("password change"):
+        if not admin.has_password(body.current_password):
+            raise Refusal(Problem.WRONG_PASSWORD, "The current password is not right.")
+    try:
+        set_password(body.new_password)
+    except PasswordRefused as refusal:
+        raise Refusal(Problem.INVALID, str(refusal)) from refusal
+
+
+def storage_in_use() -> StorageUse:
+    """The bytes of all originals and streams, and on local storage the room for more."""
+    settings = services().settings
+    if settings.s3_bucket:
+        return StorageUse("s3", *stored_totals(), None)
+    return StorageUse("local", *stored_totals(), max(0, spare_bytes(settings)))

@@ -1,0 +1,47 @@
+"""API tokens."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.access import Token, issue_token
+from web.api.operations import Input, text
+from web.errors import Problem, Refusal
+
+
+class TokenWish(Input, frozen=True):
+    name: Annotated[str, text(100, min_length=1)]
+
+
+class TokenRecord(Struct, frozen=True):
+    id: str
+    name: str
+    created_at: datetime
+
+
+class NewToken(TokenRecord, frozen=True):
+    token: str
+
+
+class Tokens(Struct, frozen=True):
+    tokens: list[TokenRecord]
+
+
+def list_tokens() -> Tokens:
+    """The tokens' names, oldest first."""
+    return Tokens(
+        [TokenRecord(t.id, t.name, t.created_at) for t in Token.select().order_by(Token.created_at)]
+    )
+
+
+def make_token(body: TokenWish) -> NewToken:
+    """Make a token. Only this answer ever holds it."""
+    token, secret = issue_token(body.name)
+    return NewToken(token.id, token.name, token.created_at, secret)
+
+
+def revoke_token(token_id: str) -> None:
+    """End a token at once."""
+    if not Token.delete().where(Token.id == token_id).execute():
+        raise Refusal(Problem.NOT_FOUND, "There is no such token.")

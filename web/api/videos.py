@@ -1,0 +1,90 @@
+"""Listing, editing and deleting videos."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+import msgspec
+from msgspec import UNSET, Meta, Struct, UnsetType
+from starlette.requests import Request
+from starlette.responses import Response
+
+from models import commands
+from models.database import db
+from models.edits import edit
+from models.videos import Visibility, original_key
+from web.api.aftermath import nudge_soon, sweep_soon
+from web.api.operations import Id, Input, text
+from web.delivery.files import stored_file
+from web.descriptions import Search, VideoDetails, VideoPage, details, video_page
+from web.errors import Problem, Refusal
+from web.viewing import existing
+
+
+class Changes(Input, frozen=True):
+    title: Annotated[str, text(300, min_length=1)] | UnsetType = UNSET
+    description: Annotated[str, text(10_000)] | UnsetType = UNSET
+    visibility: Visibility | UnsetType = UNSET
+
+
+class Bulk(Input, frozen=True):
+    action: Literal["retry", "cancel", "delete", "set_visibility"]
+    ids: Annotated[list[Id], Meta(max_length=200)]
+    visibility: Visibility | None = None
+
+
+class BulkResult(Struct, frozen=True):
+    done: list[str]
+    skipped: list[str]
+
+
+def list_videos(query: Search, origin: str) -> VideoPage:
+    """A page of videos, newest first."""
+    return video_page(query, origin)
+
+
+def get_video(video_id: str, origin: str) -> VideoDetails:
+    """All that is known of a video."""
+    return details(existing(video_id), origin)
+
+
+def update_video(video_id: str, body: Changes, origin: str) -> VideoDetails:
+    """Change the fields that are given."""
+    edit(video_id, **msgspec.to_builtins(body))
+    return get_video(video_id, origin)
+
+
+def delete_video(video_id: str) -> None:
+    """Delete a video and every stored byte of it."""
+    commands.delete(existing(video_id).id)
+    sweep_soon()
+
+
+def download_original(request: Request, video_id: str) -> Response:
+    """The file as it was uploaded."""
+    name = existing(video_id).filename or "original"
+    plain = re.sub(r"[^\w .()-]", "_", name, flags=re.ASCII)
+    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
+    headers = {"Content-Disposition": disposition}
+    return stored_file(request, original_key(video_id), "application/octet-stream", headers)
+
+
+def act_in_bulk(body: Bulk) -> BulkResult:
+    """Do one thing to many videos. Those that are missing or in the wrong state are skipped."""
+    if (body.action == "set_visibility") != bool(body.visibility):
+        raise Refusal(
+            Problem.INVALID, "`visibility` goes with the action `set_visibility`, and only with it."
+        )
+    actions: dict[str, Callable[[str], bool]] = {
+        "retry": commands.retry,
+        "cancel": commands.cancel,
+        "delete": commands.delete,
+        "set_visibility": lambda video_id: edit(video_id, visibility=body.visibility),
+    }
+    with db.atomic():  # In one order, so that two of these cannot deadlock.
+        done = {video_id for video_id in sorted(set(body.ids)) if actions[body.action](video_id)}
+    nudge_soon()
+    sweep_soon()
+    ids = dict.fromkeys(body.ids)
+    return BulkResult([i for i in ids if i in done], [i for i in ids if i not in done])

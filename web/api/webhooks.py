@@ -1,0 +1,67 @@
+"""The endpoints that are told when a video completes or fails."""
+
+from contextlib import suppress
+from datetime import datetime
+from typing import Annotated
+
+import httpx
+from msgspec import Struct
+
+from models.webhooks import Delivery, Webhook
+from web.api.operations import Input, text
+from web.errors import Problem, Refusal
+
+
+class WebhookWish(Input, frozen=True):
+    url: Annotated[str, text(2000)]
+
+
+class WebhookRecord(Struct, frozen=True):
+    id: str
+    url: str
+    created_at: datetime
+    pending: int
+    last_result: str | None
+
+
+class NewWebhook(WebhookRecord, frozen=True):
+    secret: str
+
+
+class Webhooks(Struct, frozen=True):
+    webhooks: list[WebhookRecord]
+
+
+def list_webhooks() -> Webhooks:
+    """The endpoints, each with the number of messages that it is owed and how the newest one fared."""
+    return Webhooks([_record(webhook) for webhook in Webhook.select().order_by(Webhook.created_at)])
+
+
+def add_webhook(body: WebhookWish) -> NewWebhook:
+    """Add an endpoint. Only this answer holds the secret that signs its messages."""
+    if not _is_address(url := body.url.strip()):
+        raise Refusal(Problem.INVALID, "A webhook's URL must be a whole http:// or https:// address.")
+    webhook = Webhook.create(url=url)
+    return NewWebhook(webhook.id, webhook.url, webhook.created_at, 0, None, webhook.secret)
+
+
+def remove_webhook(webhook_id: str) -> None:
+    """Remove an endpoint and the messages that it is owed."""
+    if not Webhook.delete().where(Webhook.id == webhook_id).execute():
+        raise Refusal(Problem.NOT_FOUND, "There is no such webhook.")
+
+
+def _is_address(text: str) -> bool:
+    with suppress(httpx.InvalidURL, UnicodeError):
+        url = httpx.URL(text)
+        return (
+            url.scheme in ("http", "https") and bool(url.host) and " " not in text and (url.port or 0) < 2**16
+        )
+    return False
+
+
+def _record(webhook: Webhook) -> WebhookRecord:
+    own = Delivery.select().where(Delivery.webhook_id == webhook.id)
+    last = own.where(Delivery.tries > 0).order_by(Delivery.created_at.desc()).get_or_none()
+    pending = own.where(Delivery.due_at.is_null(False)).count()
+    return WebhookRecord(webhook.id, webhook.url, webhook.created_at, pending, last.result if last else None)

@@ -1,0 +1,74 @@
+"""The playlists that are made on request, because captions and previews change under one address."""
+
+import msgspec
+
+from media.playlists import CaptionTrack, caption_playlist, master_playlist, measure, media_playlist
+from media.segments import Segment
+from models.attempts import Attempt
+from models.catalog import stored_segments
+from models.streams import Stream
+from tasks.services import services
+from web.descriptions import caption_links, plan_of, variants_of
+from web.errors import Problem, Refusal
+
+GROWING = "growing.m3u8"
+
+
+def master(stream_id: str, up: str = "") -> str:
+    """`up` leads from the playlist's own folder to the video's."""
+    stream = _stream(stream_id)
+    tracks = [
+        CaptionTrack(link.language, link.label, link.url.removesuffix("vtt") + "m3u8")
+        for link in caption_links(stream.video_id, up)
+    ]
+    return master_playlist(variants_of(stream), lambda v: f"{up}{stream.id}/{v.name}/index.m3u8", tracks)
+
+
+def captions(stream_id: str, language: str) -> str:
+    return caption_playlist(plan_of(_stream(stream_id)).duration, f"{language}.vtt")
+
+
+# In both of these the segments are read before the stream. Completion deletes their rows, so a stream
+# that is still a draft afterwards proves that they were all there.
+
+
+def preview(stream_id: str) -> str:
+    segments = _segments(stream_id, _previewed())
+    if not (stream := _stream(stream_id)).is_draft:
+        return master(stream_id, up="../")
+    if not segments:
+        raise Refusal(Problem.NOT_FOUND, "Nothing is ready to play yet.")
+    return master_playlist(measure(plan_of(stream), segments), lambda variant: f"{variant.name}/{GROWING}")
+
+
+def growing(stream_id: str, rendition: str) -> str:
+    """Only ever appended to, as RFC 8216 requires, right up to its end."""
+    segments = _segments(stream_id, [rendition])
+    stream = _stream(stream_id)
+    plan = plan_of(stream)
+    if not stream.is_draft:
+        final = services().storage.read(f"{stream.prefix}{rendition}/index.m3u8")
+        _, first, rest = b"".join(final).decode().partition("#EXTINF")
+        return media_playlist(plan, [], growing=True) + first + rest
+    if not segments:
+        raise Refusal(Problem.NOT_FOUND)
+    # A preview's playlists end together: players lose their place between an ended one and a growing one.
+    is_whole = len(segments) == plan.segment_count
+    if is_whole and (stored := stream.checkpoint()):
+        is_whole = all(stored.get(name) == plan.segment_count for name in _previewed())
+    return media_playlist(plan, segments, growing=True) + ("#EXT-X-ENDLIST\n" if is_whole else "")
+
+
+def _previewed() -> list[str]:
+    attempt = Attempt.open()
+    return attempt.preview if attempt else []
+
+
+def _segments(stream_id: str, renditions: list[str]) -> list[Segment]:
+    return msgspec.convert(stored_segments(stream_id, renditions), list[Segment])
+
+
+def _stream(stream_id: str) -> Stream:
+    if stream := Stream.get_or_none(Stream.id == stream_id):
+        return stream
+    raise Refusal(Problem.NOT_FOUND)

@@ -1,0 +1,43 @@
+"""Two questions that need different answers: is all well, and may this process be sent requests?"""
+
+from contextlib import suppress
+
+from anyio import to_thread
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from models.database import DATABASE_AWAY, db
+from models.queue import QueueState
+from tasks.services import OUTAGES, services
+from web.routing import in_database, public, route
+
+FAULTS = {"away", "dead", "held"}
+
+
+@public
+async def health(request: Request) -> Response:
+    """For monitors. A paused queue is the admin's wish, and no fault."""
+    parts = {"database": "away", "redis": "away", "worker": "unknown", "queue": "unknown"}
+    with suppress(*OUTAGES):
+        await to_thread.run_sync(services().redis.ping)
+        parts["redis"] = "ok"
+    try:
+        state = await in_database(QueueState.read)
+    except DATABASE_AWAY:
+        db.close_idle()
+    else:
+        parts["database"] = "ok"
+        parts["worker"] = "ok" if state.worker_is_alive else "dead"
+        parts["queue"] = "paused" if state.is_paused else "held" if state.hold_reason else "ok"
+    is_well = FAULTS.isdisjoint(parts.values())
+    return JSONResponse({"status": "ok" if is_well else "failing", **parts}, 200 if is_well else 503)
+
+
+@public
+def readiness(request: Request) -> Response:
+    """For a platform's start check, which must not wait for a worker or restart the site for its sake."""
+    QueueState.read()
+    return JSONResponse({"status": "ok"})
+
+
+routes = [route("/healthz", get=health), route("/healthz/web", get=readiness)]
