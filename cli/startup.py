@@ -53,8 +53,8 @@ def public(url: str) -> str:
     """A server's URL without its credentials, which may also be in the query."""
     if url.startswith("sqlite:///"):
         return str(Path(url.removeprefix("sqlite:///")).absolute())
-    parts = urlsplit(f"//{url.partition('://')[2].rpartition('@')[2]}")
-    return f"{url.partition('://')[0]}://{parts.netloc}{parts.path}"
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def _say_which_data() -> Settings:
