@@ -1,0 +1,63 @@
+"""The admin's pages. They only show: every change goes from the browser to the JSON API."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from models.access import MIN_PASSWORD_LENGTH, PASSWORD_IS_FIXED, Admin
+from models.videos import IN_PROGRESS, Video
+from web.api.server import storage_in_use
+from web.api.tokens import list_tokens
+from web.api.webhooks import list_webhooks
+from web.descriptions import details, summaries, video_page
+from web.pages.playback import playback
+from web.pages.queries import search_from
+from web.pages.rendering import page, with_player
+from web.pages.sharing import embed_code, frame_size
+from web.proxy import origin
+from web.routing import route
+from web.status import queue_status
+from web.viewing import existing
+
+
+def videos_page(request: Request) -> Response:
+    search = search_from(request, "q", "status", "page", per_page=25)
+    running = Video.select().where(Video.processing_status.in_(IN_PROGRESS)).limit(1)
+    return page(
+        "admin/videos.html",
+        search=search,
+        found=video_page(search),
+        queue=queue_status(),
+        running=summaries(list(running)),
+        origin=origin(request),
+    )
+
+
+def one_video_page(request: Request) -> Response:
+    video, site = existing(request.path_params["id"]), origin(request)
+    response = page(
+        "admin/video.html",
+        video=details(video),
+        playback=playback(video),
+        origin=site,
+        embed_code=embed_code(video, f"{site}/embed/{video.id}", frame_size(video)),
+    )
+    return with_player(response)
+
+
+def settings_page(request: Request) -> Response:
+    return page(
+        "admin/settings.html",
+        origin=origin(request),
+        storage=storage_in_use(),
+        tokens=list_tokens().tokens,
+        webhooks=list_webhooks().webhooks,
+        fixed_password=Admin.get().password_is_fixed and PASSWORD_IS_FIXED,
+        min_password_length=MIN_PASSWORD_LENGTH,
+    )
+
+
+routes = [
+    route("/admin", get=videos_page),
+    route("/admin/videos/{id}", get=one_video_page),
+    route("/admin/settings", get=settings_page),
+]

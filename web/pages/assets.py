@@ -1,0 +1,55 @@
+"""The files in static/, served from memory under an address that changes whenever any of them does."""
+
+import gzip
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from anyio import to_thread
+from starlette.requests import Request
+from starlette.responses import Response
+
+from web.errors import Problem, Refusal
+from web.routing import public, route
+
+FOLDER = Path(__file__).parents[2] / "static"
+SCRIPT = "text/javascript"
+TYPES = {".css": "text/css", ".js": SCRIPT, ".mjs": SCRIPT, ".svg": "image/svg+xml", ".woff2": "font/woff2"}
+
+FILES = {
+    path.relative_to(FOLDER).as_posix(): path.read_bytes()
+    for path in sorted(FOLDER.rglob("*"))
+    if path.suffix in TYPES and path.is_file()
+}
+# One version for all, as a folder, so that modules and style sheets can name each other by relative paths.
+VERSION = hashlib.sha256(b"\0".join(name.encode() + data for name, data in FILES.items())).hexdigest()[:12]
+
+
+def static_url(name: str) -> str:
+    if name not in FILES:
+        raise LookupError(f"There is no static file {name}.")
+    return f"/static/{VERSION}/{name}"
+
+
+@public
+async def static_file(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in FILES:
+        raise Refusal(Problem.NOT_FOUND)
+    headers = {"Vary": "Accept-Encoding"}
+    # A page from the other side of a deploy still gets a file, but no cache may keep it under that version.
+    if request.path_params["version"] == VERSION:
+        headers["Cache-Control"] = "public, max-age=31536000, immutable"
+    content = FILES[name]
+    if "gzip" in request.headers.get("accept-encoding", "") and not name.endswith(".woff2"):
+        content = await to_thread.run_sync(_compressed, name)
+        headers["Content-Encoding"] = "gzip"
+    return Response(content, headers=headers, media_type=TYPES[Path(name).suffix])
+
+
+@cache
+def _compressed(name: str) -> bytes:
+    return gzip.compress(FILES[name], compresslevel=6, mtime=0)
+
+
+routes = [route("/static/{version}/{name:path}", get=static_file)]

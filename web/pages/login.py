@@ -1,0 +1,46 @@
+"""The sign-in page."""
+
+import re
+
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from web.errors import Refusal
+from web.identity import is_admin
+from web.pages.rendering import page
+from web.routing import form, public, read_body, route
+from web.sign_in import sign_in, sign_out
+
+# Browsers drop tabs and line ends from an address, and read `//` or `/\` as the start of another host's.
+LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
+
+
+def destination(asked: str) -> str:
+    """Where to go after signing in, which is never another site."""
+    return asked if LOCAL_PATH.fullmatch(asked) else "/admin"
+
+
+@public
+def login_page(request: Request) -> Response:
+    target = destination(request.query_params.get("next", ""))
+    return RedirectResponse(target, 303) if is_admin(request) else page("login.html", next=target, error="")
+
+
+@public
+async def log_in(request: Request) -> Response:
+    await read_body(request)
+    fields = form(request)
+    target = destination(fields.get("next", ""))
+    try:
+        return await sign_in(request, fields.get("password", ""), RedirectResponse(target, 303))
+    except Refusal as refusal:
+        response = page("login.html", refusal.problem.status, next=target, error=refusal.message)
+        response.headers.update(refusal.headers)
+        return response
+
+
+def log_out(request: Request) -> Response:
+    return sign_out(request, RedirectResponse("/login", 303))
+
+
+routes = [route("/login", get=login_page, post=log_in), route("/logout", post=log_out)]

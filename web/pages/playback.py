@@ -1,0 +1,54 @@
+"""All that a player is told about a video. Anyone who may watch gets it, so it says nothing of errors."""
+
+from msgspec import Struct
+
+from media.plan import Chapter
+from models.videos import Status, Video
+from web.descriptions import CaptionLink, caption_links, plan_of, shown_stream
+from web.pages.rendering import link
+from web.status import statuses
+from web.viewing import media_root
+
+
+class Playback(Struct, frozen=True, kw_only=True):
+    is_finished: bool  # It stays so while the video is processed again.
+    source_url: str | None
+    poster_url: str | None
+    storyboard_url: str | None
+    captions: list[CaptionLink]
+    chapters: tuple[Chapter, ...]
+    rung_names: dict[int, str]  # By height. A rung is named after its box, which its picture may not fill.
+    duration: float
+    width: int
+    height: int
+    poll_url: str
+    poll_seconds: float | None  # When to ask again, if at all.
+
+
+def playback(video: Video, token: str = "") -> Playback:
+    [urls] = statuses([video], token=token)
+    source_url = urls.manifest_url or urls.preview_url
+    stream = shown_stream(video) if source_url else None
+    plan = plan_of(stream) if stream else None
+    is_finished = bool(urls.manifest_url)
+    return Playback(
+        is_finished=is_finished,
+        source_url=source_url,
+        poster_url=urls.poster_url,
+        storyboard_url=urls.storyboard_url,
+        captions=caption_links(video.id, media_root(video.id, token)) if source_url else [],
+        chapters=plan.chapters if plan else (),
+        rung_names={rung.height: rung.name for rung in plan.rungs} if plan else {},
+        duration=plan.duration if plan else 0,
+        width=plan.width if plan else 0,
+        height=plan.height if plan else 0,
+        poll_url=link(f"/watch/{video.id}/playback", token=token),
+        poll_seconds=None if is_finished else _poll_seconds(video, has_preview=bool(source_url)),
+    )
+
+
+def _poll_seconds(video: Video, *, has_preview: bool) -> float:
+    """Often only in the moments before a first picture, when a late poll is time that a viewer waits."""
+    if video.is_in_progress:
+        return 1 if has_preview else 0.1
+    return 0.5 if video.processing_status == Status.QUEUED else 2

@@ -1,0 +1,33 @@
+"""What a page's address asks for."""
+
+import re
+
+import msgspec
+from starlette.requests import Request
+
+from web.descriptions import Search
+from web.errors import Problem, Refusal
+
+SECONDS = r"\d{1,6}(?:\.\d{1,6})?"
+START_TIMES = (
+    re.compile(rf"(?:(\d{{1,4}})h)?(?:(\d{{1,5}})m)?(?:({SECONDS})s?)?"),
+    re.compile(rf"(?:(\d{{1,4}}):)?(\d{{1,5}}):({SECONDS})"),
+)
+
+
+def search_from(request: Request, *names: str, **fixed: object) -> Search:
+    """Other parameters are passed over, since sites add their own to the links that people share."""
+    asked = {name: text for name in names if (text := request.query_params.get(name, "").strip())}
+    try:
+        return msgspec.convert(asked | fixed, Search, strict=False)
+    except msgspec.ValidationError as error:
+        raise Refusal(Problem.INVALID, f"The address is not valid: {error}.") from None
+
+
+def start_seconds(text: str) -> float:
+    """`?t=` as 90, 1m30s or 1:30. Anything else is the beginning."""
+    for pattern in START_TIMES:
+        if match := pattern.fullmatch(text):
+            hours, minutes, seconds = map(float, match.groups("0"))
+            return hours * 3600 + minutes * 60 + seconds
+    return 0

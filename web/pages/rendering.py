@@ -1,0 +1,89 @@
+"""Templates, and what they may use."""
+
+import posixpath
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import msgspec
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from web.headers import content_security_policy
+from web.pages import wording
+from web.pages.assets import FILES, static_url
+
+PLAYER_STYLES = Path(__file__).with_name("player_styles.txt").read_text().split()
+HEADINGS = {400: "That request makes no sense", 403: "You cannot open this", 404: "Nothing here"}
+
+
+@cache
+def imports_of(module: str) -> tuple[str, ...]:
+    """Every static file that one of our JavaScript modules needs, however indirectly."""
+    source = "" if module.startswith("vendor/") else FILES[module].decode()
+    paths = re.findall(r'^import [^"]*"([^"]+)";', source, re.MULTILINE)
+    direct = [posixpath.normpath(posixpath.join(module, "..", path)) for path in paths]
+    return tuple(dict.fromkeys(name for each in direct for name in (each, *imports_of(each))))
+
+
+def code_spans(message: str) -> Markup:
+    """Our own messages put commands in backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+
+
+def link(path: str, **query: object) -> str:
+    """Empty values are left out."""
+    return f"{path}?{urlencode({name: value for name, value in query.items() if value})}".removesuffix("?")
+
+
+templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parents[2] / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.globals.update(static_url=static_url, imports_of=imports_of, link=link)
+templates.filters.update(
+    ago=wording.ago,
+    clock=wording.clock,
+    code_spans=code_spans,
+    counted=wording.counted,
+    day=wording.day,
+    elapsed=wording.elapsed,
+    json=lambda value: msgspec.json.encode(value).decode(),
+    roughly=wording.roughly,
+    size=wording.size,
+)
+
+
+def page(template: str, status: int = 200, /, **context: Any) -> Response:
+    return HTMLResponse(templates.get_template(template).render(context), status)
+
+
+def with_player(response: Response, *, embeddable: bool = False) -> Response:
+    """Widen the page's policy to the styles that the player's controls bring."""
+    policy = content_security_policy(PLAYER_STYLES, embeddable=embeddable)
+    response.headers["Content-Security-Policy"] = policy
+    return response
+
+
+def error_page(request: Request, status: int, message: str) -> Response:
+    path = request.scope["path"]
+    is_embedded = path.startswith("/embed/")
+    response = page(
+        "error.html",
+        status,
+        status=status,
+        heading=HEADINGS.get(status, "That did not work"),
+        message=message,
+        home="/admin" if path.startswith("/admin") else "/",
+        is_embedded=is_embedded,
+    )
+    # Otherwise the frame would show the browser's own error, and not why the link has stopped working.
+    return with_player(response, embeddable=True) if is_embedded else response

@@ -1,0 +1,94 @@
+"""What other sites get: the embed code, and oEmbed (https://oembed.com)."""
+
+import re
+from io import BytesIO
+from urllib.parse import parse_qsl, urlsplit
+
+from markupsafe import Markup
+from PIL import Image
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from models.videos import Video, video_prefix
+from tasks.services import services
+from web.errors import Problem, Refusal
+from web.pages.queries import start_seconds
+from web.pages.rendering import link
+from web.proxy import origin
+from web.routing import public, route
+from web.viewing import NO_SUCH_VIDEO, admit, media_root
+
+FRAME_SIDE = 640
+PAGE_PATH = re.compile(r"/(?:watch|embed)/([\w-]+)")
+IFRAME = Markup(
+    '<iframe src="{}" title="{}" width="{}" height="{}" frameborder="0" '
+    'allow="autoplay; fullscreen; picture-in-picture" allowfullscreen></iframe>'
+)
+
+
+def frame_size(video: Video, max_width: int = FRAME_SIDE, max_height: int = FRAME_SIDE) -> tuple[int, int]:
+    """The video's own shape, as large as fits."""
+    width, height = video.width or 16, video.height or 9
+    scale = min(max_width / width, max_height / height)
+    return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def embed_code(video: Video, embed_url: str, size: tuple[int, int]) -> str:
+    """A plain string, which a template escapes like any other."""
+    return str(IFRAME.format(embed_url, video.title, *size))
+
+
+@public
+def oembed(request: Request) -> Response:
+    if request.query_params.get("format", "json") != "json":
+        raise Refusal(Problem.NOT_IMPLEMENTED, "oEmbed is offered as JSON only.")
+    video, token, start = _named_video(request)
+    max_width, max_height = _limit(request, "maxwidth"), _limit(request, "maxheight")
+    width, height = frame_size(video, max_width or FRAME_SIDE, max_height or FRAME_SIDE)
+    site = origin(request)
+    embed_url = link(f"{site}/embed/{video.id}", token=token, t=start and f"{start:.3f}")
+    answer = {
+        "version": "1.0",
+        "type": "video",
+        "title": video.title,
+        "provider_name": "Onereel",
+        "provider_url": f"{site}/",
+        "html": embed_code(video, embed_url, (width, height)),
+        "width": width,
+        "height": height,
+    }
+    if poster := video.custom_poster or video.poster:
+        wide, high = _image_size(video_prefix(video.id) + poster)
+        if wide <= (max_width or wide) and high <= (max_height or high):  # The limits bind it too.
+            url = media_root(video.id, token, site) + poster
+            answer |= {"thumbnail_url": url, "thumbnail_width": wide, "thumbnail_height": high}
+    return JSONResponse(answer)
+
+
+def _named_video(request: Request) -> tuple[Video, str, float]:
+    """The video of the `url` parameter, with that URL's token and start. The URL is never fetched."""
+    try:
+        url = urlsplit(request.query_params["url"])
+    except (KeyError, ValueError):
+        raise Refusal(Problem.INVALID, "`url` must be the address of a video's page.") from None
+    query, match = dict(parse_qsl(url.query)), PAGE_PATH.fullmatch(url.path)
+    if not (match and (video := Video.get_or_none(Video.id == match[1]))):
+        raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+    token = query.get("token", "")
+    admit(request, video.id, video.visibility, token)
+    return video, token if video.visibility == "private" else "", start_seconds(query.get("t", ""))
+
+
+def _limit(request: Request, name: str) -> int | None:
+    text = request.query_params.get(name, "")
+    if not re.fullmatch(r"[0-9]{0,6}", text):
+        raise Refusal(Problem.INVALID, f"`{name}` must be a number of pixels.")
+    return int(text or 0) or None
+
+
+def _image_size(key: str) -> tuple[int, int]:
+    with services().storage.read(key, 0, 65536) as header:
+        return Image.open(BytesIO(b"".join(header))).size
+
+
+routes = [route("/oembed", get=oembed, headers={"Access-Control-Allow-Origin": "*"})]
