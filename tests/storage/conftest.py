@@ -1,0 +1,24 @@
+import pytest
+
+from storage import bucket
+from storage.local import LocalStorage
+from storage.s3 import S3Storage
+
+
+@pytest.fixture
+def s3_storage(s3, tmp_path, monkeypatch):
+    env = s3.new_bucket()
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    bucket._client.cache_clear()
+    yield S3Storage(env["S3_BUCKET"], spool=tmp_path)
+    bucket._client.cache_clear()
+
+
+@pytest.fixture(params=["local", "s3"])
+def storage(request, tmp_path):
+    return (
+        LocalStorage(tmp_path / "storage")
+        if request.param == "local"
+        else request.getfixturevalue("s3_storage")
+    )

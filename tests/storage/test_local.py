@@ -1,0 +1,62 @@
+import errno
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from storage import local_intake
+from storage.base import Missing, Receipt, StorageError
+from storage.local import LocalStorage
+
+
+@pytest.fixture
+def storage(tmp_path):
+    return LocalStorage(tmp_path / "storage")
+
+
+@pytest.mark.parametrize("key", ["../onereel.db", "videos/../../onereel.db", "/onereel.db", "videos/\0"])
+def test_no_key_leads_out_of_the_folder(storage, tmp_path, key):
+    (tmp_path / "onereel.db").touch()
+    storage.check()
+    for call in (storage.path, storage.read, storage.delete):
+        with pytest.raises(Missing):
+            call(key)
+
+
+def test_a_folder_that_cannot_be_written_is_reported_and_the_file_stays(storage, tmp_path):
+    storage.root.touch()
+    (file := tmp_path / "segment").touch()
+    for call in (storage.check, lambda: storage.put({"videos/a/1": file})):
+        with pytest.raises(StorageError, match="Could not write to the data folder"):
+            call()
+    assert file.exists()
+
+
+def test_storage_may_be_on_another_volume(storage, tmp_path, monkeypatch):
+    replace = Path.replace
+
+    def within_one_volume(source, target):
+        if not source.is_relative_to(storage.root):
+            raise OSError(errno.EXDEV, "Invalid cross-device link")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", within_one_volume)
+    (file := tmp_path / "segment").write_text("frames")
+    storage.put({"videos/a/1": file})
+    assert dict(storage.sizes("")) == {"videos/a/1": 6}
+    assert not file.exists()
+
+
+def test_two_writers_never_have_one_file(storage, monkeypatch):
+    monkeypatch.setattr(local_intake, "LOCK_PATIENCE", 0.1)
+    with closing(storage.intake("a", Receipt(), 9)), pytest.raises(StorageError, match="still writing"):
+        storage.intake("a", Receipt(), 9)
+
+
+def test_boto3_is_not_imported_without_a_bucket():
+    script = (
+        "import sys, config, storage; storage.open_storage(config.Settings()); print('boto3' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
