@@ -6,7 +6,7 @@ from media.plan import Chapter
 from models.videos import Status, Video
 from web.descriptions import CaptionLink, caption_links, plan_of, shown_stream
 from web.pages.rendering import link
-from web.status import statuses
+from web.status import media_urls
 from web.viewing import media_root
 
 
@@ -26,7 +26,7 @@ class Playback(Struct, frozen=True, kw_only=True):
 
 
 def playback(video: Video, token: str = "") -> Playback:
-    [urls] = statuses([video], token=token)
+    urls = media_urls(video, token)
     source_url = urls.manifest_url or urls.preview_url
     stream = shown_stream(video) if source_url else None
     plan = plan_of(stream) if stream else None

@@ -53,12 +53,10 @@ export class Player {
   }
 
   #show(playback) {
-    const { video, stream, playback: earlier } = this;
+    const { video, stream } = this;
     const { source_url: source, poster_url: poster, width, height } = playback;
     this.playback = playback;
     if (playback.poll_seconds) this.#refreshIn(playback.poll_seconds);
-    // One poll can fall between the end of the preview and the video's completion.
-    if (!source && earlier?.source_url) return;
 
     this.#drawCurtain(!source);
     if (source) {
