@@ -10,7 +10,7 @@ import pysubs2
 from langcodes import Language, standardize_tag, tag_is_valid
 from msgspec import Struct
 
-from media.code_pages import SAVE_AS_UTF8, decode
+from media.code_pages import decode
 from media.errors import Refused
 
 MAX_BYTES = 5 * 2**20
@@ -26,6 +26,8 @@ VTT_TAG = re.compile(
 SRT_TAG = re.compile(r"(</?[ibu]>)", re.IGNORECASE)
 UNSHOWN_TAG = re.compile(r"</?(?:font\b[^<>]*|s)>|\{\\[^{}]*\}", re.IGNORECASE)
 ASS_OVERRIDE = re.compile(r"\{([^{}]*)\}")
+# The mark of a lost letter, or UTF-8 that was once opened as Windows-1252.
+GARBLED = re.compile("\ufffd|[a-z]Ã[¡-¿]|â€|(?:[ÎÏÐÑ×ØÙ][^\0-\x7fÀ-ÿ]){3}")
 CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f\ufeff]")
 
 
@@ -60,10 +62,8 @@ def read_captions(data: bytes, language: str, encoding: str = "") -> Captions:
     text = unicodedata.normalize("NFC", text).replace("\r\r\n", "\n")
     lines = [CONTROL.sub("", line).strip() for line in re.split("\r\n|\r|\n", text)]
     for number, line in enumerate(lines, 1):
-        if "\ufffd" in line:
-            raise Refused(
-                f"Line {number} has letters that were lost in an earlier conversion. {SAVE_AS_UTF8}"
-            )
+        if GARBLED.search(line):
+            raise Refused(f"Line {number} has letters that were garbled before it was saved: “{line[:60]}”.")
     is_ass = "[Script Info]" in lines or "[Events]" in lines
     cues = [cue for cue in (_ass_cues if is_ass else _timed_cues)(lines) if cue.text and cue.end > cue.start]
     if not cues:
@@ -78,15 +78,18 @@ def read_captions(data: bytes, language: str, encoding: str = "") -> Captions:
 def _timed_cues(lines: list[str]) -> Iterator[Cue]:
     """SRT and WebVTT. pysubs2 would show comments, cue names and mistyped timings as text."""
     is_vtt = next(filter(None, lines), "").startswith("WEBVTT")
-    stride = 1 if any(lines[1::2]) else 2  # Some editors put a blank line after every line.
-    lines = lines[::stride]
+    numbers = range(1, len(lines) + 1)
+    for first in (0, 1):
+        if not any(lines[1 - first :: 2]):  # Some editors put a blank line after every line.
+            lines, numbers = lines[first::2], numbers[first::2]
+            break
     timings = {}
     for index, line in enumerate(lines):
         if match := TIMING.fullmatch(line):
             timings[index] = match
         elif MEANT_AS_TIMING.match(line):
             raise Refused(
-                f"Line {index * stride + 1} has times that cannot be read: “{line[:60]}”. "
+                f"Line {numbers[index]} has times that cannot be read: “{line[:60]}”. "
                 "They should look like 00:01:02,500 --> 00:01:04,000."
             )
     is_numbered = any(line.isdecimal() for line in lines[: min(timings, default=0)])
@@ -94,7 +97,7 @@ def _timed_cues(lines: list[str]) -> Iterator[Cue]:
         *times, settings = timings[index].groups("")
         start, end = _milliseconds(*times[:4]), _milliseconds(*times[4:])
         if end < start:
-            raise Refused(f"The caption on line {index * stride + 1} ends before it starts.")
+            raise Refused(f"The caption on line {numbers[index]} ends before it starts.")
         said = _said(lines[index + 1 : following], is_vtt, is_numbered, is_last=following == len(lines))
         pieces = (VTT_TAG if is_vtt else SRT_TAG).split(UNSHOWN_TAG.sub("", "\n".join(said)))
         pieces[::2] = (_escaped(re.sub(r"&#?\w+;", _character, piece)) for piece in pieces[::2])

@@ -9,7 +9,6 @@ from langcodes import Language
 
 from media.errors import Refused
 
-SAVE_AS_UTF8 = "Save it as UTF-8 and upload it again."
 PUNCTUATION = "\xa0\xad‘’‚“”„«»–—…•·°€£№™½¿¡ºª´\u200e\u200f"  # noqa: RUF001
 WESTERN, CENTRAL, BALTIC = "cp1252", "cp1250 iso8859_2", "cp1257"
 HAN = "\u3000-\u303f\u4e00-\u9fff\uff01-\uff5e♪"
@@ -64,7 +63,7 @@ def decode(data: bytes, language: str, encoding: str = "") -> tuple[str, str]:
         raise Refused(f"There is no text encoding called “{encoding}”.") from None
     except UnicodeError:
         if found != "utf-8" or encoding:
-            raise Refused(f"The file is not valid {found}. {SAVE_AS_UTF8}") from None
+            raise Refused(f"The file is not valid {found}. Save it as UTF-8.") from None
     return _in_code_page(data, Language.get(language))
 
 
@@ -83,5 +82,5 @@ def _in_code_page(data: bytes, language: Language) -> tuple[str, str]:
             break
     raise Refused(
         f"The file is not UTF-8, and does not read as {language.language_name()} in a usual code page. "
-        f"Check the language. If that is right: {SAVE_AS_UTF8}"
+        "Check the language, or save the file as UTF-8."
     )

@@ -1,11 +1,14 @@
 """Who is asking and at which address, whether or not a proxy stands in between."""
 
+import re
 from contextlib import suppress
 from ipaddress import IPv6Address, ip_address, ip_network
 
 from starlette.requests import Request
 
 from tasks.services import services
+
+WITH_PORT = re.compile(r"^(?:\[(.*)\]|([\d.]+))(?::\d+)?$")  # As some proxies write an address.
 
 
 def scheme(request: Request) -> str:
@@ -30,7 +33,7 @@ def client_network(request: Request) -> str:
     hops = []
     for text in (peer, *reversed(forwarded)):
         with suppress(ValueError):
-            hop = ip_address(text.strip())
+            hop = ip_address(WITH_PORT.sub(r"\1\2", text.strip()))
             hops.append(hop.ipv4_mapped or hop if isinstance(hop, IPv6Address) else hop)
     if not hops:
         return peer

@@ -1,0 +1,59 @@
+from io import BytesIO
+
+import pytest
+from PIL import ExifTags, Image, ImageCms
+
+from media.errors import Refused
+from media.images import make_poster
+
+
+def saved(image, kind, **options):
+    image.save(file := BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def poster(image, kind, **options):
+    return Image.open(BytesIO(make_poster(saved(image, kind, **options))))
+
+
+def test_a_phones_photo_is_turned_upright_shrunk_and_stripped():
+    photo = Image.new("RGB", (4000, 1000), "blue")
+    photo.paste("red", (0, 0, 2000, 1000))
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Make] = 6, "Telltale"
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    data = make_poster(saved(photo, "JPEG", exif=exif, comment="Telltale", icc_profile=profile))
+    result = Image.open(BytesIO(data))
+    assert result.size == (480, 1920)
+    assert result.getpixel((240, 100)) == pytest.approx((255, 0, 0), abs=4)
+    assert b"Telltale" not in data and not result.getexif()
+
+
+@pytest.mark.parametrize(
+    ("mode", "colour", "kind", "expected"),
+    [
+        ("RGBA", (255, 255, 255, 0), "PNG", (0, 0, 0)),
+        ("RGBA", (0, 200, 0, 255), "WEBP", (0, 200, 0)),
+        ("LA", (200, 255), "PNG", (200, 200, 200)),
+        ("I;16", 32896, "PNG", (128, 128, 128)),
+        ("P", (0, 0, 255), "GIF", (0, 0, 255)),
+        ("CMYK", (0, 255, 255, 0), "JPEG", (255, 0, 0)),
+        ("1", 1, "BMP", (255, 255, 255)),
+    ],
+)
+def test_every_kind_of_pixel_keeps_its_colour(mode, colour, kind, expected):
+    result = poster(Image.new(mode, (32, 18), colour), kind)
+    assert (result.format, result.size) == ("JPEG", (32, 18))
+    assert result.getpixel((9, 9)) == pytest.approx(expected, abs=4)
+
+
+def test_refusals_name_the_cause():
+    cases = {
+        b"": "not a JPEG",
+        b"<svg/>": "not a JPEG",
+        saved(Image.effect_noise((64, 64), 50), "PNG")[:900]: "cut short",
+        saved(Image.new("1", (7000, 6000)), "PNG"): "36 megapixels",
+    }
+    for data, cause in cases.items():
+        with pytest.raises(Refused, match=cause):
+            make_poster(data)

@@ -1,0 +1,70 @@
+import json
+from urllib.parse import urljoin
+
+import m3u8
+import pytest
+from msgspec.structs import asdict
+
+from tests.support.library import add_stream, add_video, client, complete, insert, open_attempt, segments
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site):
+    site = make_module_site()
+    site.start("web")
+    return site
+
+
+def record(site, stream_id, **counts):
+    site.sql("DELETE FROM segments")
+    for rendition, count in (("180p", counts["picture"]), ("144p", 1), ("audio0", counts["sound"])):
+        for segment in segments(rendition, count):
+            insert(site, "segments", stream_id=stream_id, **asdict(segment))
+
+
+@pytest.fixture
+def running(site):
+    """A video with one segment ready, its draft, and the URL of a playlist that grows."""
+    video_id = add_video(site, processing_status="transcoding")
+    stream_id = add_stream(site, video_id)
+    open_attempt(site, video_id)
+    assert site.status(video_id)["preview_url"] is None
+
+    record(site, stream_id, picture=1, sound=3)
+    open_attempt(site, video_id, preview=json.dumps(["180p", "audio0"]), progress=0.25)
+    status = site.status(video_id)
+    assert (status["progress"], status["manifest_url"]) == (25, None)
+    (rung,) = m3u8.loads(client(site).get(status["preview_url"]).text).playlists
+    return video_id, stream_id, urljoin(status["preview_url"], rung.uri)
+
+
+def test_a_playlist_only_grows_and_ends_under_the_same_url(site, running):
+    (video_id, stream_id, url), viewer = running, client(site)
+    preview = site.status(video_id)["preview_url"]
+    texts = [viewer.get(url).text]
+    assert "ENDLIST" not in viewer.get(url.replace("180p", "audio0")).text  # It waits for the picture.
+    assert viewer.get(urljoin(url, m3u8.loads(texts[0]).segments[0].uri)).status_code == 200
+    for count in (2, 3):
+        record(site, stream_id, picture=count, sound=3)
+        texts.append(viewer.get(url).text)
+    complete(site, video_id, stream_id)
+    texts.append(viewer.get(url).text)
+
+    seen = [(len(playlist.segments), playlist.is_endlist) for playlist in map(m3u8.loads, texts)]
+    assert seen == [(1, False), (2, False), (3, True), (3, True)]
+    assert all(texts[-1].startswith(text) for text in texts)
+    assert site.status(video_id)["preview_url"] is None
+    late = m3u8.loads(viewer.get(preview).text)
+    assert len(late.playlists) == 2 and viewer.get(urljoin(preview, late.playlists[0].uri)).status_code == 200
+
+
+@pytest.mark.parametrize("ending", ["cancel", "fail"])
+def test_a_failed_or_cancelled_video_has_no_preview(site, running, ending):
+    video_id, _, url = running
+    if ending == "cancel":
+        site.api.post(f"/api/videos/{video_id}/cancel").raise_for_status()
+    else:
+        site.sql("UPDATE videos SET processing_status = 'failed' WHERE id = %s", video_id)
+    assert site.status(video_id)["preview_url"] is None
+    for name in ("growing.m3u8", "0.m4s", "../preview.m3u8", "../../master.m3u8"):
+        assert client(site).get(urljoin(url, name)).status_code == 404
