@@ -151,7 +151,7 @@ def caption_links(video_id: str, root: str) -> list[CaptionLink]:
 
 def shown_stream(video: Video) -> Stream | None:
     """The stream that viewers get, or else the one being made."""
-    return Stream.get_or_none(Stream.id == video.stream_id) if video.stream_id else Stream.draft_of(video.id)
+    return Stream.select().where(Stream.video_id == video.id).order_by(Stream.is_draft).get_or_none()
 
 
 def plan_of(stream: Stream) -> Plan:

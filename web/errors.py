@@ -41,6 +41,7 @@ class Problem(Enum):
     THROTTLED = 429, "Too many wrong passwords. Try again later."
     CHECKSUM_MISMATCH = 460, "The bytes that arrived do not match `Upload-Checksum`. None of them were kept."
     INTERNAL = 500, "Something went wrong on the server. Its log has the details."
+    NOT_IMPLEMENTED = 501, "This server does not offer that."
     UNAVAILABLE = 503, "A service that this server needs is away. Try again shortly."
     NO_UPLOAD_SLOT = 503, "Too many uploads are under way. Try again shortly."
     DISK_FULL = 507, "The server's disk is full."
