@@ -3,10 +3,11 @@
 import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from typing import ParamSpec, TypeVar
 from urllib.parse import parse_qsl
 
-from anyio import to_thread
+from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -34,13 +35,18 @@ def public(endpoint: AnyEndpoint) -> AnyEndpoint:
 
 
 def route(
-    path: str, *, max_body: int = MAX_BODY, headers: Mapping[str, str] | None = None, **endpoints: Endpoint
+    path: str,
+    *,
+    max_body: int = MAX_BODY,
+    headers: Mapping[str, str] | None = None,
+    threads: CapacityLimiter | None = None,
+    **endpoints: Endpoint,
 ) -> Route:
     """`route("/things", get=list_things, post=add_thing)`. HEAD falls back on `get`.
 
     A plain function runs in a thread, with a database connection and the request's `body`, which may be
     `max_body` bytes long. A coroutine reads its own body and uses `in_database`. `headers` go on every
-    response, refusals too.
+    response, refusals too. A route with `threads` of its own cannot crowd out the others.
     """
     by_method = {method.upper(): endpoint for method, endpoint in endpoints.items()}
     fixed = [(name.lower().encode(), value.encode()) for name, value in (headers or {}).items()]
@@ -50,7 +56,7 @@ def route(
         if "\0" in request.scope["path"]:  # PostgreSQL cannot even look for it.
             raise Refusal(Problem.NOT_FOUND)
         refuse_forgery(request)
-        return await _call(by_method.get(request.method) or by_method["GET"], request, max_body)
+        return await _call(by_method.get(request.method) or by_method["GET"], request, max_body, threads)
 
     return Route(path, dispatch, methods=by_method, name=next(iter(endpoints.values())).__name__)
 
@@ -59,12 +65,7 @@ async def in_database(
     work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Result:
     """Run a function in a thread that holds a connection meanwhile."""
-
-    def connected() -> Result:
-        with db.connection_context():
-            return work(*args, **kwargs)
-
-    return await to_thread.run_sync(connected)
+    return await to_thread.run_sync(_connected, partial(work, *args, **kwargs))
 
 
 async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
@@ -93,7 +94,14 @@ def form(request: Request) -> dict[str, str]:
     return dict(parse_qsl(body(request).decode(errors="replace").replace("%00", "").replace("\0", "")))
 
 
-async def _call(endpoint: Endpoint, request: Request, max_body: int) -> Response:
+def _connected(work: Callable[[], Result]) -> Result:
+    with db.connection_context():
+        return work()
+
+
+async def _call(
+    endpoint: Endpoint, request: Request, max_body: int, threads: CapacityLimiter | None
+) -> Response:
     is_guarded = endpoint not in _public
     is_async = inspect.iscoroutinefunction(endpoint)
     has_body = request.method in ("POST", "PUT", "PATCH")
@@ -107,5 +115,7 @@ async def _call(endpoint: Endpoint, request: Request, max_body: int) -> Response
         await in_database(require_admin, request)
     if has_body and not is_async:
         await read_body(request, max_body)
-    response = endpoint(request) if is_async else await in_database(guarded)
+    response = (
+        endpoint(request) if is_async else await to_thread.run_sync(_connected, guarded, limiter=threads)
+    )
     return response if isinstance(response, Response) else await response

@@ -2,6 +2,7 @@
 
 import re
 
+from anyio import CapacityLimiter
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
@@ -27,6 +28,7 @@ CORS = {
     "Access-Control-Expose-Headers": "Content-Range, Accept-Ranges, ETag, Date",
 }
 REDIRECT_SECONDS = 60
+THREADS = 4  # More would only contend for the interpreter, and each needs a database connection.
 
 CAPTION = re.compile(r"captions/([\w-]+)\.(vtt|m3u8)", re.ASCII)
 IN_STREAM = re.compile(r"(\w+)/(?:([\w-]+)/)?([\w-]+\.(?:m4s|mp4|m3u8|vtt|jpg|webp))", re.ASCII)
@@ -97,4 +99,12 @@ def _bucket_url(request: Request, key: str) -> str | None:
     return None
 
 
-routes = [route("/media/{video}/{name:path}", get=media, options=preflight, headers=CORS)]
+routes = [
+    route(
+        "/media/{video}/{name:path}",
+        get=media,
+        options=preflight,
+        headers=CORS,
+        threads=CapacityLimiter(THREADS),
+    )
+]
