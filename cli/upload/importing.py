@@ -1,0 +1,124 @@
+"""Importing one file, and waiting for its video."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+from urllib.parse import quote, urljoin
+
+import click
+from msgspec import Struct
+from rich import progress
+from rich.console import Console
+
+from cli.upload.finding import Find
+from cli.upload.original import Original
+from cli.upload.sending import Sender
+from cli.upload.server import Failure, Server
+
+POLL_SECONDS = 0.5
+
+console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+class Report(Struct, kw_only=True):
+    """What became of a file, as `--json` prints it."""
+
+    path: str
+    action: Literal["uploaded", "skipped"] | None = None
+    video_id: str | None = None
+    watch_url: str | None = None
+    visibility: str | None = None
+    status: str | None = None
+    captions: list[str] = []
+    warnings: list[str] = []
+    errors: list[str] = []
+
+    def fail(self, message: str) -> None:
+        if message not in self.errors:
+            self.errors.append(message)
+            say(f"{self.path}: {message}", "red")
+
+    def note(self, status: dict[str, Any]) -> None:
+        self.status, self.warnings = status["status"], status["warnings"]
+        if status["is_failed"]:
+            self.fail(status["error"] or "Processing failed.")
+
+
+def import_file(sender: Sender, found: Find, visibility: str, report: Report, place: str) -> None:
+    server, name = sender.server, f"{place} {click.format_filename(found.path.name)}"
+    with _reporting(report):
+        if not found.path.is_file():
+            raise Failure("It is not a regular file.")
+        with found.path.open("rb") as file:
+            original = Original(file)
+            with _bytes_bar(f"{name}: reading", original.size) as show:
+                key = original.import_key(show)
+            if there := server.json("GET", "/api/videos", params={"import_key": key})["videos"]:
+                report.action, report.video_id = "skipped", there[0]["id"]
+            else:
+                metadata = {"filename": found.path.name, "visibility": visibility, "import_key": key}
+                with _bytes_bar(name, original.size) as show:
+                    video_id = sender.send(original, {k: os.fsencode(v) for k, v in metadata.items()}, show)
+                report.action, report.video_id = "uploaded", video_id
+
+        video = server.json("GET", f"/api/videos/{report.video_id}")
+        report.watch_url, report.visibility = urljoin(server.url, video["watch_url"]), video["visibility"]
+        report.note(video)
+        # An earlier run may have stopped before the captions. Those that are there may have been edited.
+        kept = {caption["language"] for caption in video["captions"]} if there else set()
+        for language, path in found.captions.items():
+            with _reporting(report, f"{click.format_filename(path.name)}: "):
+                if language not in kept:
+                    address = f"/api/videos/{report.video_id}/captions/{quote(language, safe='')}"
+                    server.json("PUT", address, content=path.read_bytes())
+                report.captions.append(language)
+
+
+def await_video(server: Server, report: Report) -> None:
+    columns = (_name_column(), progress.BarColumn(), progress.TaskProgressColumn())
+    with _reporting(report), _bar(*columns) as bar:
+        task = bar.add_task("", total=100)
+        while report.status not in ("completed", "failed"):
+            time.sleep(POLL_SECONDS if bar.tasks[0].description else 0)
+            report.note(status := server.json("GET", f"/api/videos/{report.video_id}/status"))
+            description = printable(f"{report.path}: {status['message']}")
+            bar.update(task, completed=status["progress"], description=description)
+    for warning in report.warnings:
+        say(f"{report.path}: {warning}", "yellow")
+
+
+def say(message: str, style: str = "") -> None:
+    console.print(printable(message), style=style)
+
+
+def printable(text: str) -> str:
+    """A file's name must not steer the terminal, or break a line in two."""
+    return "".join("\ufffd" if ord(letter) < 32 or 127 <= ord(letter) < 160 else letter for letter in text)
+
+
+@contextmanager
+def _reporting(report: Report, subject: str = "") -> Iterator[None]:
+    try:
+        yield
+    except Failure as error:
+        report.fail(f"{subject}{error}")
+    except OSError as error:
+        report.fail(f"{subject}It cannot be read: {error.strerror}.")
+
+
+@contextmanager
+def _bytes_bar(name: str, size: int) -> Iterator[Callable[[int], None]]:
+    rates = (progress.DownloadColumn(), progress.TransferSpeedColumn(), progress.TimeRemainingColumn())
+    with _bar(_name_column(), progress.BarColumn(), *rates) as bar:
+        task = bar.add_task(printable(name), total=size)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def _name_column() -> progress.TextColumn:
+    return progress.TextColumn("{task.description}", markup=False)
+
+
+def _bar(*columns: progress.ProgressColumn) -> progress.Progress:
+    return progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)

@@ -1,0 +1,92 @@
+"""The client's side of tus."""
+
+from base64 import b64encode
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+import httpx
+
+from cli.upload import memory
+from cli.upload.original import Changed, Original
+from cli.upload.server import Refused, Server
+
+VERSION = {"Tus-Resumable": "1.0.0"}
+CHUNK = 64 * 2**20  # Under the 100 MB that Cloudflare allows, and a whole number of S3 parts.
+SMALLEST_CHUNK = 2**19
+
+
+class Sender:
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self.chunk = CHUNK
+
+    def send(self, original: Original, metadata: Mapping[str, bytes], show: Callable[[int], None]) -> str:
+        """Upload a file, or what an earlier run left of it, and give its video's ID."""
+        header = ",".join(f"{key} {b64encode(value).decode()}" for key, value in metadata.items())
+        question = ("upload", self.server.url, metadata["import_key"])
+        path = memory.recall(*question)
+        offset = self.server.patiently(lambda: self._resume(path, header)) if path else None
+        if offset is None:
+            headers = {**VERSION, "Upload-Length": str(original.size), "Upload-Metadata": header}
+            created = self.server.patiently(lambda: self.server.request("POST", "/uploads", headers=headers))
+            path, offset = created.headers["Location"], 0
+            memory.remember(path, *question)
+        try:
+            while offset < original.size:
+                show(offset)
+                offset = self._advance(path, original, offset, show)
+        except Changed:
+            self._terminate(path)
+            raise
+        memory.forget(*question)
+        return path.rpartition("/")[2]
+
+    def _resume(self, path: str, metadata: str) -> int | None:
+        try:
+            headers = self.server.request("HEAD", path, headers=VERSION).headers
+        except Refused as error:
+            if error.status != 404:
+                raise
+            return None
+        if headers.get("Upload-Metadata") != metadata:  # It was begun with another visibility, say.
+            self._terminate(path)
+            return None
+        return int(headers["Upload-Offset"])
+
+    def _advance(self, path: str, original: Original, offset: int, show: Callable[[int], None]) -> int:
+        """Get further, by a chunk or by whatever arrived of one."""
+        is_in_doubt = False
+
+        def attempt() -> int:
+            nonlocal is_in_doubt
+            if is_in_doubt:
+                there = int(self.server.request("HEAD", path, headers=VERSION).headers["Upload-Offset"])
+                if there != offset:
+                    return there
+            is_in_doubt = True
+            return self._append(path, original, offset, show)
+
+        return self.server.patiently(attempt)
+
+    def _append(self, path: str, original: Original, offset: int, show: Callable[[int], None]) -> int:
+        count = min(self.chunk, original.size - offset)
+        headers = {
+            **VERSION,
+            "Content-Type": "application/offset+octet-stream",
+            "Content-Length": str(count),
+            "Upload-Offset": str(offset),
+        }
+        try:
+            blocks = original.blocks(offset, offset + count, show)
+            return int(
+                self.server.request("PATCH", path, headers=headers, content=blocks).headers["Upload-Offset"]
+            )
+        except Refused as error:
+            if error.status != 413 or error.code or count <= SMALLEST_CHUNK:
+                raise
+            self.chunk = max(count // 4, SMALLEST_CHUNK)  # A proxy has a lower cap: nginx's default is 1 MB.
+            return offset
+
+    def _terminate(self, path: str) -> None:
+        with suppress(Refused, httpx.TransportError):  # It expires anyway.
+            self.server.request("DELETE", path, headers=VERSION)
