@@ -1,0 +1,69 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.tus import metadata
+from web.errors import Refusal
+from web.tus import protocol
+
+quick = settings(derandomize=True, max_examples=60)
+
+
+@pytest.mark.parametrize(
+    ("filename", "title", "kept"),
+    [
+        ("Summer 2026.final.MOV", "Summer 2026.final", "Summer 2026.final.MOV"),
+        ("夏休み 👩‍👧.mp4", "夏休み 👩‍👧", "夏休み 👩‍👧.mp4"),
+        ("C:\\Users\\me\\talk.mkv", "talk", "talk.mkv"),
+        ("../../talk.mkv", "talk", "talk.mkv"),
+        (b"caf\xe9\0\r\n.avi", "caf\ufffd", "caf\ufffd .avi"),
+        ("", "Untitled", ""),
+    ],
+)
+def test_the_title_comes_from_the_file_name(filename, title, kept):
+    details = protocol.video_details(metadata(filename=filename))
+    assert (details["title"], details["filename"]) == (title, kept)
+
+
+def test_keys_may_lack_values_and_be_spaced():
+    assert protocol.metadata("a YQ==, empty,b ") == {"a": b"a", "empty": b"", "b": b""}
+
+
+@pytest.mark.parametrize(
+    ("header", "cause"),
+    [
+        ("title not*base64", "not Base64"),
+        ("title é", "not Base64"),
+        ("a YQ==,a Yg==", "twice"),
+        ("a\0 YQ==", "control"),
+        ("a " + "YWFh" * 9000, "limit"),
+        (metadata(visibility="privat"), "visibility"),
+    ],
+    ids=lambda text: repr(text[:20]),
+)
+def test_bad_metadata_is_refused_with_its_cause(header, cause):
+    with pytest.raises(Refusal) as caught:
+        protocol.video_details(header)
+    assert cause in caught.value.message
+
+
+@quick
+@given(st.dictionaries(st.sampled_from(["filename", "title", "description", "import_key"]), st.binary()))
+def test_any_bytes_in_metadata_give_text_that_a_database_takes(values):
+    assert protocol.metadata(metadata(**values)) == values
+    details = protocol.video_details(metadata(**values))
+    assert details["title"]
+    assert b"\0" not in "".join(filter(None, details.values())).encode()
+
+
+@quick
+@given(st.text(st.characters(codec="latin-1")))
+def test_any_header_is_understood_or_refused(text):
+    with suppress(Refusal):
+        assert protocol.video_details(text)["visibility"] == "unlisted"
+    with suppress(Refusal):
+        assert protocol.number({"N": text}, "N") >= 0
+    with suppress(Refusal):
+        assert protocol.checksum({"Upload-Checksum": text}).algorithm in protocol.ALGORITHMS
