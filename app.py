@@ -10,6 +10,7 @@ from tasks.services import services
 from web import api, delivery, health, pages, tus
 from web.errors import error_handlers
 from web.headers import DefaultHeaders
+from web.proxy import ForwardedScheme
 from web.sign_in import adopt_configured_password
 
 
@@ -23,7 +24,7 @@ async def lifespan(app: Starlette) -> AsyncIterator[None]:
 
 app = Starlette(
     routes=[*delivery.routes, *api.routes, *tus.routes, *pages.routes, *health.routes],
-    middleware=[Middleware(DefaultHeaders)],
+    middleware=[Middleware(ForwardedScheme), Middleware(DefaultHeaders)],
     exception_handlers=error_handlers(pages.error_page),
     lifespan=lifespan,
 )

@@ -11,7 +11,6 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 
-from models.database import DATABASE_AWAY, db
 from storage.base import StorageError
 from tasks.services import OUTAGES
 
@@ -106,8 +105,6 @@ def _as_refusal(error: Exception) -> Refusal:
         return Refusal(Problem.TIMED_OUT)
     if isinstance(error, (StorageError, *OUTAGES)):
         log.warning("A request met an outage: %s", str(error).strip().partition("\n")[0])
-        if isinstance(error, DATABASE_AWAY):
-            db.close_idle()  # After a restart, each pooled connection would fail a request of its own.
         return Refusal(Problem.UNAVAILABLE, headers={"Retry-After": "5"})
     return Refusal(Problem.INTERNAL)
 

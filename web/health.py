@@ -6,7 +6,6 @@ from anyio import to_thread
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from models.database import DATABASE_AWAY, db
 from models.queue import QueueState
 from tasks.services import OUTAGES, services
 from web.routing import in_database, public, route
@@ -21,11 +20,8 @@ async def health(request: Request) -> Response:
     with suppress(*OUTAGES):
         await to_thread.run_sync(services().redis.ping)
         parts["redis"] = "ok"
-    try:
+    with suppress(*OUTAGES):
         state = await in_database(QueueState.read)
-    except DATABASE_AWAY:
-        db.close_idle()
-    else:
         parts["database"] = "ok"
         parts["worker"] = "ok" if state.worker_is_alive else "dead"
         parts["queue"] = "paused" if state.is_paused else "held" if state.hold_reason else "ok"

@@ -5,21 +5,28 @@ from contextlib import suppress
 from ipaddress import IPv6Address, ip_address, ip_network
 
 from starlette.requests import Request
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tasks.services import services
 
 WITH_PORT = re.compile(r"^(?:\[(.*)\]|([\d.]+))(?::\d+)?$")  # As some proxies write an address.
 
 
-def scheme(request: Request) -> str:
+class ForwardedScheme:
     """Anyone's header is believed, since a false one changes only the sender's own response."""
-    forwarded = request.headers.get("x-forwarded-proto", "")
-    return "https" if forwarded.lower().startswith("https") else request.url.scheme
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if dict(scope.get("headers", ())).get(b"x-forwarded-proto", b"").lower().startswith(b"https"):
+            scope["scheme"] = "https"
+        await self.app(scope, receive, send)
 
 
 def origin(request: Request) -> str:
     """What absolute URLs start with, such as `https://video.example.com`."""
-    return services().settings.public_url or f"{scheme(request)}://{request.url.netloc}"
+    return services().settings.public_url or f"{request.url.scheme}://{request.url.netloc}"
 
 
 def client_network(request: Request) -> str:

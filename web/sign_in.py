@@ -11,7 +11,7 @@ from models.access import SIGN_IN_LIFETIME, Admin, end_sign_in, fix_password, st
 from tasks.services import services
 from web.errors import Problem, Refusal
 from web.identity import SIGN_IN_COOKIE
-from web.proxy import client_network, scheme
+from web.proxy import client_network
 from web.routing import in_database
 from web.signing import signer
 from web.throttle import guess
@@ -59,6 +59,6 @@ def _known_browser(request: Request) -> str | None:
 
 def _set_cookie(request: Request, response: Response, name: str, value: str, lifetime: timedelta) -> None:
     # The browser's own Origin tells of HTTPS even behind a proxy that does not.
-    is_https = scheme(request) == "https" or request.headers.get("origin", "").startswith("https:")
+    is_https = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
     max_age = int(lifetime.total_seconds())
     response.set_cookie(name, value, max_age, secure=is_https, httponly=True, samesite="lax")

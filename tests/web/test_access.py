@@ -1,6 +1,8 @@
 import re
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import psutil
 import pytest
 
@@ -22,7 +24,7 @@ OPEN = {
     "GET /oembed",
     "GET /static/{}/{}",
     "GET /watch/{}",
-    "GET /watch/{}/state",
+    "GET /watch/{}/playback",
 }
 
 
@@ -156,6 +158,17 @@ def test_no_secret_is_in_the_log_or_the_database(site):
     kept = site.log + str([site.sql(f"SELECT * FROM {table}") for table in ("admin", "sign_ins", "tokens")])
     assert "$argon2id$" in kept
     assert not [secret for secret in (PASSWORD, site.token, cookie, link["token"]) if secret in kept]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has more loopback addresses by default.")
+def test_urls_stay_https_behind_a_proxy_that_is_not_on_127_0_0_1(site):
+    video_id, _ = add_completed(site)
+    headers = {"Host": "video.example", "X-Forwarded-Proto": "https", "Authorization": f"Bearer {site.token}"}
+    proxy = client(site, headers=headers, transport=httpx.HTTPTransport(local_address="127.0.0.2"))
+    assert (
+        proxy.post(f"/api/videos/{video_id}/links").json()["watch_url"].startswith("https://video.example/")
+    )
+    assert proxy.get("/admin/").headers["Location"] == "https://video.example/admin"
 
 
 def test_pages_have_a_strict_policy(site):

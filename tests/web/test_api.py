@@ -155,7 +155,7 @@ def test_editing_changes_only_what_is_given(site):
         (b'{"title": "a\\u0000"}', "title"),
         (b'{"title": "\\ud800 lone"}', "surrogate"),
         (b'{"title": null}', "title"),
-        (b'{"title": "\xff"}', "utf-8"),
+        (b'{"title": "\xff"}', "UTF-8"),
         (b"title=a", "malformed"),
     ],
 )

@@ -37,6 +37,7 @@ def test_monitors_hear_of_every_fault_and_start_checks_only_of_the_database(make
         assert health()[::2] == (503, 503)
         refused = browser.get("/api/videos")
         assert code(refused) == (503, "unavailable") and refused.headers["Retry-After"]
-        assert monitor.get("/login", headers={"Accept": "text/html"}).status_code == 200
+        page = monitor.get("/", headers={"Accept": "text/html"})
+        assert page.status_code == 503 and page.headers["Content-Type"].startswith("text/html")
         postgres.start()
         assert browser.get("/api/videos").status_code == 200

@@ -1,12 +1,7 @@
 import pytest
 from starlette.requests import Request
 
-from web.proxy import client_network, scheme
-
-
-def request(peer, **headers):
-    pairs = [(f"x-forwarded-{name}".encode(), value.encode()) for name, value in headers.items()]
-    return Request({"type": "http", "client": (peer, 1), "headers": pairs, "path": "/", "server": ("a", 80)})
+from web.proxy import client_network
 
 
 @pytest.mark.parametrize(
@@ -25,9 +20,5 @@ def request(peer, **headers):
     ],
 )
 def test_the_client_is_the_address_that_a_proxy_saw(peer, forwarded, network):
-    assert client_network(request(peer, **{"for": forwarded})) == network
-
-
-def test_a_proxy_in_another_container_may_say_https():
-    assert scheme(request("172.17.0.1", proto="https")) == "https"
-    assert scheme(request("172.17.0.1")) == "http"
+    scope = {"type": "http", "client": (peer, 1), "headers": [(b"x-forwarded-for", forwarded.encode())]}
+    assert client_network(Request(scope)) == network
