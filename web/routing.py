@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from models.database import DATABASE_AWAY, db
+from models.database import db
 from web.errors import Problem, Refusal
 from web.headers import ROUTE_HEADERS
 from web.identity import refuse_forgery, require_admin
@@ -95,12 +95,8 @@ def form(request: Request) -> dict[str, str]:
 
 
 def _connected(work: Callable[[], Result]) -> Result:
-    try:
-        with db.connection_context():
-            return work()
-    except DATABASE_AWAY:
-        db.close_idle()  # After a restart, each pooled connection would fail a request of its own.
-        raise
+    with db.connection_context():
+        return work()
 
 
 async def _call(
