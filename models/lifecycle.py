@@ -9,7 +9,7 @@ from typing import Any
 from models.attempts import Attempt, Outcome
 from models.database import db
 from models.fields import now
-from models.queue import head_rank
+from models.queue import WAITING, head, head_rank
 from models.streams import StoredSegment, Stream, discard_draft
 from models.videos import IN_PROGRESS, Status, Video
 from models.webhooks import announce
@@ -18,10 +18,10 @@ RESUMABLE = (Outcome.SUSPENDED, Outcome.LOST)
 
 
 def claim(video: Video) -> Attempt | None:
-    """Open an attempt, unless the video has left the queue. Raises IntegrityError if one is open."""
+    """Open an attempt if the video is still at the head of the queue. Raises IntegrityError if one is open."""
     claimed = Video.update(processing_status=Status.PREPARING, processing_error=None, queue_rank=0)
     with db.atomic():
-        if claimed.where(Video.id == video.id, Video.processing_status == Status.QUEUED).execute():
+        if head() == video and claimed.where(Video.id == video.id, WAITING).execute():
             return Attempt.create(video_id=video.id, work=video.work or 0)
     return None
 

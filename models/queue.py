@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Self
 
 import msgspec
-from peewee import BooleanField, Case, DoubleField, IntegerField, TextField, Tuple, Value, fn
+from peewee import SQL, BooleanField, Case, DoubleField, IntegerField, TextField, Tuple, Value, fn
 
 from models.database import Table, database_clock
 from models.videos import Status, Video
@@ -32,21 +32,29 @@ class Backlog(msgspec.Struct, frozen=True):
 
 def backlogs(videos: Iterable[Video]) -> dict[str, Backlog]:
     """For each of these videos that waits, in one pass over the queue however many they are."""
-    waiting = (video for video in videos if video.processing_status == Status.QUEUED)
+    waiting = [video for video in videos if video.processing_status == Status.QUEUED]
+    if not waiting:
+        return {}
+    waiting.sort(key=lambda video: (video.queue_rank, video.created_at, video.id))
+    first, last, place = _place(waiting[0]), _place(waiting[-1]), Tuple(*ORDER)
     unsurveyed = Case(None, [(Video.work.is_null(), Video.size)], 0)
-    queue = Video.select(fn.COUNT(Video.id), fn.SUM(Video.work), fn.SUM(unsurveyed)).where(WAITING)
-    found, total, rest, twin = {}, Backlog(), queue, Video.alias()
-    for video in sorted(waiting, key=lambda video: (video.queue_rank, video.created_at, video.id)):
-        # SQLite compares times as text, so take the time as it was written, perhaps by hand.
-        created_at = twin.select(twin.created_at).where(twin.id == video.id)
-        place = Tuple(video.queue_rank, created_at, video.id)
-        count, work, size = rest.where(Tuple(*ORDER) <= place).scalar(as_tuple=True)
-        total = Backlog(
-            total.videos + count, total.work + (work or 0), total.unsurveyed_bytes + int(size or 0)
-        )
-        found[video.id] = total
-        rest = queue.where(Tuple(*ORDER) > place)
-    return found
+    totals = [fn.COUNT(SQL("*")), fn.SUM(fn.COALESCE(Video.work, 0)), fn.SUM(unsurveyed)]
+
+    # Running totals are dear, so all that lies ahead of the first is summed plainly.
+    ahead = Video.select(*totals).where(WAITING, place < first).scalar(as_tuple=True)
+    running = [total.over(order_by=ORDER).alias(f"total{n}") for n, total in enumerate(totals)]
+    between = Video.select(Video.id, *running).where(WAITING, place >= first, place <= last)
+    asked = between.select_from(SQL("*")).where(between.c.id.in_([video.id for video in waiting]))
+    return {
+        video_id: Backlog(ahead[0] + count, (ahead[1] or 0) + work, int((ahead[2] or 0) + size))
+        for video_id, count, work, size in asked.tuples()
+    }
+
+
+def _place(video: Video) -> Tuple:
+    # SQLite compares times as text, so take the time as it was written, perhaps by hand.
+    twin = Video.alias()
+    return Tuple(video.queue_rank, twin.select(twin.created_at).where(twin.id == video.id), video.id)
 
 
 class QueueState(Table):

@@ -4,7 +4,8 @@ from typing import Any
 
 from peewee import Database
 
-# Columns of `videos` have defaults, so that plain SQL need name only those it cares about.
+# Columns of `videos` have defaults, so that plain SQL need name only those it cares about. Its indexes
+# end with the columns that a count, a sum or a search reads, so that those never visit the table.
 SCHEMA = """
 CREATE TABLE videos (
     id TEXT PRIMARY KEY,
@@ -34,9 +35,9 @@ CREATE TABLE videos (
     storyboard TEXT
 );
 CREATE INDEX videos_queue ON videos (processing_status, queue_rank, created_at, id, work, size);
-CREATE INDEX videos_by_age ON videos (created_at, id);
+CREATE INDEX videos_by_age ON videos (created_at, id, title);
 CREATE INDEX videos_by_status ON videos (processing_status, created_at, id);
-CREATE INDEX videos_by_visibility ON videos (visibility, created_at, id);
+CREATE INDEX videos_by_visibility ON videos (visibility, created_at, id, manifest_url);
 CREATE INDEX videos_by_import_key ON videos (import_key);
 
 CREATE TABLE streams (
