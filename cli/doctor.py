@@ -13,8 +13,8 @@ from rich.filesize import decimal
 from cli.census import take_census
 from cli.startup import open_existing, public
 from models.database import DATABASE_AWAY, db
-from models.history import runner
 from models.queue import QueueState
+from models.schema import runner
 from storage.base import StorageError
 from tasks.disk import shortage
 from tasks.services import Services

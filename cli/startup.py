@@ -11,8 +11,7 @@ from peewee import DatabaseError, InterfaceError
 
 from config import Settings
 from models.database import db
-from models.history import applied_migrations
-from models.schema import DatabaseTooNew, migrate
+from models.schema import DatabaseTooNew, applied_migrations, migrate
 from tasks.logs import start_logging
 from tasks.services import Services, services
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from peewee import Database
 from playhouse.migrations import Runner
 
 from models.database import db, is_sqlite
@@ -20,12 +21,22 @@ class DatabaseTooNew(Exception):
 def migrate() -> None:
     """Safe to call from any number of processes at once."""
     with _migration_lock():
-        runner = Runner(db.obj, str(MIGRATIONS))
-        if unknown := [migration.name for migration in runner.status() if migration.path is None]:
-            raise DatabaseTooNew(
-                f"The database is from a newer Onereel (it has migration {unknown[0]}). Upgrade Onereel."
-            )
-        runner.up()
+        applied_migrations(db.obj)
+        runner(db.obj).up()
+
+
+def runner(database: Database) -> Runner:
+    return Runner(database, str(MIGRATIONS))
+
+
+def applied_migrations(database: Database) -> list[str]:
+    """In order. Raises DatabaseTooNew if this code does not know one of them."""
+    history = runner(database).status()
+    if unknown := [migration.name for migration in history if migration.path is None]:
+        raise DatabaseTooNew(
+            f"The database is from a newer Onereel (it has migration {unknown[0]}). Upgrade Onereel."
+        )
+    return [migration.name for migration in history if migration.applied]
 
 
 @contextmanager

@@ -18,8 +18,8 @@ from models.attempts import Attempt
 from models.database import db, is_sqlite
 from models.discards import Discard
 from models.fields import Moment, new_id
-from models.history import applied_migrations, runner
 from models.queue import QueueState
+from models.schema import applied_migrations, runner
 from models.streams import Stream
 from models.uploads import Upload
 from models.videos import IN_PROGRESS, Status, Video

@@ -16,7 +16,7 @@ from cli.backup import archive
 from cli.backup.copying import DATABASE, FILES, HEADER, Header, copying
 from cli.startup import open_chore
 from models.database import db
-from models.history import runner
+from models.schema import runner
 from models.snapshot import InUse, load_snapshot, require_unused
 from models.videos import Video, video_prefix
 from storage.base import Storage

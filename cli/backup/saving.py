@@ -21,8 +21,8 @@ from cli.startup import open_existing
 from config import Settings
 from models.discards import Discard
 from models.fields import now
-from models.history import applied_migrations
 from models.holdings import holdings
+from models.schema import applied_migrations
 from models.snapshot import take_snapshot
 from models.videos import Video
 from storage.base import Missing, Storage
