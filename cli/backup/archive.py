@@ -9,10 +9,12 @@ import os
 import tarfile
 import time
 from collections.abc import Iterator
+from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from storage.base import Source
+from storage.base import Source, chunks_of
 
 SEAL = "end"
 CHECKSUM = "comment"  # A standard pax field, which tar programs pass over in silence.
@@ -24,33 +26,31 @@ class Damaged(Exception):
 
 
 class Writer:
-    def __init__(self, output: IO[bytes]) -> None:
-        self._tar = _open(output, "w|")
-        self._digest = hashlib.sha256()
+    """Not a TarFile, which remembers every member and writes to a broken pipe again as it is collected."""
 
-    def add(self, name: str, file: Source, size: int) -> None:
-        member = self._member(name)
-        member.size = size
+    def __init__(self, output: IO[bytes]) -> None:
+        self._output, self._digest = output, hashlib.sha256()
+
+    def add(self, name: str, source: Source, size: int) -> None:
+        member = tarfile.TarInfo(name)
+        member.size, member.mode, member.mtime = size, 0o600, int(time.time())
+        member.pax_headers = {CHECKSUM: self._digest.hexdigest()}
+        self._output.write(member.tobuf(tarfile.PAX_FORMAT))
         self._digest.update(_label(member))
-        self._tar.addfile(member, _Digesting(file, self._digest))
-        _forget_members(self._tar)
+        for chunk in chunks_of(source, size):
+            self._digest.update(chunk)
+            self._output.write(chunk)
+        self._output.write(bytes(-size % tarfile.BLOCKSIZE))
 
     def seal(self) -> None:
-        self._tar.addfile(self._member(SEAL))
-        self._tar.close()
-
-    def _member(self, name: str) -> tarfile.TarInfo:
-        member = tarfile.TarInfo(name)
-        member.mode, member.mtime = 0o600, int(time.time())
-        member.pax_headers = {CHECKSUM: self._digest.hexdigest()}
-        return member
+        self.add(SEAL, BytesIO(), 0)
+        self._output.write(bytes(2 * tarfile.BLOCKSIZE))
 
 
 def read(source: IO[bytes], to: Path | None = None) -> Iterator[str]:
     """The name of each member, once it has proved whole. Its content is then in the file `to`."""
     digest, previous = hashlib.sha256(), None
-    try:
-        tar = _open(source, "r|")
+    with suppress(tarfile.TarError), tarfile.open(fileobj=source, mode="r|", bufsize=CHUNK) as tar:
         while member := tar.next():
             if member.pax_headers.get(CHECKSUM) != digest.hexdigest() or not member.isfile():
                 raise Damaged(
@@ -67,9 +67,7 @@ def read(source: IO[bytes], to: Path | None = None) -> Iterator[str]:
                     digest.update(chunk)
                     copy.write(chunk)
             previous = member.name
-            _forget_members(tar)
-    except tarfile.TarError:
-        pass
+            vars(tar)["members"].clear()  # It lists all that it has seen, and segments run to millions.
     raise Damaged(
         f"The backup is unfinished or damaged: it breaks off after {previous}."
         if previous
@@ -77,24 +75,5 @@ def read(source: IO[bytes], to: Path | None = None) -> Iterator[str]:
     )
 
 
-class _Digesting:
-    def __init__(self, file: Source, digest: "hashlib._Hash") -> None:
-        self._file, self._digest = file, digest
-
-    def read(self, size: int = -1) -> bytes:
-        self._digest.update(chunk := self._file.read(size))
-        return chunk
-
-
-def _open(file: IO[bytes], mode: Any) -> tarfile.TarFile:
-    options: dict[str, Any] = {"bufsize": CHUNK, "copybufsize": CHUNK, "format": tarfile.PAX_FORMAT}
-    return tarfile.open(fileobj=file, mode=mode, **options)
-
-
 def _label(member: tarfile.TarInfo) -> bytes:
     return os.fsencode(f"{member.name}\0{member.size}\0")
-
-
-def _forget_members(tar: tarfile.TarFile) -> None:
-    """tarfile lists all that it has seen, and a library of videos has millions of segments."""
-    vars(tar)["members"].clear()

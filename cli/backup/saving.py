@@ -109,8 +109,8 @@ def _output(file: str) -> Iterator[IO[bytes]]:
         if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
             with suppress(PermissionError):  # The shell that made the file may be another user's.
                 os.fchmod(sys.stdout.fileno(), 0o600)
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+            yield output
         return
     path, partial = Path(file), Path(f"{file}.{os.getpid()}.partial")
     if path.exists():

@@ -135,6 +135,14 @@ def test_a_backup_neither_overwrites_a_file_nor_fills_the_disk(source):
     assert (source.backup.read_bytes(), set(source.folder.rglob("*"))) == before
 
 
+def test_a_broken_pipe_fails_the_backup_in_one_line(source):
+    with spawn(source, "backup", "-", stdout=subprocess.PIPE, stderr=subprocess.PIPE) as backup:
+        backup.stdout.close()
+        _, line = backup.stderr.read().splitlines()
+    assert backup.returncode == 1
+    assert b"Broken pipe" in line
+
+
 def test_a_killed_restore_can_be_run_again(source, target):
     with spawn(target, "restore", "-", stdin=subprocess.PIPE) as restore:
         restore.stdin.write(source.backup.read_bytes()[: LARGE // 2])
