@@ -44,7 +44,8 @@ def _client(process: int, patience: int) -> "S3Client":
         max_pool_connections=64,
     )
     try:
-        s3 = boto3.Session().client("s3", config=config)
+        # Hosts set AWS_REGION, which every SDK but this one reads.
+        s3 = boto3.Session(region_name=os.environ.get("AWS_REGION") or None).client("s3", config=config)
     except (ValueError, BotoCoreError) as error:
         raise SettingError(f"The AWS_* settings are wrong: {str(error).partition(':')[0]}.") from None
     s3.meta.events.register("before-sign.s3.DeleteObjects", _add_md5)

@@ -11,6 +11,7 @@ from storage.base import Missing, Receipt, StorageError
 from storage.disk import make_folder, reporting, sync
 
 LOCK_PATIENCE = 5
+MOST_BUFFERS = os.sysconf("SC_IOV_MAX")
 WRITEBACK_BYTES = 8 * 2**20
 
 
@@ -18,7 +19,7 @@ class LocalIntake:
     @reporting("write to")
     def __init__(self, path: Path, receipt: Receipt) -> None:
         make_folder(path.parent)
-        self.file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666), "wb")
+        self.file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666), "wb", buffering=0)
         try:
             self._lock()
             if receipt.pieces or os.fstat(self.file.fileno()).st_size < receipt.offset:
@@ -42,7 +43,14 @@ class LocalIntake:
 
     @reporting("write to")
     def write(self, chunks: Sequence[bytes]) -> None:
-        self.file.writelines(chunks)
+        if not chunks:
+            return
+        # One system call for many chunks, because this thread must win the interpreter back after each.
+        written = os.writev(self.file.fileno(), chunks[:MOST_BUFFERS])
+        for chunk in chunks:
+            while written < len(chunk):
+                written += self.file.write(chunk[written:])
+            written -= len(chunk)
         dirty = self.file.tell() - self.written_back
         if sys.platform == "linux" and dirty >= WRITEBACK_BYTES:
             # This starts the disk on them without waiting, so that the next fsync has little left to do.
@@ -51,7 +59,6 @@ class LocalIntake:
 
     @reporting("write to")
     def flush(self) -> Receipt:
-        self.file.flush()
         os.fsync(self.file.fileno())
         return Receipt(self.file.tell())
 

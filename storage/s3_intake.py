@@ -8,7 +8,7 @@ import math
 import tempfile
 from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from secrets import token_hex
 from typing import IO, TYPE_CHECKING
@@ -17,7 +17,7 @@ import msgspec
 from msgspec.structs import replace
 
 from storage.base import Missing, Receipt, StorageError, incoming_key
-from storage.bucket import asking, client, in_background
+from storage.bucket import PATIENCE, asking, client, in_background
 from storage.disk import reporting
 
 if TYPE_CHECKING:
@@ -112,6 +112,8 @@ class S3Intake:
 
     @reporting("write to")
     def close(self) -> None:
+        # A part with wrong bytes that landed late would replace the next request's right one.
+        wait([part for part, _ in self.in_flight], timeout=PATIENCE)
         self.part.close()
 
     @reporting("write to")

@@ -27,13 +27,14 @@ class Find(Struct, frozen=True):
 
 
 def find(paths: Iterable[Path], language: str) -> tuple[list[Find], list[Path]]:
-    """The files to import, in order, and those that are passed over. Raises OSError for a closed folder."""
+    """The files to import, in order, and those that are passed over."""
     videos: dict[Path, None] = {}
     seen: dict[Path, None] = {}
     for path in paths:
         for file in _files_under(path) if path.is_dir() else [path]:
             seen[file] = None
-            if MEDIA.fullmatch(file.suffix) or (file == path and not CAPTIONS.fullmatch(file.suffix)):
+            is_named = file == path and not CAPTIONS.fullmatch(file.suffix)
+            if is_named or MEDIA.fullmatch(file.suffix) or _is_folder(file):
                 videos[file] = None
 
     captions: dict[Path, dict[str, Path]] = {}
@@ -80,12 +81,19 @@ def _language(word: str) -> str | None:
     return None
 
 
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()  # A link may lead in a circle.
+
+
 def _files_under(folder: Path) -> Iterator[Path]:
     """Hidden files are left out, among them the ._name twins that macOS puts on memory cards."""
+    if not os.access(folder, os.R_OK | os.X_OK):
+        yield folder  # To be reported as a failure, without stopping the rest.
+        return
     for path in sorted(folder.iterdir()):
         if path.name.startswith("."):
             continue
-        if path.is_dir() and not path.is_symlink():
+        if _is_folder(path):
             yield from _files_under(path)
         else:
             yield path

@@ -49,8 +49,8 @@ class Report(Struct, kw_only=True):
 def import_file(sender: Sender, found: Find, visibility: str, report: Report, place: str) -> None:
     server, name = sender.server, f"{place} {click.format_filename(found.path.name)}"
     with _reporting(report):
-        if not found.path.is_file():
-            raise Failure("It is not a regular file.")
+        if found.path.exists() and not (found.path.is_file() or found.path.is_dir()):
+            raise Failure("It is a pipe or a device, which cannot be read twice.")
         with found.path.open("rb") as file:
             original = Original(file)
             with _bytes_bar(f"{name}: reading", original.size) as show:
@@ -79,12 +79,15 @@ def import_file(sender: Sender, found: Find, visibility: str, report: Report, pl
 def await_video(server: Server, report: Report) -> None:
     columns = (_name_column(), progress.BarColumn(), progress.TaskProgressColumn())
     with _reporting(report), _bar(*columns) as bar:
-        task = bar.add_task("", total=100)
+        task, shown = bar.add_task("", total=100), ""
         while report.status not in ("completed", "failed"):
-            time.sleep(POLL_SECONDS if bar.tasks[0].description else 0)
+            time.sleep(POLL_SECONDS if shown else 0)
             report.note(status := server.json("GET", f"/api/videos/{report.video_id}/status"))
             description = printable(f"{report.path}: {status['message']}")
             bar.update(task, completed=status["progress"], description=description)
+            if description != shown and not console.is_terminal:  # A log must tell why nothing moves.
+                say(description)
+            shown = description
     for warning in report.warnings:
         say(f"{report.path}: {warning}", "yellow")
 

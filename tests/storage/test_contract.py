@@ -109,6 +109,16 @@ def test_a_file_arrives_in_any_pieces(storage, cuts, spare):
     assert dict(storage.sizes("")) == {KEY: len(data)}
 
 
+def test_a_slow_client_may_deliver_thousands_of_scraps_at_once(storage):
+    scraps = [str(n).encode() for n in range(3000)]
+    with closing(storage.intake(KEY, Receipt(), MIB)) as intake:
+        intake.write([])
+        intake.write([*scraps, b""])
+        receipt = intake.flush()
+    storage.assemble(KEY, receipt)
+    assert content(storage, KEY) == b"".join(scraps)
+
+
 def test_only_bytes_whose_receipt_was_kept_count(storage):
     chance, data, receipt = random.Random(1), noise(18 * MIB), Receipt()
     while receipt.offset < len(data):

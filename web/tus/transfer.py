@@ -61,7 +61,8 @@ async def transfer(request: Request, writer: Writer, turn: Turn) -> None:
         await run(thread, writer.commit, body.is_whole)
     finally:
         storing.cancel()
-        thread.submit(writer.close)
+        closing = run(thread, writer.close)
         thread.shutdown(wait=False)
+        await closing
     if body.interruption:
         raise body.interruption

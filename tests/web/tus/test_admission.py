@@ -102,6 +102,14 @@ def test_the_disk_is_never_promised_twice(tus, pair):
     assert statuses(race(pair, free * 2 // 3))[201] == 1
 
 
+def test_an_upload_stops_at_the_reserve_and_goes_on_when_there_is_room(tus):
+    tus.site.start("web", PORT=(port := free_port()), ONEREEL_DISK_RESERVE=2**60)
+    tus.send(upload_id := tus.create(6), 0, b"abc")
+    assert Tus(tus.site, port).patch(upload_id, 3, b"def").status_code == 507
+    tus.send(upload_id, 3, b"def")
+    assert tus.original(upload_id) == b"abcdef"
+
+
 def test_expiry_removes_an_upload_and_nothing_that_the_database_does_not_know(make_site):
     site = make_site("sqlite", ONEREEL_UPLOAD_EXPIRY=2)
     site.start("web")

@@ -22,7 +22,7 @@ def file(tmp_path):
 def start_js(tus, file, env=None, **options):
     authorization = {"Authorization": f"Bearer {tus.site.token}"}
     command = node("upload.js", file, json.dumps({"endpoint": tus.url, "headers": authorization, **options}))
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen(command, text=True, env=os.environ | (env or {}), **pipes)
 
 
@@ -62,22 +62,29 @@ def test_tus_js_client_terminates(tus, file):
     assert (tus.head(upload_id).status_code, pieces_left(tus.site, upload_id)) == (404, [])
 
 
-def test_tus_js_client_rides_out_a_killed_server_and_an_absent_database(make_site, postgres, file):
+def test_tus_js_client_rides_out_a_killed_server_and_an_absent_database(make_site, postgres):
+    def feed_until(letter, answer):
+        client.stdin.write(letter * 4)
+        client.stdin.flush()
+        assert f"{answer}\n" in iter(client.stderr.readline, "")
+
     site = make_site()
     web, tus = site.start("web"), Tus(site)
-    client = start_js(tus, file, chunkSize=MIB // 16, retryDelays=[200] * 400)
-    assert "PATCH 204\n" in iter(client.stderr.readline, "")
+    client = start_js(tus, "/dev/stdin", uploadLengthDeferred=True, chunkSize=4, retryDelays=[200] * 400)
+    feed_until("a", "PATCH 204")
     web.kill()
+    web.wait()
     site.start("web")
-    assert "HEAD 200\n" in iter(client.stderr.readline, "")
+    feed_until("b", "PATCH 204")
     postgres.stop()
     try:
-        assert "HEAD 423\n" in iter(client.stderr.readline, "")
+        feed_until("c", "HEAD 423")
     finally:
         postgres.start()
+    client.stdin.write("d")  # tus-js-client never notices a stream that ends exactly on a chunk.
     upload_id, requests = outcome(client)
     assert requests.count(("POST", 201)) == 1
-    assert tus.original(upload_id) == DATA
+    assert tus.original(upload_id) == b"aaaabbbbccccd"
 
 
 def test_tus_js_client_works_behind_an_https_proxy_that_caps_requests(tus, file):

@@ -138,4 +138,4 @@ def test_eight_uploads_at_once_are_not_held_in_memory(cluster):
             lambda: samples.append(process.memory_info().rss) or all(upload.done() for upload in uploads)
         )
     assert [upload.exception() for upload in uploads] == [None] * 8
-    assert max(samples) - before < 50 * MIB
+    assert max(samples) - before < 8 * len(DATA) * 0.6
