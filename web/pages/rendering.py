@@ -32,7 +32,7 @@ def imports_of(module: str) -> tuple[str, ...]:
 
 def code_spans(message: str) -> Markup:
     """Our own messages put commands in backticks."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
 def link(path: str, **query: object) -> str:
