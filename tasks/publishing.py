@@ -22,7 +22,7 @@ def make_pictures(job: Job) -> None:
         make_storyboard(job.plan, job.fetch, job.folder(OUTBOX))
         _update_draft(job, has_storyboard=True)
     with optional(job, "The poster"):
-        make_poster(job.plan, job.source(), job.fetch, job.folder(OUTBOX))
+        make_poster(job.plan, job.fetch, job.folder(OUTBOX))
         _update_draft(job, has_poster=True)
 
 
@@ -38,7 +38,7 @@ def write_playlists(job: Job) -> None:
 def add_embedded_captions(job: Job) -> None:
     """They never replace captions that the video already has."""
     with optional(job, "The embedded subtitles"):
-        for caption in extract_captions(job.plan, job.source(), job.folder("subtitles")):
+        for caption in extract_captions(job.plan, job.source()):
             with job.attempt.fence():
                 row = Caption.insert(video_id=job.attempt.video_id, **msgspec.structs.asdict(caption))
                 row.on_conflict_ignore().execute()

@@ -1,0 +1,90 @@
+"""Deciding what is already right and can be copied. When in doubt, it is encoded."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import chain, repeat
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from media.mp4_index import read_index
+from media.plan import AAC_FRAME, Colour, Plan
+from media.probe import Probe, Stream
+from media.timeline import FIRST_SEGMENTS, SEGMENT
+
+LONGEST_SEGMENT = 10.5  # seconds: x264's default of 250 frames between keyframes, at 24 fps
+SHORTEST_SEGMENT = 0.25
+BIT_RATE_AT_1080P30 = 6.3e6
+MAX_SOUND_BIT_RATE = 200_000
+OFF_GRID = 0.3  # of a frame: the jitter that is evened out
+
+
+def may_copy_sound(header: Probe, stream: Stream) -> bool:
+    """Stereo AAC-LC of a modest size, whose packets fill its duration with no gap."""
+    return (
+        (header.container, stream.codec_name, stream.profile, stream.channels) == ("mov", "aac", "LC", 2)
+        and stream.sample_rate in (44100, 48000)
+        and 0 < stream.bit_rate <= MAX_SOUND_BIT_RATE
+        and -0.01 <= stream.nb_frames * AAC_FRAME / stream.sample_rate - (stream.duration or 0) <= 0.08
+    )
+
+
+def may_copy_picture(plan: Plan, stream: Stream) -> bool:
+    """What the header can tell: H.264 that every player decodes, needs no correction and is small enough."""
+    picture, top = plan.picture, plan.rungs[0]
+    allowed = BIT_RATE_AT_1080P30 * (top.width * top.height / (1920 * 1080)) ** 0.75
+    return (
+        (plan.container, stream.codec_name, stream.nal_length_size) == ("mov", "h264", 4)
+        and stream.profile in ("Constrained Baseline", "Main", "High")
+        and stream.pix_fmt == "yuv420p"
+        and picture.colour in (Colour("bt709"), Colour("bt601"))
+        and (picture.pixel_aspect, picture.turns, picture.interlaced) == (1, (), "no")
+        and (top.width, top.height, top.step) == (stream.width, stream.height, 1)
+        and 0 < stream.bit_rate <= allowed * (1.5 if plan.rate > 31 else 1)
+    )
+
+
+def copy_picture(plan: Plan, stream: Stream, source: Path) -> Plan:
+    """The plan with its top rung copied and cut at the source's keyframes, if every frame allows it."""
+    with source.open("rb", buffering=0) as file:
+        index = read_index(file, stream.index)
+    if index is None or abs((stream.start_time or 0) - plan.takes[0].origin) > 0.001:
+        return plan
+    scale = float(plan.rate / index.timescale)
+    places = [(time - index.times[0]) * scale for time in index.times]
+    frames = [round(place) for place in places]
+    count = len(frames)
+    if (
+        sorted(frames) != list(range(count))
+        or any(abs(place - frame) > OFF_GRID for place, frame in zip(places, frames, strict=True))
+        # An edit list hides frames, or the sound goes on past the picture, which a copy cannot be padded for.
+        or round(plan.takes[0].extents[stream.index].end * plan.rate) != count
+        or plan.seconds(plan.cuts[-1] - count) > 0.15
+    ):
+        return plan
+    entry_points = [sample for sample in index.entry_points if frames[sample] == sample]
+    cuts = keyframe_cuts(entry_points, count, float(plan.rate))
+    if cuts is None:
+        return plan
+    reorder = max(sample - frame for sample, frame in enumerate(frames))
+    return replace(
+        plan, cuts=cuts, rungs=(replace(plan.rungs[0], copied=True, reorder=reorder), *plan.rungs[1:])
+    )
+
+
+def keyframe_cuts(keyframes: Sequence[int], frames: int, rate: float) -> tuple[int, ...] | None:
+    """Cuts at keyframes, as near the usual lengths as they allow. None if they are too far apart."""
+    if not keyframes or keyframes[0]:
+        return None
+    shortest = SHORTEST_SEGMENT * rate
+    stops = [*(frame for frame in keyframes if 0 < frame <= frames - shortest), frames]
+    cuts = [0]
+    for length in chain(FIRST_SEGMENTS, repeat(SEGMENT)):
+        if cuts[-1] == frames:
+            break
+        soonest = min(bisect_right(stops, cuts[-1] + shortest), len(stops) - 1)
+        cut = stops[max(soonest, bisect_right(stops, cuts[-1] + 1.02 * length * rate) - 1)]
+        if cut - cuts[-1] > (LONGEST_SEGMENT + SHORTEST_SEGMENT) * rate:
+            return None
+        cuts.append(cut)
+    return tuple(cuts)

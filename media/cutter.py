@@ -1,0 +1,107 @@
+"""Cutting one rendition's packets into segments, and checking that each holds what the plan gives it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise, repeat
+from pathlib import Path
+
+from msgspec import Struct
+
+from media import fmp4
+from media.errors import EncodeFailed
+from media.filters import LOST_ENDING
+from media.flv import Coded
+from media.fmp4 import Sample
+from media.plan import AAC_FRAME, Plan, Rendition, Rung, Sound, Take
+from media.segments import INIT, Closed, Segment, segment_file, writing
+
+SILENCE = bytes.fromhex("211004608c1c")  # one frame of stereo AAC-LC
+AAC_CONFIGURATIONS = {48000: b"\x11\x90", 44100: b"\x12\x10"}  # stereo AAC-LC
+SLIP = 0.75  # of a packet: how far sound may stray from its timestamps before it is put back
+
+
+class Overshot(EncodeFailed):
+    """The frames began after the one that was wanted, as they may after a seek."""
+
+
+class Cut(Struct, frozen=True):
+    number: int
+    start: int  # in the track's ticks
+    seconds: float
+    samples: list[Sample]
+    configuration: bytes
+
+
+def cut_picture(plan: Plan, rung: Rung, segments: range, packets: Iterable[Coded]) -> Iterator[Cut]:
+    rate = float(plan.rate)
+    ticks, delay = fmp4.video_clock(plan)[1], fmp4.reorder_delay(plan, rung)
+    first = plan.first_packet(rung, segments.start) * rung.step
+    numbered = ((round(packet.time * rate), packet) for packet in packets)
+    opening = next(((frame, packet) for frame, packet in numbered if frame >= first), None)
+    if opening is None or opening[0] != first:
+        raise Overshot(f"The picture could not be decoded at {plan.seconds(first):.1f} s.")
+    numbered_from_first = chain([opening], numbered)
+
+    for number in segments:
+        start, end = plan.cuts[number : number + 2]
+        wanted = list(range(plan.first_packet(rung, number) * rung.step, end, rung.step))
+        held = list(islice(numbered_from_first, len(wanted)))
+        if sorted(frame for frame, _ in held) != wanted or not held[0][1].keyframe:
+            raise EncodeFailed(f"The {rung.name} rendition came out short at {plan.seconds(start):.1f} s.")
+        # A rung that skips the frame at a cut shows its next one that much early, so all rungs cut alike.
+        decoded = [start, *wanted[1:], end]
+        shown = [start, *(frame for frame, _ in held[1:])]
+        samples = [
+            Sample(packet.data, (until - at) * ticks, (frame - at) * ticks + delay, packet.keyframe)
+            for (_, packet), frame, (at, until) in zip(held, shown, pairwise(decoded), strict=True)
+        ]
+        if any(sample.delay < 0 for sample in samples):
+            raise EncodeFailed(f"The {rung.name} rendition's frames are further out of order than planned.")
+        yield Cut(number, start * ticks, plan.seconds(end - start), samples, opening[1].configuration)
+
+
+def cut_sound(
+    plan: Plan, sound: Sound, take: Take, segments: range, packets: Iterable[Coded]
+) -> Iterator[Cut]:
+    slots = range(plan.first_packet(sound, segments.start), plan.first_packet(sound, segments.stop))
+    extent = take.extents.get(sound.stream)
+    steady = _steady_sound(sound, slots, extent.end if extent else 0.0, packets)
+    for number in segments:
+        start, end = plan.first_packet(sound, number), plan.first_packet(sound, number + 1)
+        samples = [Sample(data, AAC_FRAME) for data in islice(steady, end - start)]
+        seconds = (end - max(start, 1)) * AAC_FRAME / sound.sample_rate
+        yield Cut(number, start * AAC_FRAME, seconds, samples, AAC_CONFIGURATIONS[sound.sample_rate])
+
+
+def _steady_sound(
+    sound: Sound, slots: range, ends: float, packets: Iterable[Coded]
+) -> Iterator[bytes | memoryview]:
+    """A packet for each slot, placed by its timestamp, with silence before, after and in any gap."""
+    per_second = sound.sample_rate / AAC_FRAME
+    slot, begun = slots.start, False
+    for packet in packets:
+        late = 1 + packet.time * per_second - slot
+        if abs(late) > (SLIP if begun else 0.5):
+            if late < 0:
+                continue
+            yield from repeat(SILENCE, round(late))
+            slot += round(late)
+        yield packet.data
+        slot, begun = slot + 1, True
+    if slot / per_second < ends - LOST_ENDING:
+        raise EncodeFailed(f"The sound came out short at {slot / per_second:.1f} s.")
+    yield from repeat(SILENCE)
+
+
+def write_cut(plan: Plan, rendition: Rendition, cut: Cut, scratch: Path) -> Closed:
+    pieces = fmp4.media_segment(cut.number, cut.start, cut.samples)
+    contents = {segment_file(cut.number): pieces}
+    if cut.number == 0:
+        contents = {INIT: [fmp4.init_segment(plan, rendition, cut.configuration)], **contents}
+    files = {}
+    with writing("a segment"):
+        for name, content in contents.items():
+            path = files[f"{rendition.name}/{name}"] = scratch / f"{rendition.name}-{name}"
+            with path.open("wb", buffering=1 << 20) as file:
+                file.writelines(content)
+    codecs = fmp4.codecs(rendition, cut.configuration)
+    return Closed(Segment(rendition.name, cut.number, cut.seconds, sum(map(len, pieces)), codecs), files)

@@ -1,0 +1,34 @@
+"""The source, described for its owner."""
+
+from fractions import Fraction
+
+from media.plan import Picture
+from media.probe import Probe
+from media.timeline import clock
+from media.tracks import Tracks
+
+
+def describe(
+    header: Probe, tracks: Tracks, picture: Picture, rate: Fraction, duration: float
+) -> dict[str, str]:
+    facts = {
+        "Container": header.format.format_long_name or header.container,
+        "Duration": clock(duration),
+        "Bit rate": f"{8 * header.format.size / duration / 1e6:.2f} Mb/s",
+    }
+    if video := tracks.video:
+        colour = picture.colour
+        traits = {
+            "rotated or mirrored": picture.turns,
+            "non-square pixels": picture.pixel_aspect != 1,
+            "interlaced": picture.interlaced not in ("no", "maybe"),
+            f"HDR ({colour.transfer.upper()})": colour.transfer != "sdr",
+            "Dolby Vision": video.side_data("DOVI"),
+            "full range": colour.full_range,
+            "alpha": colour.alpha,
+        }
+        facts["Video"] = f"{video.codec_name} {video.profile}".strip() + f", {video.pix_fmt}"
+        facts["Picture"] = ", ".join([f"{video.width}×{video.height}", *filter(traits.get, traits)])
+        facts["Frame rate"] = f"{float(rate):.5g} fps"
+    sounds = [f"{s.codec_name}, {s.channels} ch, {s.sample_rate / 1000:g} kHz" for s in tracks.audio]
+    return facts | {"Audio": "; ".join(sounds) or "none"}

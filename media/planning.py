@@ -1,0 +1,131 @@
+"""Making the plan, from as little of the file as will do."""
+
+import hashlib
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+
+import msgspec
+
+from media.abilities import ffmpeg_version
+from media.commands import encoder_settings
+from media.copying import copy_picture, may_copy_picture, may_copy_sound
+from media.errors import MediaError
+from media.facts import describe
+from media.ladder import build_ladder
+from media.picture import PLAIN, read_picture
+from media.plan import Chapter, Picture, Plan, Rung, Sound, Take
+from media.probe import Probe, probe_header, ratio
+from media.survey import JUMPY, survey_file
+from media.timeline import MAX_HOURS, MAX_RATE, MIN_RATE, choose_cuts, lay_out, shortfall, steady_rate
+from media.tracks import Tracks, choose_subtitles, choose_tracks, name_track
+
+MAX_CHAPTERS = 1000
+ESTIMATE_TIMEOUT = 10
+
+
+def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
+    """Decide everything about a video, or raise `Refused`."""
+    survey = survey_file(source)
+    header = survey.header
+    tracks = choose_tracks(header, survey.packet_counts)
+    picture = _picture(header, tracks)
+    rate = Fraction(MIN_RATE)
+    if video := tracks.video:
+        traces = [stretch[video.index] for stretch in survey.stretches if video.index in stretch]
+        times = max(traces, key=lambda trace: trace.count).times
+        rate = _shown_rate(picture, steady_rate(times, ratio(video.avg_frame_rate)))
+    takes, frames = lay_out(survey, tracks, rate)
+    ladder = _ladder(picture, rungs, rate)
+    duration = float(frames / rate)
+    cut_short = shortfall(survey, tracks, duration)
+    plan = Plan(
+        container=header.container,
+        picture=picture,
+        frame_rate=(rate.numerator, rate.denominator),
+        cuts=choose_cuts(takes, frames, rate, ladder[-1].step),
+        takes=takes,
+        rungs=ladder,
+        sounds=_sounds(header, tracks),
+        stream_ids={s.index: s.id for s in tracks.timed if s.id} if header.container in JUMPY else {},
+        subtitles=choose_subtitles(header.streams),
+        chapters=_chapters(header, takes[0].origin, duration),
+        warnings=(*([cut_short] if cut_short else []), *tracks.warnings),
+        facts=describe(header, tracks, picture, rate, duration),
+    )
+    if video and not cut_short and may_copy_picture(plan, video):
+        return copy_picture(plan, video, source)
+    return plan
+
+
+def fingerprint(plan: Plan) -> str:
+    """Stored segments may be continued only while this stays the same."""
+    made_with = (plan, ffmpeg_version(), encoder_settings(plan))
+    return hashlib.sha256(msgspec.json.encode(made_with, order="sorted")).hexdigest()
+
+
+def estimate_work(source: str, rungs: Sequence[int]) -> float | None:
+    """A guess at `Plan.work` from the header alone of a path or an http(s) URL, if it allows one."""
+    try:
+        header = probe_header(source, ESTIMATE_TIMEOUT)
+        if not header or not 0 < (duration := header.format.duration or 0) <= MAX_HOURS * 3600:
+            return None
+        tracks = choose_tracks(header, {stream.index: stream.nb_frames or 2 for stream in header.streams})
+        picture = _picture(header, tracks)
+    except MediaError:
+        return None
+    stated = (ratio(tracks.video.avg_frame_rate) or 30) if tracks.video else MIN_RATE
+    rate = _shown_rate(picture, Fraction(round(min(max(stated, MIN_RATE), MAX_RATE))))
+    plan = Plan(
+        container=header.container,
+        picture=picture,
+        frame_rate=(rate.numerator, rate.denominator),
+        cuts=(0, max(1, round(duration * rate))),
+        takes=(Take(0, 0.0, {}),),
+        rungs=_ladder(picture, rungs, rate),
+        sounds=_sounds(header, tracks),
+    )
+    if tracks.video and may_copy_picture(plan, tracks.video):
+        top = msgspec.structs.replace(plan.rungs[0], copied=True)
+        plan = msgspec.structs.replace(plan, rungs=(top, *plan.rungs[1:]))
+    return plan.work
+
+
+def _picture(header: Probe, tracks: Tracks) -> Picture:
+    shown = tracks.video or tracks.cover
+    if shown is None:
+        return PLAIN
+    return read_picture(shown, header.program_version.configuration, still=tracks.video is None)
+
+
+def _shown_rate(picture: Picture, rate: Fraction) -> Fraction:
+    """Each field of interlaced video becomes a frame."""
+    return 2 * rate if picture.interlaced not in ("no", "maybe") and 25 <= rate <= 30 else rate
+
+
+def _ladder(picture: Picture, boxes: Sequence[int], rate: Fraction) -> tuple[Rung, ...]:
+    if picture.still:  # it costs a viewer next to nothing, so one modest rung serves all
+        return build_ladder(picture, [lines for lines in boxes if lines <= 720] or [min(boxes)], rate)[:1]
+    return build_ladder(picture, boxes, rate)
+
+
+def _sounds(header: Probe, tracks: Tracks) -> tuple[Sound, ...]:
+    sounds = []
+    for number, stream in enumerate(tracks.audio):
+        language, label = name_track(stream, f"Audio {number + 1}" if len(tracks.audio) > 1 else "Audio")
+        sample_rate = 44100 if stream.sample_rate == 44100 else 48000
+        copied = may_copy_sound(header, stream)
+        sounds.append(Sound(f"audio{number}", stream.index, label, language, sample_rate, copied))
+    return tuple(sounds)
+
+
+def _chapters(header: Probe, origin: float, duration: float) -> tuple[Chapter, ...]:
+    marks = sorted(header.chapters, key=lambda mark: mark.start_time)[:MAX_CHAPTERS]
+    starts = [min(duration, max(0.0, mark.start_time - origin)) for mark in marks]
+    return tuple(
+        Chapter(start, end, mark.tag("title") or f"Chapter {number}")
+        for number, (mark, start, end) in enumerate(
+            zip(marks, starts, [*starts[1:], duration], strict=False), 1
+        )
+        if end > start
+    )

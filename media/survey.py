@@ -1,0 +1,116 @@
+"""When each stream really starts and ends, from its packets: headers are too often wrong."""
+
+import math
+from collections import Counter
+from pathlib import Path
+
+from media.probe import Packet, Probe, probe, read_packets
+
+# Containers that may be joined end to end or captured from a broadcast, so that their clocks jump.
+JUMPY = ("mpegts", "mpeg")
+# Containers with an index, whose end can be read without reading the rest.
+INDEXED = ("mov", "matroska", "avi", "asf", "flv", "mxf")
+SMALL_FILE = 48 << 20  # cheaper to read whole than to launch ffprobe again
+MAX_GAP = 10.0  # seconds with no packet of any stream; more is a jump, as it is for FFmpeg
+MAX_OVERLAP = 0.5
+RATE_SAMPLE = 2000  # timestamps kept for finding the frame rate
+
+
+class Trace:
+    """What was seen of one stream between two jumps."""
+
+    def __init__(self, first: Packet) -> None:
+        self.start, self.end = math.inf, -math.inf
+        self.times: list[float] = []  # the first few, in decoding order
+        self.count = self.size = 0
+        self.first_byte = first.pos or 0
+        self.end_byte: int | None = None  # where the stream's next stretch starts
+        self.starts_on_keyframe = "K" in first.flags
+        self.has_keyframe = False
+        self.clock = 0.0  # the latest decoding time
+        self.next_time = 0.0
+
+    def add(self, packet: Packet) -> None:
+        stamps = [time for time in (packet.pts_time, packet.dts_time) if time is not None] or [self.next_time]
+        time, self.clock = stamps[0], stamps[-1]
+        self.next_time = time + packet.duration_time
+        self.has_keyframe |= "K" in packet.flags
+        if "D" in packet.flags:  # an edit list hides it
+            return
+        self.count += 1
+        self.size += packet.size
+        self.start, self.end = min(self.start, time), max(self.end, self.next_time)
+        if len(self.times) < RATE_SAMPLE:
+            self.times.append(time)
+
+
+class Survey:
+    """A file's packets, gathered into stretches that map each stream to its trace."""
+
+    def __init__(self, header: Probe) -> None:
+        self.header, self.log = header, header.log
+        self.stretches: list[dict[int, Trace]] = [{}]
+        self._current: dict[int, int] = {}
+        timed = {stream.index for stream in header.streams if stream.codec_type in ("video", "audio")}
+        self._may_jump = timed if header.container in JUMPY else set()
+
+    @property
+    def packet_counts(self) -> Counter[int]:
+        counts: Counter[int] = Counter()
+        for stretch in self.stretches:
+            counts.update({stream: trace.count for stream, trace in stretch.items()})
+        return counts
+
+    def add(self, packet: Packet) -> None:
+        stream = packet.stream_index
+        place = self._current.get(stream, len(self.stretches) - 1)
+        if stream in self._may_jump and self._jumps(packet, self.stretches[place]):
+            self.stretches[place][stream].end_byte = packet.pos
+            if not self._joins(packet, self.stretches[-1]):
+                self.stretches.append({})
+            place = len(self.stretches) - 1
+        self._current[stream] = place
+        if stream not in self.stretches[place]:
+            self.stretches[place][stream] = Trace(packet)
+        self.stretches[place][stream].add(packet)
+
+    def _jumps(self, packet: Packet, stretch: dict[int, Trace]) -> bool:
+        own = stretch.get(packet.stream_index)
+        if own is None or packet.dts_time is None or packet.pos is None:
+            return False
+        if own.clock - MAX_OVERLAP <= packet.dts_time <= own.clock + MAX_GAP:
+            return False
+        latest = max(trace.clock for stream, trace in stretch.items() if stream in self._may_jump)
+        return not own.clock <= packet.dts_time <= latest + MAX_GAP
+
+    def _joins(self, packet: Packet, stretch: dict[int, Trace]) -> bool:
+        """Whether another stream has made the same jump already."""
+        return packet.stream_index not in stretch and any(
+            abs(trace.clock - (packet.dts_time or 0)) <= MAX_GAP for trace in stretch.values()
+        )
+
+
+def survey_file(source: Path) -> Survey:
+    """Read a small file whole, and of a large one only the two ends, if its container allows."""
+    limit = 20_000 if source.is_file() and source.stat().st_size <= SMALL_FILE else 600
+    header = probe(source, limit)
+    survey = Survey(header)
+    for packet in header.packets:
+        survey.add(packet)
+    if len(header.packets) < limit or _add_tail(source, survey):
+        return survey
+    survey = Survey(header)
+    survey.log += read_packets(source, survey.add)
+    return survey
+
+
+def _add_tail(source: Path, survey: Survey) -> bool:
+    """Whether the file's end could be read, and the two ends together show every stream."""
+    header = survey.header
+    if header.container not in INDEXED or not header.format.duration:
+        return False
+    before = survey.packet_counts
+    survey.log += read_packets(source, survey.add, start=max(0, header.format.duration - 2))
+    after = survey.packet_counts
+    timed = [stream for stream in header.streams if stream.codec_type in ("video", "audio")]
+    return after != before and all(before[stream.index] for stream in timed)

@@ -1,0 +1,125 @@
+"""Laying the source out on one steady timeline: its frame rate, its takes and its cuts."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import chain, pairwise, repeat
+from statistics import median
+
+from media.errors import Refused
+from media.plan import Extent, Take
+from media.probe import Stream, ratio
+from media.survey import Survey, Trace
+from media.tracks import Tracks
+
+MIN_RATE, MAX_RATE = 10, 60
+MAX_HOURS = 24
+STANDARD_RATES = (
+    *(Fraction(rate) for rate in (10, 12, 15, 20, 24, 25, 30, 48, 50, 60)),
+    *(Fraction(rate * 1000, 1001) for rate in (15, 24, 30, 48, 60)),
+)
+# Seconds. Short segments let playback start at once. Each is short enough to be made, at 1.5 times real
+# time, before those ahead of it have been watched.
+FIRST_SEGMENTS = (1, 1, 1.5, 2, 2.5, 3, 4, 5)
+SEGMENT = 6
+SLIGHT = 0.1  # seconds of sound before the first picture that are not worth a frozen frame
+
+
+def steady_rate(times: Sequence[float], stated: float = 0.0) -> Fraction:
+    """A rate that suits frames shown at these times. The header's only settles what they leave open."""
+    times = sorted(set(times))
+    gaps = [later - earlier for earlier, later in pairwise(times)]
+    if not gaps:
+        return Fraction(MIN_RATE)
+    typical = median(gaps)
+    regular = [gap for gap in gaps if abs(gap - typical) <= max(0.2 * typical, 0.0011)]
+    if len(regular) < 0.8 * len(gaps):  # variable, as from a screen recorder
+        return Fraction(60 if typical < 1 / 45 else 30)
+    rate = len(regular) / sum(regular)
+    if abs(stated - rate) < 0.002 * rate / min(1, sum(regular)):  # timestamps may be whole milliseconds
+        rate = stated
+    if rate > 1.02 * MAX_RATE:
+        rate /= math.ceil(rate / (1.02 * MAX_RATE))
+    elif rate < MIN_RATE:
+        rate *= math.ceil(0.99 * MIN_RATE / rate)
+    nearest = min(STANDARD_RATES, key=lambda standard: abs(standard - rate))
+    return nearest if abs(nearest - rate) <= 0.02 * rate else Fraction(rate).limit_denominator(10)
+
+
+def lay_out(survey: Survey, tracks: Tracks, rate: Fraction) -> tuple[tuple[Take, ...], int]:
+    """The takes, end to end, and the timeline's length in frames."""
+    streams, lead = {stream.index: stream for stream in tracks.timed}, tracks.timed[0].index
+    jumps = len(survey.stretches) > 1
+    takes: list[Take] = []
+    frame = 0
+    for stretch in survey.stretches:
+        traces = {at: trace for at, trace in stretch.items() if at in streams and trace.count}
+        if lead not in traces or (jumps and not _worth_showing(traces[lead])):
+            continue
+        starts = {at: _start(streams[at], trace, survey) for at, trace in traces.items()}
+        # The origin is a whole number of frames before the picture, so that its frames stay on the grid.
+        early = starts[lead] - min(starts.values())
+        origin = starts[lead] - (float(math.ceil(early * rate) / rate) if early > SLIGHT else 0)
+        ends = {at: trace.end - origin for at, trace in traces.items()}
+        size = survey.header.format.size
+        windows = {at: (trace.first_byte, trace.end_byte or size) for at, trace in traces.items()}
+        offset = float(frame / rate)
+        extents = {at: Extent(offset + end, windows[at] if jumps else None) for at, end in ends.items()}
+        mid_gop = traces[lead].has_keyframe and not traces[lead].starts_on_keyframe
+        takes.append(Take(frame, origin, extents, mid_gop))
+        # An encoder's padding makes sound a little longer than its picture, which needs no extra frames.
+        length = max(ends.values())
+        frame += max(1, round(rate * (ends[lead] if length < ends[lead] + 0.05 else length)))
+    if not takes:
+        raise Refused("This recording is too damaged to play.", survey.log)
+    if frame / rate > MAX_HOURS * 3600:
+        raise Refused(f"This video lasts {clock(float(frame / rate))}, and the limit is {MAX_HOURS} hours.")
+    return tuple(takes), frame
+
+
+def _worth_showing(trace: Trace) -> bool:
+    """Bad reception leaves scraps with wild timestamps."""
+    return trace.has_keyframe and trace.end - trace.start >= 0.25
+
+
+def _start(stream: Stream, trace: Trace, survey: Survey) -> float:
+    """Ogg's first packets may be dated before the stream's start, and are then never played."""
+    if survey.header.container == "ogg" and stream.start_time is not None:
+        return max(trace.start, stream.start_time)
+    return trace.start
+
+
+def choose_cuts(takes: Sequence[Take], frames: int, rate: Fraction, step: int) -> tuple[int, ...]:
+    """Where segments start: at each take, and otherwise on frames that every rung shows."""
+    lengths = chain(FIRST_SEGMENTS, repeat(SEGMENT))
+    cuts = [0]
+    for end in (*(take.frame for take in takes[1:]), frames):
+        while (cut := step * round((cuts[-1] + next(lengths) * rate) / step)) < end - 0.4 * rate:
+            cuts.append(cut)
+        cuts.append(end)
+    return tuple(cuts)
+
+
+def shortfall(survey: Survey, tracks: Tracks, duration: float) -> str | None:
+    """A warning if the file holds less than its header promises."""
+    header, lead = survey.header, tracks.timed[0]
+    broken_off = any(sign in survey.log for sign in ("partial file", "ended prematurely", "Packet corrupt"))
+    if header.container == "mov":  # the index outlives the data, and an intact file's lengths may be wild
+        promised = max(stream.duration or 0 for stream in tracks.timed) if broken_off else 0
+    elif header.container == "avi" and tracks.video:  # FFmpeg scales the duration to the bytes present
+        promised = lead.nb_frames * ratio(lead.time_base)
+    elif "Estimating duration" in survey.log or header.container in ("mpegts", "mpeg"):
+        return None  # nothing was promised
+    else:  # the header's length may count from 0 and cover subtitles
+        last = max(trace.end for trace in survey.stretches[0].values())
+        promised = duration + (header.format.duration or 0) - last
+    if promised - duration < (0.1 if broken_off else 1) or promised > MAX_HOURS * 3600:
+        return None
+    return f"The file is cut short: it should last {clock(promised)}, but only {clock(duration)} is there."
+
+
+def clock(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.1f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
