@@ -65,10 +65,7 @@ def _examine() -> Iterator[Finding]:
 
 def _ffmpeg() -> Finding:
     if problems := check_ffmpeg():
-        remedy = (
-            "Install a full build of FFmpeg 5.1 or newer: `apt-get install ffmpeg`, `brew install ffmpeg`."
-        )
-        return Finding("FAIL", "FFmpeg", " ".join(problems), remedy)
+        return Finding("FAIL", "FFmpeg", "It cannot do all that Onereel asks of it:", items=problems)
     return Finding("ok", "FFmpeg", f"{shutil.which('ffmpeg')} can do all that Onereel asks of it.")
 
 

@@ -23,13 +23,19 @@ def pins(lock):
     return set(map(Requirement, lines))
 
 
+def group(name):
+    entries = PROJECT["dependency-groups"][name]
+    nested = ([entry] if isinstance(entry, str) else group(entry["include-group"]) for entry in entries)
+    return [line for lines in nested for line in lines]
+
+
 def applies(requirement, extras=("",)):
     return not requirement.marker or any(requirement.marker.evaluate({"extra": extra}) for extra in extras)
 
 
 def closure(requirements):
     """The requirements with all that they need in turn, by what is installed here."""
-    found, waiting = set(), [Requirement(line) for line in requirements if isinstance(line, str)]
+    found, waiting = set(), [Requirement(line) for line in requirements]
     while waiting:
         if (requirement := waiting.pop()) not in found:
             found.add(requirement)
@@ -40,9 +46,8 @@ def closure(requirements):
 
 def test_the_locks_match_pyproject():
     """If this fails, run scripts/lock."""
-    groups = PROJECT["dependency-groups"]
-    run = [*PROJECT["project"]["dependencies"], *groups["build"]]
-    for lock, wanted in {"run": closure(run), "test": closure(run + groups["test"])}.items():
+    run = [*PROJECT["project"]["dependencies"], *group("build")]
+    for lock, wanted in {"run": closure(run), "test": closure(run + group("test"))}.items():
         locked = {pin.name: next(iter(pin.specifier)).version for pin in pins(lock) if applies(pin)}
         assert locked.keys() == {canonicalize_name(requirement.name) for requirement in wanted}
         assert [need for need in wanted if locked[canonicalize_name(need.name)] not in need.specifier] == []
