@@ -55,8 +55,9 @@ def test_webhooks_are_signed_stored_retried_and_independent(make_site, receiver,
             for hook in site.api.get("/api/webhooks").json()["webhooks"]
         ]
 
+    wait_for(lambda: stuck and good and len(flaky) >= 3)
+    assert listed()[0][1] is None  # The first is still being waited for.
     wait_for(lambda: len(good) == 2 and len(flaky) == 4 and listed()[1:3] == [(0, "HTTP 200")] * 2)
-    assert stuck
 
     failure, success = (Webhook(hooks[2]["secret"]).verify(*message) for message in good)
     assert (failure["type"], failure["data"]["error"]) == ("video.failed", "Processing was cancelled.")

@@ -5,7 +5,10 @@ import m3u8
 import pytest
 from msgspec.structs import asdict
 
+from tests.support.clips import ffmpeg, make_clip
 from tests.support.library import add_stream, add_video, client, complete, insert, open_attempt, segments
+from tests.support.rig import Rig
+from tests.support.waiting import wait_for
 
 
 @pytest.fixture(scope="module")
@@ -68,3 +71,20 @@ def test_a_failed_or_cancelled_video_has_no_preview(site, running, ending):
     assert site.status(video_id)["preview_url"] is None
     for name in ("growing.m3u8", "0.m4s", "../preview.m3u8", "../../master.m3u8"):
         assert client(site).get(urljoin(url, name)).status_code == 404
+
+
+def test_a_player_that_opens_the_preview_gets_every_frame(make_site, tmp_path):
+    site = make_site("sqlite")
+    Rig(site).slow(2)
+    site.start("worker")
+    site.start("web")
+    video_id = site.upload(make_clip(tmp_path / "clip.mp4", seconds=8))
+
+    def first_playable():
+        status = site.status(video_id)
+        assert not (status["is_failed"] or status["is_completed"]), status
+        return status["preview_url"]
+
+    url = site.url + wait_for(first_playable)
+    frames = ffmpeg(f"-live_start_index 0 -i {url} -map 0:v:0 -s 2x2 -pix_fmt gray -vsync 0 -f rawvideo -")
+    assert len(frames) == 8 * 24 * 4
