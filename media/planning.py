@@ -61,7 +61,7 @@ def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
 def fingerprint(plan: Plan) -> str:
     """Stored segments may be continued only while this stays the same."""
     made_with = (plan, ffmpeg_version(), encoder_settings(plan))
-    return hashlib.sha256(msgspec.json.encode(made_with, order="sorted")).hexdigest()
+    return hashlib.sha256(msgspec.json.encode(made_with)).hexdigest()
 
 
 def estimate_work(source: str, rungs: Sequence[int]) -> float | None:

@@ -1,15 +1,53 @@
-"""The encoder's settings for each rung. docs/performance.md has their measured effect."""
+"""How a rung is scaled and encoded: the settings that trade time, bytes and quality.
 
-from media.plan import Plan, Rung
+They aim at the quality and size of x264's `medium` at CRF 23. `python -m bench.ladder` holds them to it.
+"""
 
-COMMON = "me=dia:subme=1:trellis=1:weightp=1:b-adapt=0:partitions=i8x8:aq-strength=0.7:qcomp=0.5"
-CRF = {1080: 21.3, 720: 22, 480: 22.5, 360: 22.8, 240: 23, 0: 23.5}
+import os
+from fractions import Fraction
+
+from media.plan import Rung
+
+# Keeps more detail than bicubic, for less time than the encoder would need to make up the difference.
+SCALER = "lanczos"
+# By the most pixels that each applies to. The scaler's advantage grows with each step down the ladder.
+CRF = {256 * 144: 23.5, 426 * 240: 23, 640 * 360: 22.8, 854 * 480: 22.5, 1280 * 720: 22}
+LARGE_CRF = 21.3
+# Each holds frames of its own, and a container may see far more cores than it is allowed to use.
+MAX_THREADS = 4
+
+# Changes to the `veryfast` preset.
+TUNING = (
+    "me=dia",  # the lookahead's vectors are so near that a wider search finds nothing
+    "subme=1",  # a third quicker than 2, and as good for its bytes
+    "trellis=1",  # the one slow tool that pays: a sixth fewer bytes for an eighth more time
+    "partitions=i8x8",  # smaller blocks gain less than they cost
+    "b-adapt=0",  # choosing where B-frames go costs a quarter of the time, and a fixed pattern does as well
+    "aq-strength=0.7",  # still favours flat areas, where banding shows, but leaves more for detail
+    "qcomp=0.5",  # a little less for fast motion, which hides its own faults
+    "keyint=infinite:scenecut=0",  # the plan places the keyframes
+    "sync-lookahead=0",  # other rungs keep the cores busy, so a thread and a queue for it only cost memory
+    "stitchable=1",  # every span has the same headers, so one init segment serves them all
+)
+# B-frames are both quicker and smaller. The lookahead must span two runs of them, or its knowledge of
+# which blocks are worth their bits is lost. Those frames are most of the memory, so large rungs hold fewer.
+GROUP = "bframes=5:rc-lookahead=12"
+LARGE_GROUP = "bframes=3:rc-lookahead=8"
 
 
-def tuning(plan: Plan, rung: Rung) -> tuple[list[str], str]:
-    """FFmpeg's options and x264's own. Keyframes and colour tags are not set here."""
-    crf = next(value for lines, value in CRF.items() if rung.lines >= lines)
-    depth = "bframes=3:rc-lookahead=8" if rung.lines >= 1080 else "bframes=5:rc-lookahead=12"
-    largest = [other for other in plan.rungs if not other.copied][:2]
-    options = ["-preset", "veryfast", "-crf", str(crf), "-threads", "2" if rung in largest else "1"]
-    return options, f"{COMMON}:{depth}"
+def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
+    """The encoder's options for a rung that shows `rate` frames a second."""
+    pixels = rung.width * rung.height
+    crf = next((crf for most, crf in CRF.items() if pixels <= most), LARGE_CRF)
+    ceiling = peak_bit_rate(pixels, rate)
+    return [
+        *("-c:v", "libx264", "-preset", "veryfast", "-profile:v", "high", "-crf", str(crf)),
+        *("-maxrate", str(ceiling), "-bufsize", str(2 * ceiling)),
+        *("-threads", str(min(os.cpu_count() or 1, MAX_THREADS))),
+        *("-x264-params", ":".join([*TUNING, LARGE_GROUP if pixels > max(CRF) else GROUP])),
+    ]
+
+
+def peak_bit_rate(pixels: int, rate: Fraction) -> int:
+    """Only noise and confetti should meet this ceiling."""
+    return int(12e6 * (pixels / (1920 * 1080)) ** 0.75 * max(1, rate / 30) ** 0.6)
