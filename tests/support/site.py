@@ -95,7 +95,7 @@ class Site:
             cursor.execute(statement, values)
             return cursor.fetchall() if cursor.description else []
 
-    def upload(self, path, **metadata):
+    def upload(self, path, port=None, **metadata):
         """Upload a file through tus, and return its video's ID."""
         pairs = {"filename": Path(path).name, **metadata}.items()
         headers = {
@@ -106,7 +106,8 @@ class Site:
             ),
             "Content-Type": "application/offset+octet-stream",
         }
-        response = self.api.post("/uploads", headers=headers, content=Path(path).read_bytes())
+        url = f"http://127.0.0.1:{port or self.port}/uploads"
+        response = self.api.post(url, headers=headers, content=Path(path).read_bytes())
         assert response.status_code == 201, response.text
         return response.headers["Location"].rpartition("/")[2]
 

@@ -1,0 +1,144 @@
+"""A site whose FFmpeg can be slowed or broken, watched through SQL, Redis and the process table."""
+
+import os
+import re
+import shlex
+import shutil
+from contextlib import suppress
+
+import psutil
+
+from models.database import db, open_database
+from models.schema import migrate
+from tests.support.clips import ffmpeg
+from tests.support.waiting import wait_for
+
+LOCK = "video_processing:active_lock"
+QUICK = {"ONEREEL_RETRY_DELAY": 0.3, "ONEREEL_SPAN_SECONDS": 2, "ONEREEL_LEASE_TTL": 6}
+
+WRAPPER = """#!/bin/sh
+here=$(dirname "$0")
+if [ -e "$here/broken" ] && echo "$*" | grep -Eqf "$here/broken"; then
+    echo "The injected fault" >&2
+    exit 1
+fi
+[ -e "$here/slow" ] && set -- -readrate "$(cat "$here/slow")" "$@"
+exec {real} "$@"
+"""
+
+
+class Rig:
+    def __init__(self, site):
+        self.site = site
+        self.bin = site.folder / "bin"
+        self.bin.mkdir()
+        (self.bin / "ffmpeg").write_text(WRAPPER.format(real=shlex.quote(shutil.which("ffmpeg"))))
+        (self.bin / "ffmpeg").chmod(0o755)
+        site.env = QUICK | site.env | {"PATH": f"{self.bin}{os.pathsep}{site.env['PATH']}"}
+        open_database(site.env.get("DATABASE_URL") or f"sqlite:///{site.data}/onereel.db")
+        migrate()
+        db.close_all()
+
+    def slow(self, rate=1):
+        """Each new FFmpeg reads at this multiple of real time, so that a video stays in progress at no cost."""
+        (self.bin / "slow").write_text(str(rate))
+
+    def full_speed(self):
+        (self.bin / "slow").unlink()
+
+    def break_ffmpeg(self, pattern):
+        """Each FFmpeg whose arguments match fails."""
+        (self.bin / "broken").write_text(pattern)
+
+    def begin(self, clip, *waiting):
+        """Start a worker on a slow video that has segments stored, with others behind it."""
+        self.slow()
+        ids = [self.add(path) for path in (clip, *waiting)]
+        self.worker = self.site.start("worker")
+        wait_for(lambda: self.segments(ids[0]), what="a stored segment")
+        return ids if waiting else ids[0]
+
+    def add(self, clip):
+        """Queue a video, younger than all before it."""
+        [(count,)] = self.site.sql("SELECT COUNT(*) FROM videos")
+        return self.site.insert(clip, created_at=f"2026-01-01 00:00:{count:02}")
+
+    def requeue(self, video_id):
+        self.site.sql("UPDATE videos SET processing_status = 'queued' WHERE id = %s", video_id)
+
+    def column(self, video_id, name):
+        return self.site.sql(f"SELECT {name} FROM videos WHERE id = %s", video_id)[0][0]
+
+    def status(self, video_id):
+        return self.column(video_id, "processing_status")
+
+    def ending(self, video_id):
+        """Wait for a video to complete or fail, and return its error."""
+        wait_for(lambda: self.status(video_id) in ("completed", "failed"), 120, "the video's end")
+        return self.column(video_id, "processing_error")
+
+    def completes(self, video_id):
+        assert (self.ending(video_id), self.status(video_id)) == (None, "completed")
+
+    def attempts(self):
+        """(video ID, outcome) in the order of their starts."""
+        return self.site.sql("SELECT video_id, outcome FROM attempts ORDER BY started_at")
+
+    def hold_reason(self):
+        return self.site.sql("SELECT hold_reason FROM queue_state")[0][0]
+
+    def lock(self):
+        return self.site.redis.client.get(LOCK)
+
+    def segments(self, video_id):
+        """The inode of each segment that the database calls stored, which tells if it is made again."""
+        query = (
+            "SELECT id, rendition, number FROM segments JOIN streams ON id = stream_id WHERE video_id = %s"
+        )
+        paths = [
+            self.site.stored(video_id) / "{}/{}/{}.m4s".format(*row) for row in self.site.sql(query, video_id)
+        ]
+        return inodes(paths)
+
+    def frames(self, video_id, rendition="180p"):
+        playlist = self.site.stored(video_id) / self.column(video_id, "stream_id") / rendition / "index.m3u8"
+        return len(re.findall(rb"^0,", ffmpeg(f"-i {playlist} -fps_mode passthrough -f framecrc -"), re.M))
+
+    def log_of(self, video_id):
+        return "\n".join(line for line in self.site.log.splitlines() if video_id in line)
+
+    def processes(self, word=""):
+        """This site's living processes, orphans too, whose command line has the word."""
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                is_ours = process.environ().get("ONEREEL_DATA_DIR") == str(self.site.data)
+                if is_ours and word in " ".join(process.cmdline()):
+                    found.append(process)
+        return found
+
+    def ffmpegs(self):
+        return wait_for(lambda: self.processes("-readrate"), what="FFmpeg")
+
+    def consumer(self):
+        return wait_for(lambda: self.processes("tasks.consumer"), what="the consumer")[0]
+
+    def is_tidy(self):
+        """Wait until no attempt, lock, FFmpeg, working file or discarded file is left."""
+        wait_for(lambda: not self.site.sql("SELECT 1 FROM attempts WHERE is_open"), what="the attempt's end")
+        wait_for(lambda: self.lock() is None, what="the lock's release")
+        wait_for(lambda: not self.site.sql("SELECT 1 FROM discards"), what="the sweep")
+        return not self.processes("ffmpeg") and not list(self.site.data.glob("work/*"))
+
+
+def inodes(paths):
+    return {path: path.stat().st_ino for path in paths if path.exists()}
+
+
+def are_gone(processes):
+    def is_gone(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    return wait_for(lambda: all(map(is_gone, processes)), 20, "processes to end")
