@@ -1,5 +1,6 @@
 """FFmpeg's command lines. Every rendition leaves as an FLV stream on a pipe of its own."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from media.runner import FFMPEG, Command, Reader
 from media.x264 import SCALER, x264_arguments
 
 AAC = ("-c:a", "aac", "-aac_coder", "fast", "-b:a", "128k")
+DECODER_THREADS = 4  # at most: each holds frames of its own
 BACKGROUND = "0x1c1f26"
 # Bare streams have no timestamps to seek by.
 UNSEEKABLE = ("h264", "hevc", "mpegvideo", "m4v", "obu", "gif", "apng")
@@ -68,7 +70,7 @@ def encode_command(plan: Plan, source: Path, job: Job, readers: Mapping[str, Rea
 
     frames = range(plan.cuts[job.segments.start], plan.cuts[job.segments.stop])
     graph = picture_graph(plan, job.take, rungs, frames, sought=job.seek(plan) is not None)
-    command += ["-filter_complex", graph]
+    command += ["-filter_complex_threads", "1", "-filter_complex", graph]
     for rung in rungs:
         # A little early, so that rounding cannot push a keyframe to the next frame.
         starts = (max(0, plan.seconds(rung.step) * (plan.first_packet(rung, n) - 0.25)) for n in job.segments)
@@ -92,6 +94,7 @@ def _picture_input(plan: Plan, source: Path, job: Job) -> list[str]:
         return ["-f", "lavfi", "-i", f"color={BACKGROUND}:s={picture.width}x{picture.height}:d=1"]
     position = job.seek(plan)
     return [
+        *("-threads", str(min(os.cpu_count() or 1, DECODER_THREADS))),
         "-noautorotate",  # the graph turns the picture once it is smaller
         *("-reinit_filter", "0"),  # a new graph, at a change of size, would lose count of the frames
         *(("-c:v", picture.decoder) if picture.decoder else ()),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 from media.plan import Picture, Plan, Rung, Sound, Take
 from media.survey import JUMPY
@@ -20,19 +21,19 @@ def picture_graph(plan: Plan, take: Take, rungs: Sequence[Rung], frames: range, 
     trim = f"trim=start_pts={first}:end_pts={frames.stop}"
     if picture.still:
         clones = ["loop=-1:1", f"settb={1 / plan.rate}", f"setpts=N+{first}", f"fps={plan.rate}", trim]
-        chain = [*_corrections(picture, top), *clones]
+        chain = [*corrections(picture, top), *clones]
     else:
         chain = [
             *_timing(plan, take, frames, sought=sought),
             trim,
             *_thin(1, top),
-            *_corrections(picture, top),
+            *corrections(picture, top),
         ]
 
     # Each rung is scaled from the one above it, which is far cheaper than from the source.
     inlet = "0:v" if picture.stream is None else f"0:{stream_specifier(plan, picture.stream)}"
     graph = []
-    for number, (rung, below) in enumerate(zip(rungs, rungs[1:], strict=False)):
+    for number, (rung, below) in enumerate(pairwise(rungs)):
         graph.append(f"[{inlet}]{','.join(chain)},split[{rung.name}][down{number}]")
         inlet = f"down{number}"
         chain = [*_thin(rung.step, below), f"scale={below.width}:{below.height}:flags={SCALER}", "setsar=1"]
@@ -83,7 +84,7 @@ def _thin(step: int, rung: Rung) -> list[str]:
     return [f"framestep={rung.step // step}"] if rung.step > step else []
 
 
-def _corrections(picture: Picture, rung: Rung) -> list[str]:
+def corrections(picture: Picture, rung: Rung) -> list[str]:
     """Upright, square, limited-range 4:2:0 at the rung's size. Scaling comes first, to cheapen the rest."""
     colour = picture.colour
     size = (rung.height, rung.width) if picture.sideways else (rung.width, rung.height)
@@ -92,7 +93,7 @@ def _corrections(picture: Picture, rung: Rung) -> list[str]:
         reading = "in_range=pc"
     writing = f"out_color_matrix={colour.output_matrix}:out_range=tv"
     if colour.needs_mapping or colour.alpha:
-        chain = _fit(picture, *size, reading, "gbrap" if colour.alpha else "gbrp10le")
+        chain = _fit(picture, *size, reading, "gbrap" if colour.alpha else "gbrp16le")
         chain += ["premultiply=inplace=1"] if colour.alpha else []  # over black
         chain += [f"lut3d={LUT}"] if colour.needs_mapping else []
         chain += [f"scale={writing}", "format=yuv420p"]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from media.plan import Picture, Rung
 
 FULL_RATE_LINES = 720  # smaller rungs halve a high frame rate
-NEAR = 1.05  # a rung this close below the source's own size adds nothing
+NEAR = 1.02  # a rung this close below the source's own size adds nothing
 
 
 def build_ladder(picture: Picture, boxes: Sequence[int], rate: Fraction) -> tuple[Rung, ...]:
@@ -27,7 +27,7 @@ def build_ladder(picture: Picture, boxes: Sequence[int], rate: Fraction) -> tupl
         return tuple(rung(lines, fits[lines]) for lines in ordered)
     # The source keeps its own size: under a box's name if it about fills one, or else its short side's.
     below = [lines for lines in ordered if lines * NEAR < own]
-    filled = [lines for lines in ordered if lines / 1.02 <= own <= lines * NEAR]
+    filled = [lines for lines in ordered if lines / NEAR <= own <= lines * NEAR]
     name = filled[0] if filled else _even(short, short)
     if below and name <= below[0]:  # a wide picture's short side would rank it under its next rung
         name = round(own)

@@ -2,7 +2,7 @@
 
 import threading
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from media.commands import Job, encode_command
 from media.cutter import Overshot, cut_picture, cut_sound, write_cut
-from media.errors import EncodeFailed, MediaError
+from media.errors import MediaError
 from media.flv import Coded, read_flv
 from media.plan import Plan, Rendition, Rung, Sound
 from media.runner import Run
@@ -71,7 +71,19 @@ class Lane:
                 job = replace(job, renditions=tuple(each for each in job.renditions if each != absent))
         if not job.renditions:
             return True
-        readers = {each.name: partial(self._read, job, each) for each in job.renditions}
+        unfinished = set(job.renditions)
+
+        def packets(pipe: IO[bytes]) -> Iterator[Coded]:
+            yield from read_flv(pipe)
+            run.check()  # a crash must not pass for the end of the track
+
+        def read(rendition: Rendition, pipe: IO[bytes]) -> None:
+            self._cut(job, rendition, packets(pipe))
+            unfinished.remove(rendition)
+            if not unfinished:  # the source may go on far past the job
+                run.stop()
+
+        readers = {each.name: partial(read, each) for each in job.renditions}
         run = Run(encode_command(self._plan, self._source, job, readers), folder=self._scratch)
         with self._lock:
             if self._stopped:
@@ -79,16 +91,13 @@ class Lane:
             self._run = run
         run.start()
         run.wait()
-        if self._stopped or not (run.error or run.status):
+        if self._stopped or run.error is None:
             return True
         if isinstance(run.error, Overshot) and job.seek(self._plan) is not None:
             return False
         if isinstance(run.error, MediaError):
             run.error.log = f"{run.log}\n{run.error.log}".strip()
-        raise run.error or EncodeFailed("FFmpeg failed while encoding.", run.log)
-
-    def _read(self, job: Job, rendition: Rendition, pipe: IO[bytes]) -> None:
-        self._cut(job, rendition, read_flv(pipe))
+        raise run.error
 
     def _cut(self, job: Job, rendition: Rendition, packets: Iterable[Coded]) -> None:
         if isinstance(rendition, Rung):

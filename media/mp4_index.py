@@ -11,7 +11,7 @@ from typing import IO
 from msgspec import Struct
 
 MAX_SAMPLES = 3_000_000
-IDR, SLICE = 5, 1
+SLICE, IDR, SPS = 1, 5, 7  # kinds of H.264 unit
 
 Box = tuple[int, int]  # where its contents start and end
 
@@ -64,7 +64,7 @@ def _read_index(file: IO[bytes], track: int) -> Index | None:
         for size in sizes[sample : sample + count]:
             if offset + size > file_size:
                 return None
-            if sample in keyframes and _is_idr(file, offset, offset + size):
+            if sample in keyframes and _is_idr(file, offset, offset + size, formats):
                 entry_points.append(sample)
             offset, sample = offset + size, sample + 1
 
@@ -74,11 +74,14 @@ def _read_index(file: IO[bytes], track: int) -> Index | None:
     return Index(timescale, times, entry_points, sum(sizes)) if whole else None
 
 
-def _is_idr(file: IO[bytes], position: int, end: int) -> bool:
+def _is_idr(file: IO[bytes], position: int, end: int, formats: bytes) -> bool:
     while position < end:
         length, header = struct.unpack(">IB", _read(file, (position, position + 5)))
-        if header & 31 in (IDR, SLICE) or not length:
-            return header & 31 == IDR
+        unit: int = header & 31
+        if unit in (IDR, SLICE) or not length:
+            return unit == IDR
+        if unit == SPS and _read(file, (position + 4, position + 4 + length)).rstrip(b"\0") not in formats:
+            raise ValueError("the format changes in mid-stream, as in files joined without encoding")
         position += 4 + length
     return False
 

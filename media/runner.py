@@ -48,6 +48,13 @@ class Run:
     def wait(self, timeout: float | None = None) -> None:
         self._thread.join(timeout)
 
+    def check(self) -> None:
+        """For a reader at the end of its pipe: wait for the child, and raise if it failed."""
+        with self._lock:
+            process = self._process
+        if process is None or process.wait():
+            raise EncodeFailed("FFmpeg failed while encoding.")
+
     def stop(self) -> None:
         """Kill and reap the child. Nothing that it holds is worth a gentler signal."""
         with self._lock:

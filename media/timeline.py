@@ -33,9 +33,11 @@ def steady_rate(times: Sequence[float], stated: float = 0.0) -> Fraction:
         return Fraction(MIN_RATE)
     typical = median(gaps)
     regular = [gap for gap in gaps if abs(gap - typical) <= max(0.2 * typical, 0.0011)]
-    if len(regular) < 0.8 * len(gaps):  # variable, as from a screen recorder
+    rate = len(regular) / sum(regular) if regular else 0.0
+    # A slow rate must hold throughout, or the quicker frames of a screen recording would be lost.
+    hurried = rate < 23 and (min(gaps) < 0.6 * typical or 1.2 * rate < stated <= MAX_RATE)
+    if len(regular) < 0.8 * len(gaps) or hurried:
         return Fraction(60 if typical < 1 / 45 else 30)
-    rate = len(regular) / sum(regular)
     if abs(stated - rate) < 0.002 * rate / min(1, sum(regular)):  # timestamps may be whole milliseconds
         rate = stated
     if rate > 1.02 * MAX_RATE:

@@ -25,7 +25,7 @@ TO_BT709 = {
 @cache
 def cube(colour: Colour) -> str:
     """The table, in the .cube format, from the source's R'G'B' to BT.709's."""
-    decode = {"pq": _pq, "hlg": _hlg, "sdr": lambda signal: signal**GAMMA}[colour.transfer]
+    decode = {"pq": _pq, "hlg": _hlg, "sdr": _sdr}[colour.transfer]
     levels = [decode(point / (POINTS - 1)) for point in range(POINTS)]
     rows = [_map(colour, red, green, blue) for blue in levels for green in levels for red in levels]
     return f"LUT_3D_SIZE {POINTS}\n" + "".join(rows)
@@ -47,6 +47,10 @@ def _roll_off(light: float) -> float:
     """Reinhard's curve above the knee: it leaves with a slope of 1 and reaches white at the peak."""
     excess, span = (light - KNEE) / (1 - KNEE), (PEAK - KNEE) / (1 - KNEE)
     return min(1.0, KNEE + (1 - KNEE) * excess * (1 + excess / span**2) / (1 + excess))
+
+
+def _sdr(signal: float) -> float:
+    return math.pow(signal, GAMMA)
 
 
 def _pq(signal: float) -> float:
