@@ -22,6 +22,7 @@ export async function perform(control, work) {
   try {
     const news = await work();
     await refresh();
+    control.reset?.(); // A form goes back to what the server has, and follows it again.
     if (news) toast(news);
   } catch (error) {
     toast(error.message, true);

@@ -10,5 +10,4 @@ document.addEventListener("answered", ({ target, detail }) => {
   field.closest(".notice").hidden = false;
   field.focus();
   field.select();
-  target.reset();
 });

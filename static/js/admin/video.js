@@ -43,7 +43,6 @@ onSubmit(byId("add-captions"), async (form) => {
   const { file, language, label } = Object.fromEntries(new FormData(form));
   const query = label.trim() && `?${new URLSearchParams({ label })}`;
   const added = await request("PUT", `${api}/captions/${encodeURIComponent(language.trim())}${query}`, file);
-  form.reset();
   player.video.querySelector(`track[srclang="${added.language}"]`)?.remove(); // It holds the earlier file.
   return `${added.label}: ${added.cues} ${added.cues === 1 ? "cue" : "cues"} added.`;
 });

@@ -72,8 +72,13 @@ export class Stream {
 
   set level(level) {
     this.#chosen.height = level?.height;
-    // Automatic keeps what is buffered. A rung that is asked for shows at once.
-    this.#hls[level ? "currentLevel" : "loadLevel"] = this.levels.indexOf(level);
+    if (!level) {
+      this.#hls.loadLevel = -1; // What is buffered stays.
+      return;
+    }
+    // A seek drops the frames that are already decoded, so that the rung shows at once, even when paused.
+    this.#hls.once(Hls.Events.BUFFER_FLUSHED, () => (this.#video.currentTime += 0));
+    this.#hls.currentLevel = this.levels.indexOf(level);
   }
 
   get audioTracks() {
