@@ -1,0 +1,69 @@
+"""The watch page of a video that is still being processed."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.clips import make_clip
+from tests.support.rig import Rig
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+NOTICE = "This video is still processing"
+RECORD = """video.marks = [], ["emptied", "seeking", "pause"].forEach(
+    (type) => video.addEventListener(type, () => video.marks.push(type)))"""
+
+
+@pytest.fixture(scope="module")
+def rig(make_module_site):
+    rig = Rig(make_module_site("sqlite", ONEREEL_RUNGS="240,144"))
+    rig.site.start("web")
+    rig.site.start("worker")
+    return rig
+
+
+async def wait_at(visit, rig, clip):
+    """A visitor who has opened a video's page before its turn."""
+    rig.site.api.post("/api/queue/pause")
+    video_id = rig.site.upload(clip)
+    visitor = await visit(rig.site)
+    await visitor.page.goto(f"/watch/{video_id}")
+    await expect(visitor.page.get_by_text(NOTICE)).to_be_visible()
+    rig.slow(2)
+    rig.site.api.post("/api/queue/resume")
+    await visitor.until("video.currentTime > 0.2")
+    return visitor, video_id
+
+
+@pytest.mark.parametrize("copyable", [False, True])
+async def test_the_preview_becomes_the_finished_video_without_a_jump(visit, rig, tmp_path, copyable):
+    clip = make_clip(tmp_path / "clip.mp4", seconds=12, size="426x240", rate=12, copyable=copyable)
+    visitor, _ = await wait_at(visit, rig, clip)
+    page = visitor.page
+    await visitor.video(f"{RECORD}, video.playbackRate = 0.25")
+    await expect(page.get_by_text(NOTICE)).to_be_visible()
+    assert await visitor.video("video.played.start(0)") < 0.1
+    place = await page.locator(".player").bounding_box()
+
+    async with page.expect_response("**/master.m3u8"):
+        await expect(page.get_by_text(NOTICE)).to_have_count(0)
+    await expect((await visitor.options("Quality")).locator("span")).to_have_text(["Auto", "240p", "144p"])
+    await visitor.until("video.querySelector('[label=thumbnails]').track.cues.length")
+    await visitor.video("video.playbackRate = 8")
+    await visitor.until("video.ended")
+
+    assert await visitor.video("[video.marks, video.played.length]") == [["pause"], 1]
+    assert await visitor.video("video.currentTime") == pytest.approx(12, abs=0.2)
+    assert await page.locator(".player").bounding_box() == place
+
+
+async def test_a_cancelled_video_loses_its_preview(visit, rig, tmp_path):
+    visitor, video_id = await wait_at(visit, rig, make_clip(tmp_path / "clip.mp4", seconds=60, rate=4))
+    visitor.expect_failed_requests(404)
+    rig.site.api.post(f"/api/videos/{video_id}/cancel").raise_for_status()
+    await visitor.until("video.readyState === 0")
+    await expect(visitor.page.locator(".curtain")).to_be_visible()
+    await expect(visitor.page.get_by_text(NOTICE)).to_be_visible()
+    await expect(visitor.page.locator("body")).not_to_contain_text("cancel")
+
+    rig.site.api.delete(f"/api/videos/{video_id}").raise_for_status()
+    await expect(visitor.page.get_by_text("This video is no longer available.")).to_be_visible()

@@ -1,0 +1,117 @@
+"""Chromium, and a visitor who notices everything that goes wrong in it."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from urllib.parse import urlsplit
+
+from playwright.async_api import expect
+
+from tests.support.site import PASSWORD
+
+NAMES = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PATIENCE = 30_000
+
+expect.set_options(timeout=PATIENCE)
+
+
+async def launch(playwright):
+    """The system's own browser, since the one that Playwright downloads may lack H.264."""
+    path = os.environ.get("ONEREEL_TEST_BROWSER") or next(filter(None, map(shutil.which, NAMES)), None)
+    assert path, "Install Chromium or Chrome, or name one in ONEREEL_TEST_BROWSER."
+    return await playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@contextmanager
+def other_site(html):
+    """Serve one page as `localhost`, which to a browser is another site than 127.0.0.1. Gives its host."""
+
+    class Page(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(html.encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Page) as server:
+        Thread(target=server.serve_forever, args=[0.05]).start()
+        try:
+            yield f"localhost:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+class Visitor:
+    def __init__(self, context, page, site):
+        self.context, self.page, self.site = context, page, site
+        self.hosts = {urlsplit(site.url).netloc}
+        self.expected = []
+        self.faults = []
+        context.on("console", self._on_console)
+        context.on("weberror", lambda error: self.faults.append(f"Uncaught: {error.error.stack}"))
+        context.on("request", self._on_request)
+
+    @classmethod
+    async def arrive(cls, browser, site, **options):
+        context = await browser.new_context(base_url=site.url, reduced_motion="reduce", **options)
+        context.set_default_timeout(PATIENCE)
+        return cls(context, await context.new_page(), site)
+
+    def expect_failed_requests(self, *reasons):
+        """Chromium logs each failed request as an error. Name those that a test brings about."""
+        self.expected += map(str, reasons)
+
+    async def sign_in(self):
+        await self.context.request.post("/login", form={"password": PASSWORD}, max_redirects=0)
+
+    async def until(self, condition, frame=None):
+        """Wait for a JavaScript condition on `video`, the page's player."""
+        # Not wait_for_function, which evaluates text in a way that the page's policy forbids.
+        script = f"""async (video) => {{
+            for (const end = Date.now() + {PATIENCE}; !({condition}); ) {{
+                if (Date.now() > end) throw new Error(`Gave up at ${{video.currentTime}} s`);
+                await new Promise((resolve) => setTimeout(resolve, 20));
+            }}
+        }}"""
+        await (frame or self.page).locator("video").evaluate(script)
+
+    async def video(self, expression):
+        return await self.page.locator("video").evaluate(f"(video) => {{ return {expression} }}")
+
+    async def play(self, frame=None):
+        """Press play, unless the video has started by itself, and wait until it moves."""
+        await self.until("video.readyState >= 2", frame)
+        video = (frame or self.page).locator("video")
+        start, is_paused = await video.evaluate("(video) => [video.currentTime, video.paused]")
+        if is_paused:
+            await (frame or self.page).locator("media-play-button.start").click()
+        await self.until(f"video.currentTime > {start} + 0.1 || video.ended", frame)
+
+    async def options(self, section):
+        """Open a section of the player's settings, and give its options."""
+        await self.page.locator("media-controller").hover()
+        await self.page.get_by_role("button", name="Settings").click()
+        await self.page.get_by_role("menuitem", name=section).click()
+        return self.page.get_by_role("menuitemradio")
+
+    async def choose(self, section, label):
+        await (await self.options(section)).filter(has=self.page.locator("span", has_text=label)).click()
+
+    def _on_console(self, message):
+        text = message.text
+        is_expected = text.startswith("Failed to load") and any(reason in text for reason in self.expected)
+        if message.type == "error" and not is_expected:
+            self.faults.append(f"{text} at {message.location.get('url')}")
+
+    def _on_request(self, request):
+        url = urlsplit(request.url)
+        if url.scheme not in ("blob", "data") and url.netloc not in self.hosts:
+            self.faults.append(f"A request to another host: {request.url}")
