@@ -1,0 +1,1 @@
+"""Benchmarks that drive the real product. docs/performance.md explains them."""

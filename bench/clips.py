@@ -1,0 +1,48 @@
+"""Make the kinds of source that are hard to come by with a free licence, from any camera clip."""
+
+from pathlib import Path
+
+import click
+
+from bench.ffmpeg import ffmpeg
+from bench.report import VIDEO
+
+SOUND = "-c:a aac -b:a 192k -ac 2 -ar 48000"
+# Light noise stands in for a sensor's, which an earlier compression has smoothed away.
+FULL_HD = "scale=1920:1080:flags=lanczos,setsar=1,noise=alls=4:allf=t,format=yuv420p"
+H264 = "-c:v libx264 -preset veryfast -bf 0 -color_primaries bt709 -color_trc bt709 -colorspace bt709"
+TO_HLG = (
+    "zscale=tin=bt709:pin=bt709:min=bt709:t=arib-std-b67:p=bt2020:m=bt2020nc:npl=203,format=yuv420p10le,"
+    "scale=3840:2160:flags=lanczos,setsar=1"
+)
+HLG = "-color_primaries bt2020 -color_trc arib-std-b67 -colorspace bt2020nc"
+
+KINDS = {
+    "phone": f"-vf fps=30,{FULL_HD} {H264} -b:v 16M -g 30",
+    # At double speed, so that every frame is a new picture.
+    "60fps": f"-vf setpts=PTS/2,fps=60,{FULL_HD} {H264} -b:v 24M -g 60",
+    "4k-hdr": f"-vf fps=30,{TO_HLG} {HLG} -c:v libx265 -preset ultrafast -b:v 40M -g 30 -tag:v hvc1 "
+    "-x265-params log-level=error",
+}
+
+
+@click.command()
+@click.argument("kind", type=click.Choice([*KINDS, "loop"]))
+@click.argument("source", type=VIDEO)
+@click.argument("seconds", type=click.FloatRange(min=0, min_open=True))
+@click.argument("target", type=click.Path(dir_okay=False, path_type=Path))
+def clips(kind: str, source: Path, seconds: float, target: Path) -> None:
+    """Repeat SOURCE for SECONDS, as a phone would record it. `loop` repeats it without encoding."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if kind == "loop":
+        loop(source, seconds, target)
+    else:
+        ffmpeg("-stream_loop -1 -i", source, "-t", seconds, KINDS[kind], SOUND, target)
+
+
+def loop(source: Path, seconds: float, target: Path) -> None:
+    ffmpeg("-stream_loop -1 -i", source, "-t", seconds, "-map 0:v:0 -map 0:a:0? -c copy", target)
+
+
+if __name__ == "__main__":
+    clips()

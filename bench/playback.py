@@ -1,0 +1,63 @@
+"""From a video's turn in the queue until it plays in Chromium, and whether it stalls after."""
+
+import shutil
+from pathlib import Path
+
+import click
+from playwright.sync_api import Browser, sync_playwright
+
+from bench.product import Product, running
+from bench.report import table, videos
+
+# The browser shares the server's cores and has no GPU. At a phone's size it takes least from the encode.
+WINDOW = 640, 360
+FLAGS = ["--disable-gpu", "--disable-quic", "--autoplay-policy=no-user-gesture-required"]
+WATCH = """async (seconds) => {
+  const video = document.querySelector("video");
+  const next = (name) => new Promise((resolve) => video.addEventListener(name, resolve, { once: true }));
+  await next("playing");
+  const playingAt = Date.now();
+  let stalls = 0;
+  video.addEventListener("waiting", () => stalls++);
+  await Promise.race([next("ended"), new Promise((resolve) => setTimeout(resolve, seconds * 1000))]);
+  const watched = (Date.now() - playingAt) / 1000;
+  return { playing_at: playingAt / 1000, watched, stalls, lost: Math.max(0, watched - video.currentTime) };
+}"""
+
+
+@click.command()
+@videos
+@click.option("--watch", default=30.0, show_default=True, help="Seconds to go on watching for stalls.")
+def playback(videos: tuple[Path, ...], watch: float) -> None:
+    """Open the watch page of each of VIDEOS while it waits in a paused queue, then let the queue go."""
+    with running() as product, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        headings = ["Clip", "Top rung", "Turn to playing", "Watched for", "Waits after", "Time lost"]
+        table(headings, (_row(product, browser, video, watch) for video in videos))
+
+
+def _row(product: Product, browser: Browser, source: Path, watch: float) -> list[object]:
+    with browser.new_page(viewport={"width": WINDOW[0], "height": WINDOW[1]}) as page:
+        with product.paused():
+            upload = product.upload(source)
+            page.goto(str(product.api.base_url.join(f"/watch/{upload.id}")))
+            page.evaluate(f"void (window.watching = ({WATCH})({watch}))")
+        page.wait_for_function(
+            "document.querySelector('video').currentTime > 0", polling=250, timeout=300_000
+        )
+        seen = page.evaluate("window.watching")
+    delay = seen["playing_at"] - product.started_at(upload)
+    is_copied = product.plan(upload).rungs[0].copied
+    product.delete(upload)
+    return [
+        source.stem,
+        "copied" if is_copied else "encoded",
+        f"{delay:.1f} s",
+        f"{seen['watched']:.0f} s",
+        seen["stalls"],
+        f"{seen['lost']:.1f} s",
+    ]
+
+
+if __name__ == "__main__":
+    playback()

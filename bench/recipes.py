@@ -1,0 +1,75 @@
+"""The two baselines, with the same FFmpeg and rungs as Onereel. Each returns its rungs' files by name."""
+
+from pathlib import Path
+
+from bench.ffmpeg import Probe, ffmpeg, probe
+from media.filters import LUT, corrections
+from media.plan import Picture, Plan, Rung
+from media.tonemap import cube
+
+AAC = "-c:a aac -b:a 128k -ac 2"
+STREAMS = "-map 0:v:0 -map 0:a:0?"
+# PeerTube's caps in kb/s at 30 fps, by rung. It derives those above 1080p from bits per pixel.
+MAXRATE = {2160: 19906, 1440: 9953, 1080: 6220, 720: 3041, 480: 1474, 360: 1036, 240: 522, 144: 210}
+COPY_BELOW = 10_500_000
+
+
+def per_rung(source: Path, plan: Plan, folder: Path) -> dict[str, Path]:
+    """The common recipe: one FFmpeg run from the source for each rung."""
+    _storyboard(source, folder)
+    files = {rung.name: folder / f"{rung.name}.mp4" for rung in plan.rungs}
+    for rung in plan.rungs:
+        x264 = "-c:v libx264 -preset medium -crf 23 -threads 2"
+        ffmpeg("-i", source, STREAMS, "-vf", picture(plan, rung, folder), x264, AAC, files[rung.name])
+        ffmpeg("-i", files[rung.name], "-c copy", *_hls(folder / f"{rung.name}.m3u8"))
+    return files
+
+
+def peertube(source: Path, plan: Plan, folder: Path) -> None:
+    """PeerTube's settings and order of work. It is a recipe, not PeerTube itself."""
+    found, (top, *others) = probe(source), plan.rungs
+    sound = found.first("audio")
+    sound_options = "-c:a copy" if sound and sound.codec_name == "aac" else AAC
+    first = folder / f"{top.name}.m3u8"
+    picture_options = (
+        "-c:v copy" if peertube_copies(found) else _veryfast(plan, top, picture(plan, top, folder))
+    )
+    ffmpeg("-i", source, STREAMS, picture_options, sound_options, *_hls(first))
+    for rung in others:
+        options = _veryfast(plan, rung, f"scale={rung.width}:{rung.height}")
+        ffmpeg("-i", first.with_suffix(".m4s"), options, "-c:a copy", *_hls(folder / f"{rung.name}.m3u8"))
+    _storyboard(first.with_suffix(".m4s"), folder)
+
+
+def peertube_copies(source: Probe) -> bool:
+    video = source.first("video")
+    is_h264 = video is not None and (video.codec_name, video.pix_fmt) == ("h264", "yuv420p")
+    return is_h264 and source.format.bit_rate < COPY_BELOW
+
+
+def picture(plan: Plan, rung: Rung, folder: Path, scaler: str = "bicubic") -> str:
+    """FFmpeg's default scaler. HDR gets Onereel's own tone mapping, after scaling, where it costs least."""
+    scale = f"scale={rung.width}:{rung.height}:flags={scaler}"
+    colour = plan.picture.colour
+    if not colour.needs_mapping:
+        return f"{scale},format=yuv420p"
+    (folder / LUT).write_text(cube(colour))
+    mapping = corrections(Picture(0, rung.width, rung.height, colour=colour), rung)
+    return ",".join([scale, *mapping]).replace(LUT, str(folder / LUT))
+
+
+def _veryfast(plan: Plan, rung: Rung, filters: str) -> str:
+    rate = plan.rate / 2 if rung.lines < 720 and plan.rate > 30 else plan.rate
+    cap = round(MAXRATE[rung.lines] * rate / 30)
+    return (
+        f"-vf fps={rate},{filters} -c:v libx264 -preset veryfast -crf 23 -bf 16 -b_strategy 1 "
+        f"-g {round(2 * rate)} -maxrate {cap}k -bufsize {2 * cap}k -threads 2"
+    )
+
+
+def _hls(playlist: Path) -> tuple[str, Path]:
+    return "-f hls -hls_time 6 -hls_playlist_type vod -hls_segment_type fmp4 -hls_flags single_file", playlist
+
+
+def _storyboard(source: Path, folder: Path) -> None:
+    ffmpeg("-i", source, "-an -vf fps=1:eof_action=pass,scale=160:-2,tile=10x10", folder / "storyboard%d.jpg")
