@@ -11,7 +11,7 @@ from media.plan import Rung
 # Keeps more detail than bicubic, for less time than the encoder would need to make up the difference.
 SCALER = "lanczos"
 # By the most pixels that each applies to. The scaler's advantage grows with each step down the ladder.
-CRF = {256 * 144: 23.5, 426 * 240: 23, 640 * 360: 22.8, 854 * 480: 22.5, 1280 * 720: 22}
+CRF = {256 * 144: 24.2, 426 * 240: 23.8, 640 * 360: 23.2, 854 * 480: 22.6, 1280 * 720: 22.1}
 LARGE_CRF = 21.3
 # Each holds frames of its own, and a container may see far more cores than it is allowed to use.
 MAX_THREADS = 4
