@@ -30,14 +30,13 @@ class Job(Struct, frozen=True):
     segments: range
     rewind: float = 0.5  # how many seconds before the first segment to seek to
 
-    def seek(self, plan: Plan) -> float | None:
-        """Where to seek, in seconds from the take's start; None to read from there."""
+    def lead_in(self, plan: Plan) -> float | None:
+        """The time on the timeline to read the source from; None for the take's start."""
         stream = plan.picture.stream
         if isinstance(self.renditions[0], Sound) or plan.picture.still or stream is None:
             return None
         wanted = min(plan.seconds(plan.cuts[self.segments.start]), self.take.extents[stream].end)
-        position = wanted - self.rewind - plan.seconds(self.take.frame)
-        return position if position > 0 and plan.container not in UNSEEKABLE else None
+        return wanted - self.rewind if wanted - self.rewind > plan.seconds(self.take.frame) else None
 
 
 def encode_command(plan: Plan, source: Path, job: Job, readers: Mapping[str, Reader]) -> Command:
@@ -68,8 +67,7 @@ def encode_command(plan: Plan, source: Path, job: Job, readers: Mapping[str, Rea
         output(rungs[0], ["-map", f"0:{plan.picture.stream}", *copy])
         return command
 
-    frames = range(plan.cuts[job.segments.start], plan.cuts[job.segments.stop])
-    graph = picture_graph(plan, job.take, rungs, frames, sought=job.seek(plan) is not None)
+    graph = picture_graph(plan, job.take, rungs, job.segments, job.lead_in(plan))
     command += ["-filter_complex_threads", "1", "-filter_complex", graph]
     for rung in rungs:
         # A little early, so that rounding cannot push a keyframe to the next frame.
@@ -92,14 +90,16 @@ def _picture_input(plan: Plan, source: Path, job: Job) -> list[str]:
     picture = plan.picture
     if picture.stream is None:
         return ["-f", "lavfi", "-i", f"color={BACKGROUND}:s={picture.width}x{picture.height}:d=1"]
-    position = job.seek(plan)
+    seek = []
+    if (lead_in := job.lead_in(plan)) is not None and plan.container not in UNSEEKABLE:
+        # The frames before the seek's target are kept: the last of them may still be on screen.
+        seek = ["-noaccurate_seek", "-ss", f"{lead_in - plan.seconds(job.take.frame):.3f}"]
     return [
         *("-threads", str(min(os.cpu_count() or 1, DECODER_THREADS))),
         "-noautorotate",  # the graph turns the picture once it is smaller
         *("-reinit_filter", "0"),  # a new graph, at a change of size, would lose count of the frames
         *(("-c:v", picture.decoder) if picture.decoder else ()),
-        # The frames before the seek's target are kept: the last of them may still be on screen.
-        *(() if position is None else ("-noaccurate_seek", "-ss", f"{position:.3f}")),
+        *seek,
         *input_arguments(plan, source, None if picture.still else job.take.extents[picture.stream].window),
     ]
 

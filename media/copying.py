@@ -12,7 +12,7 @@ from media.plan import AAC_FRAME, Colour, Plan
 from media.probe import Probe, Stream
 from media.timeline import FIRST_SEGMENTS, SEGMENT
 
-LONGEST_SEGMENT = 10.5  # seconds: x264's default of 250 frames between keyframes, at 24 fps
+MAX_KEYFRAME_GAP = 10.5  # seconds: x264's default of 250 frames between keyframes, at 24 fps
 SHORTEST_SEGMENT = 0.25
 BIT_RATE_AT_1080P30 = 6.3e6
 MAX_SOUND_BIT_RATE = 200_000
@@ -84,7 +84,7 @@ def keyframe_cuts(keyframes: Sequence[int], frames: int, rate: float) -> tuple[i
             break
         soonest = min(bisect_right(stops, cuts[-1] + shortest), len(stops) - 1)
         cut = stops[max(soonest, bisect_right(stops, cuts[-1] + 1.02 * length * rate) - 1)]
-        if cut - cuts[-1] > (LONGEST_SEGMENT + SHORTEST_SEGMENT) * rate:
+        if cut - cuts[-1] > (MAX_KEYFRAME_GAP + SHORTEST_SEGMENT) * rate:
             return None
         cuts.append(cut)
     return tuple(cuts)

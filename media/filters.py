@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import zip_longest
 
 from media.plan import Picture, Plan, Rung, Sound, Take
 from media.survey import JUMPY
@@ -14,30 +14,35 @@ TIE_BREAK = 0.0015  # seconds; frames halfway between two of the timeline's must
 LOST_ENDING = 2.0  # seconds that may fail to decode at a stream's end, as in a file that was cut off
 
 
-def picture_graph(plan: Plan, take: Take, rungs: Sequence[Rung], frames: range, *, sought: bool) -> str:
-    """The graph that gives `frames` of the timeline to outputs named after the rungs."""
-    picture, top = plan.picture, rungs[0]
-    first = frames.start - frames.start % rungs[-1].step  # `framestep` counts from its first frame
-    trim = f"trim=start_pts={first}:end_pts={frames.stop}"
-    if picture.still:
-        clones = ["loop=-1:1", f"settb={1 / plan.rate}", f"setpts=N+{first}", f"fps={plan.rate}", trim]
-        chain = [*corrections(picture, top), *clones]
-    else:
-        chain = [
-            *_timing(plan, take, frames, sought=sought),
-            trim,
-            *_thin(1, top),
-            *corrections(picture, top),
-        ]
+def picture_graph(
+    plan: Plan, take: Take, rungs: Sequence[Rung], segments: range, lead_in: float | None
+) -> str:
+    """The graph that gives these segments' frames to outputs named after the rungs.
 
-    # Each rung is scaled from the one above it, which is far cheaper than from the source.
+    `lead_in` is the time on the timeline that the source is wanted from, if not from the take's start.
+    """
+    picture = plan.picture
+    chain = [] if picture.still else [*_timing(plan, take, lead_in), *_thin(plan, rungs[0])]
+    if plan.rungs[0].copied:
+        chain += [*corrections(picture, plan.rungs[0]), *_shrink(picture, rungs[0])]
+    else:
+        chain += corrections(picture, rungs[0])
     inlet = "0:v" if picture.stream is None else f"0:{stream_specifier(plan, picture.stream)}"
     graph = []
-    for number, (rung, below) in enumerate(pairwise(rungs)):
-        graph.append(f"[{inlet}]{','.join(chain)},split[{rung.name}][down{number}]")
+    # Each rung is scaled from the one above it, which is far cheaper than from the source.
+    for number, (rung, below) in enumerate(zip_longest(rungs, rungs[1:])):
+        steady = ",".join(_steady(plan, take, rung, segments, from_start=lead_in is None))
+        if below is None:
+            graph.append(f"[{inlet}]{','.join(chain)},{steady}[{rung.name}]")
+            break
+        graph += [
+            f"[{inlet}]{','.join(chain)},split[out{number}][down{number}]",
+            f"[out{number}]{steady}[{rung.name}]",
+        ]
         inlet = f"down{number}"
-        chain = [*_thin(rung.step, below), f"scale={below.width}:{below.height}:flags={SCALER}", "setsar=1"]
-    return ";".join([*graph, f"[{inlet}]{','.join(chain)}[{rungs[-1].name}]"])
+        chain = _thin(plan, below) if below.step > rung.step else []
+        chain += _shrink(picture, below)
+    return ";".join(graph)
 
 
 def sound_filters(plan: Plan, take: Take, sound: Sound) -> str:
@@ -60,28 +65,49 @@ def _onto_timeline(plan: Plan, take: Take, nudge: float = 0.0) -> str:
     return f"round(({elapsed}+{plan.seconds(take.frame) + nudge:.6f})/TB)"
 
 
-def _timing(plan: Plan, take: Take, frames: range, *, sought: bool) -> list[str]:
-    """Progressive frames at the steady rate, each with its number on the timeline as its timestamp."""
+def _timing(plan: Plan, take: Take, lead_in: float | None) -> list[str]:
+    """Progressive frames, dated on the timeline."""
     picture = plan.picture
     chain = []
-    if sought or take.mid_gop:  # what some decoders show before their first keyframe is garbage
+    if lead_in is not None or take.mid_gop:  # what some decoders show before a keyframe is garbage
         chain.append("select='if(key,st(0,1),ld(0))'")
     chain += ["settb=AVTB", f"setpts='{_onto_timeline(plan, take, TIE_BREAK)}'"]
+    if lead_in is not None and picture.steady_rate:  # in other video, an old frame may still be on screen
+        chain.append(f"trim=start={lead_in:.3f}")
     if picture.interlaced != "no":
-        flagged = picture.interlaced in ("maybe", "flagged")
-        fields = "deint=interlaced" if flagged else f"parity={picture.interlaced}"
+        mode = {"maybe": "send_frame:deint=interlaced", "flagged": "send_field:deint=interlaced"}.get(
+            picture.interlaced, f"send_field:parity={picture.interlaced}"
+        )
         # The deinterlacer cannot take a change of size, so one is undone first. Otherwise this costs nothing.
-        chain += [*_fit(picture, picture.width, picture.height, "interl=-1"), f"bwdif=send_field:{fields}"]
-    # A late first picture is held back to the take's start. After a seek it must not be: it means that the
+        chain += [*_fit(picture, picture.width, picture.height, "interl=-1"), f"bwdif={mode}"]
+    return chain
+
+
+def _thin(plan: Plan, rung: Rung) -> list[str]:
+    """Drop the frames that a rung will not show, before time is spent on scaling them."""
+    rate = float(plan.rate / rung.step)
+    if plan.picture.steady_rate < 1.9 * rate:
+        return []
+    slot = f"floor({{}}*{rate:.9f}+{0.5 * rate / plan.picture.steady_rate:.4f})"
+    return [f"select='not(eq({slot.format('t')},{slot.format('prev_selected_t')}))'"]
+
+
+def _steady(plan: Plan, take: Take, rung: Rung, segments: range, *, from_start: bool) -> list[str]:
+    """Exactly the rung's frames, each with its number as its timestamp.
+
+    This comes last because `fps` fills a pause all at once. Repeats share their pixels, but a scaler after
+    it would make a copy of each: gigabytes, for a screen that stood still for a minute.
+    """
+    rate, stream = plan.rate / rung.step, plan.picture.stream
+    first, end = plan.first_packet(rung, segments.start), plan.first_packet(rung, segments.stop)
+    trim = f"trim=start_pts={first}:end_pts={end}"
+    if plan.picture.still or stream is None:
+        return ["loop=-1:1", f"settb={1 / rate}", f"setpts=N+{first}", f"fps={rate}", trim]
+    # A late first picture is held from the take's start. After a seek it must not be: it means that the
     # seek overshot, which the cutter notices.
-    start = "" if sought else f":start_time={plan.seconds(take.frame):.6f}"
-    ends = take.extents[picture.stream].end if picture.stream is not None else 0
-    padding = max(0, frames.stop - math.floor(ends * plan.rate)) + math.ceil(LOST_ENDING * plan.rate)
-    return [*chain, f"fps={plan.rate}:eof_action=pass{start}", f"tpad=stop={padding}:stop_mode=clone"]
-
-
-def _thin(step: int, rung: Rung) -> list[str]:
-    return [f"framestep={rung.step // step}"] if rung.step > step else []
+    start = f":start_time={float(take.frame // rung.step / rate):.6f}" if from_start else ""
+    padding = max(0, end - math.floor(take.extents[stream].end * rate)) + math.ceil(LOST_ENDING * rate)
+    return [f"fps={rate}:eof_action=pass{start}", f"tpad=stop={padding}:stop_mode=clone", trim]
 
 
 def corrections(picture: Picture, rung: Rung) -> list[str]:
@@ -103,6 +129,12 @@ def corrections(picture: Picture, rung: Rung) -> list[str]:
     tags = f"setparams=field_mode=prog:range=tv:colorspace={matrix}:color_primaries=bt709:color_trc=bt709"
     # Side data would carry HDR metadata and the like into the output.
     return [*chain, *picture.turns, "setsar=1", tags, "sidedata=delete"]
+
+
+def _shrink(picture: Picture, rung: Rung) -> list[str]:
+    """From a larger rung, so with nothing left to correct."""
+    kernel = "filter" if picture.scaler == "zscale" else "flags"
+    return [f"{picture.scaler}={rung.width}:{rung.height}:{kernel}={SCALER}", "setsar=1"]
 
 
 def _fit(picture: Picture, width: int, height: int, options: str, pixels: str | None = None) -> list[str]:

@@ -17,7 +17,7 @@ from media.plan import Plan, Rendition, Rung, Sound
 from media.runner import Run
 from media.segments import Closed
 
-MAX_JOB_SEGMENTS = 600  # each one's start is written on the command line
+MAX_JOB_SEGMENTS = 150  # bounds the command line, which lists their starts, and the frames that fill a pause
 
 
 def next_job(plan: Plan, renditions: Iterable[Rendition], made: Mapping[str, int]) -> Job | None:
@@ -93,7 +93,7 @@ class Lane:
         run.wait()
         if self._stopped or run.error is None:
             return True
-        if isinstance(run.error, Overshot) and job.seek(self._plan) is not None:
+        if isinstance(run.error, Overshot) and job.lead_in(self._plan) is not None:
             return False
         if isinstance(run.error, MediaError):
             run.error.log = f"{run.log}\n{run.error.log}".strip()

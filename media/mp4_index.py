@@ -20,7 +20,6 @@ class Index(Struct, frozen=True):
     timescale: int
     times: list[int]  # when each sample is shown, in decoding order
     entry_points: list[int]  # the samples that are IDR pictures, which nothing after them looks behind
-    size: int
 
 
 def read_index(file: IO[bytes], track: int) -> Index | None:
@@ -71,7 +70,7 @@ def _read_index(file: IO[bytes], track: int) -> Index | None:
     media = _read(file, _find(file, trak, b"mdia", b"mdhd"))
     (timescale,) = struct.unpack_from(">I", media, 20 if media[0] else 12)
     whole = timescale and 0 < sample == len(times) == len(sizes)
-    return Index(timescale, times, entry_points, sum(sizes)) if whole else None
+    return Index(timescale, times, entry_points) if whole else None
 
 
 def _is_idr(file: IO[bytes], position: int, end: int, formats: bytes) -> bool:

@@ -61,6 +61,7 @@ def read_picture(stream: Stream, build: str, *, still: bool = False) -> Picture:
         still=still,
         decoder=decoder,
         decode_cost=DECODE_COSTS.get(stream.codec_name, 1.0),
+        scaler="zscale" if "--enable-libzimg" in build else "scale",
     )
 
 

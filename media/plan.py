@@ -77,9 +77,13 @@ class Picture(Struct, frozen=True):
     turns: tuple[str, ...] = ()  # filters that rotate and mirror it
     colour: Colour = Colour()
     interlaced: Literal["no", "maybe", "flagged", "tff", "bff"] = "no"
+    steady_rate: float = 0.0  # frames a second, once deinterlaced; 0 if it varies or pauses
     still: bool = False
     decoder: str | None = None  # where FFmpeg's first choice will not do
     decode_cost: float = 1.0  # for a pixel, against ordinary H.264
+    scaler: Literal["scale", "zscale"] = (
+        "scale"  # from rung to rung; zscale is quicker, but not in every build
+    )
 
     @property
     def sideways(self) -> bool:

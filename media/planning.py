@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from media.abilities import ffmpeg_version
 from media.commands import encoder_settings
@@ -15,9 +16,18 @@ from media.facts import describe
 from media.ladder import build_ladder
 from media.picture import PLAIN, read_picture
 from media.plan import Chapter, Picture, Plan, Rung, Sound, Take
-from media.probe import Probe, probe_header, ratio
-from media.survey import JUMPY, survey_file
-from media.timeline import MAX_HOURS, MAX_RATE, MIN_RATE, choose_cuts, lay_out, shortfall, steady_rate
+from media.probe import Probe, Stream, probe_header, ratio
+from media.survey import JUMPY, Survey, survey_file
+from media.timeline import (
+    MAX_HOURS,
+    MIN_RATE,
+    choose_cuts,
+    lay_out,
+    never_pauses,
+    shortfall,
+    source_rate,
+    timeline_rate,
+)
 from media.tracks import Tracks, choose_subtitles, choose_tracks, name_track
 
 MAX_CHAPTERS = 1000
@@ -29,12 +39,7 @@ def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
     survey = survey_file(source)
     header = survey.header
     tracks = choose_tracks(header, survey.packet_counts)
-    picture = _picture(header, tracks)
-    rate = Fraction(MIN_RATE)
-    if video := tracks.video:
-        traces = [stretch[video.index] for stretch in survey.stretches if video.index in stretch]
-        times = max(traces, key=lambda trace: trace.count).times
-        rate = _shown_rate(picture, steady_rate(times, ratio(video.avg_frame_rate)))
+    picture, rate = _pace(_picture(header, tracks), survey, tracks.video)
     takes, frames = lay_out(survey, tracks, rate)
     ladder = _ladder(picture, rungs, rate)
     duration = float(frames / rate)
@@ -53,8 +58,8 @@ def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
         warnings=(*([cut_short] if cut_short else []), *tracks.warnings),
         facts=describe(header, tracks, picture, rate, duration),
     )
-    if video and not cut_short and may_copy_picture(plan, video):
-        return copy_picture(plan, video, source)
+    if tracks.video and not cut_short and may_copy_picture(plan, tracks.video):
+        return copy_picture(plan, tracks.video, source)
     return plan
 
 
@@ -74,8 +79,8 @@ def estimate_work(source: str, rungs: Sequence[int]) -> float | None:
         picture = _picture(header, tracks)
     except MediaError:
         return None
-    stated = (ratio(tracks.video.avg_frame_rate) or 30) if tracks.video else MIN_RATE
-    rate = _shown_rate(picture, Fraction(round(min(max(stated, MIN_RATE), MAX_RATE))))
+    stated = (ratio(tracks.video.avg_frame_rate) or 30) if tracks.video else None
+    rate = timeline_rate((), stated and _with_fields(picture, stated))
     plan = Plan(
         container=header.container,
         picture=picture,
@@ -86,8 +91,8 @@ def estimate_work(source: str, rungs: Sequence[int]) -> float | None:
         sounds=_sounds(header, tracks),
     )
     if tracks.video and may_copy_picture(plan, tracks.video):
-        top = msgspec.structs.replace(plan.rungs[0], copied=True)
-        plan = msgspec.structs.replace(plan, rungs=(top, *plan.rungs[1:]))
+        top = replace(plan.rungs[0], copied=True)
+        plan = replace(plan, rungs=(top, *plan.rungs[1:]))
     return plan.work
 
 
@@ -98,9 +103,22 @@ def _picture(header: Probe, tracks: Tracks) -> Picture:
     return read_picture(shown, header.program_version.configuration, still=tracks.video is None)
 
 
-def _shown_rate(picture: Picture, rate: Fraction) -> Fraction:
-    """Each field of interlaced video becomes a frame."""
-    return 2 * rate if picture.interlaced not in ("no", "maybe") and 25 <= rate <= 30 else rate
+def _pace(picture: Picture, survey: Survey, video: Stream | None) -> tuple[Picture, Fraction]:
+    """The picture with its own rate, if it keeps one, and the timeline's rate."""
+    if video is None:
+        return picture, Fraction(MIN_RATE)
+    traces = [stretch[video.index] for stretch in survey.stretches if video.index in stretch]
+    times, stated = max(traces, key=lambda trace: trace.count).times, ratio(video.avg_frame_rate)
+    own = source_rate(times, stated)
+    shown = own and _with_fields(picture, own)
+    if own and shown and never_pauses(times, stated, own):
+        picture = replace(picture, steady_rate=shown)
+    return picture, timeline_rate(times, shown)
+
+
+def _with_fields(picture: Picture, rate: float) -> float:
+    """Each field of interlaced video becomes a frame. Some cameras' packets are single fields already."""
+    return 2 * rate if picture.interlaced not in ("no", "maybe") and rate < 31 else rate
 
 
 def _ladder(picture: Picture, boxes: Sequence[int], rate: Fraction) -> tuple[Rung, ...]:

@@ -18,7 +18,7 @@ CONTAINERS = (
 )
 # Generous, as a capture's first keyframe may come late. Reading stops once every stream is known.
 ANALYSIS = ("-analyzeduration", "20M", "-probesize", "64M")
-PACKET_FIELDS = "stream_index,pts_time,dts_time,duration_time,size,pos,flags"
+PACKET_FIELDS = "stream_index,pts_time,dts_time,duration_time,pos,flags"
 NOT_A_VIDEO = "This file is not a video or sound recording in any format that can be read."
 STILL_PICTURE = "This file is a still picture, not a video."
 
@@ -84,7 +84,6 @@ class Packet(Struct, frozen=True, gc=False):
     pts_time: float | None = None
     dts_time: float | None = None
     duration_time: float = 0.0
-    size: int = 0
     pos: int | None = None
     flags: str = ""
 

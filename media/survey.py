@@ -13,7 +13,7 @@ INDEXED = ("mov", "matroska", "avi", "asf", "flv", "mxf")
 SMALL_FILE = 48 << 20  # cheaper to read whole than to launch ffprobe again
 MAX_GAP = 10.0  # seconds with no packet of any stream; more is a jump, as it is for FFmpeg
 MAX_OVERLAP = 0.5
-RATE_SAMPLE = 2000  # timestamps kept for finding the frame rate
+RATE_SAMPLE = 20_000  # timestamps kept for finding the frame rate
 
 
 class Trace:
@@ -22,7 +22,7 @@ class Trace:
     def __init__(self, first: Packet) -> None:
         self.start, self.end = math.inf, -math.inf
         self.times: list[float] = []  # the first few, in decoding order
-        self.count = self.size = 0
+        self.count = 0
         self.first_byte = first.pos or 0
         self.end_byte: int | None = None  # where the stream's next stretch starts
         self.starts_on_keyframe = "K" in first.flags
@@ -38,9 +38,8 @@ class Trace:
         if "D" in packet.flags:  # an edit list hides it
             return
         self.count += 1
-        self.size += packet.size
         self.start, self.end = min(self.start, time), max(self.end, self.next_time)
-        if len(self.times) < RATE_SAMPLE:
+        if self.count <= RATE_SAMPLE:
             self.times.append(time)
 
 
@@ -51,8 +50,8 @@ class Survey:
         self.header, self.log = header, header.log
         self.stretches: list[dict[int, Trace]] = [{}]
         self._current: dict[int, int] = {}
-        timed = {stream.index for stream in header.streams if stream.codec_type in ("video", "audio")}
-        self._may_jump = timed if header.container in JUMPY else set()
+        self.timed = {stream.index for stream in header.streams if stream.codec_type in ("video", "audio")}
+        self._may_jump = self.timed if header.container in JUMPY else set()
 
     @property
     def packet_counts(self) -> Counter[int]:
@@ -109,8 +108,10 @@ def _add_tail(source: Path, survey: Survey) -> bool:
     header = survey.header
     if header.container not in INDEXED or not header.format.duration:
         return False
-    before = survey.packet_counts
-    survey.log += read_packets(source, survey.add, start=max(0, header.format.duration - 2))
-    after = survey.packet_counts
-    timed = [stream for stream in header.streams if stream.codec_type in ("video", "audio")]
-    return after != before and all(before[stream.index] for stream in timed)
+    begun = all(stream in survey.stretches[0] for stream in survey.timed)
+    head, tail = survey.stretches[0], Survey(header)
+    survey.log += read_packets(source, tail.add, start=max(0, header.format.duration - 2))
+    for stream, trace in tail.stretches[0].items():
+        known = head.setdefault(stream, trace)
+        known.end, known.count = max(known.end, trace.end), known.count + trace.count
+    return bool(tail.stretches[0]) and begun

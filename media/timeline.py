@@ -22,30 +22,44 @@ STANDARD_RATES = (
 # each of these is made before those ahead of it have been watched.
 FIRST_SEGMENTS = (2, 2, 2.5, 3, 3.5, 4.5, 5)
 SEGMENT = 6
+LONGEST_SEGMENT = 6.4  # still rounds to a target duration of 6
 SLIGHT = 0.1  # seconds of sound before the first picture that are not worth a frozen frame
 
 
-def steady_rate(times: Sequence[float], stated: float = 0.0) -> Fraction:
-    """A rate that suits frames shown at these times. The header's only settles what they leave open."""
-    times = sorted(set(times))
-    gaps = [later - earlier for earlier, later in pairwise(times)]
-    if not gaps:
-        return Fraction(MIN_RATE)
-    typical = median(gaps)
+def source_rate(times: Sequence[float], stated: float) -> float | None:
+    """The rate that frames shown at these times keep to, if any. The header's only settles rounding."""
+    gaps = _gaps(times)
+    typical = median(gaps) if gaps else 0
     regular = [gap for gap in gaps if abs(gap - typical) <= max(0.2 * typical, 0.0011)]
-    rate = len(regular) / sum(regular) if regular else 0.0
+    if len(regular) <= 0.8 * len(gaps):
+        return None
+    rate = len(regular) / sum(regular)
     # A slow rate must hold throughout, or the quicker frames of a screen recording would be lost.
-    hurried = rate < 23 and (min(gaps) < 0.6 * typical or 1.2 * rate < stated <= MAX_RATE)
-    if len(regular) < 0.8 * len(gaps) or hurried:
-        return Fraction(60 if typical < 1 / 45 else 30)
-    if abs(stated - rate) < 0.002 * rate / min(1, sum(regular)):  # timestamps may be whole milliseconds
-        rate = stated
+    if rate < 23 and (min(gaps) < 0.6 * typical or 1.2 * rate < stated <= MAX_RATE):
+        return None
+    return stated if abs(stated - rate) < 0.002 * rate / min(1, sum(regular)) else rate
+
+
+def timeline_rate(times: Sequence[float], rate: float | None) -> Fraction:
+    """A sensible rate that shows the source's frames evenly: its own, a multiple, or a whole fraction."""
+    if rate is None:
+        gaps = _gaps(times)
+        return Fraction(MIN_RATE if not gaps else 60 if median(gaps) < 1 / 45 else 30)
     if rate > 1.02 * MAX_RATE:
         rate /= math.ceil(rate / (1.02 * MAX_RATE))
     elif rate < MIN_RATE:
         rate *= math.ceil(0.99 * MIN_RATE / rate)
     nearest = min(STANDARD_RATES, key=lambda standard: abs(standard - rate))
-    return nearest if abs(nearest - rate) <= 0.02 * rate else Fraction(rate).limit_denominator(10)
+    return nearest if abs(nearest - rate) <= 0.021 * rate else Fraction(rate).limit_denominator(10)
+
+
+def never_pauses(times: Sequence[float], stated: float, rate: float) -> bool:
+    """`times` may be only the first few, so the header's average has a say."""
+    return max(_gaps(times)) < 0.3 and not 0 < stated < 0.45 * rate
+
+
+def _gaps(times: Sequence[float]) -> list[float]:
+    return [later - earlier for earlier, later in pairwise(sorted(set(times)))]
 
 
 def lay_out(survey: Survey, tracks: Tracks, rate: Fraction) -> tuple[tuple[Take, ...], int]:
@@ -96,8 +110,11 @@ def choose_cuts(takes: Sequence[Take], frames: int, rate: Fraction, step: int) -
     lengths = chain(FIRST_SEGMENTS, repeat(SEGMENT))
     cuts = [0]
     for end in (*(take.frame for take in takes[1:]), frames):
-        while (cut := step * round((cuts[-1] + next(lengths) * rate) / step)) < end - 0.4 * rate:
-            cuts.append(cut)
+        for length in lengths:
+            # A short remainder joins the segment before it, which saves a keyframe.
+            if end - cuts[-1] <= min(1.5 * length, LONGEST_SEGMENT) * rate:
+                break
+            cuts.append(step * round((cuts[-1] + length * rate) / step))
         cuts.append(end)
     return tuple(cuts)
 

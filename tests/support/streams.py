@@ -1,0 +1,123 @@
+"""Putting a file through the media package, and watching the result as a player would."""
+
+import json
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from media.encode import encode_span, is_done
+from media.plan import Plan
+from media.planning import make_plan
+from media.playlists import master_playlist, measure, media_playlist
+from tests.support.clips import ffmpeg
+
+BITS = 16
+
+
+@dataclass
+class Stream:
+    plan: Plan
+    folder: Path
+    segments: list
+    spans: int = 0
+
+    @property
+    def stored(self):
+        return {segment.rendition: segment.number + 1 for segment in self.segments}
+
+    def fetch(self, name):
+        return self.folder / name
+
+    def store(self, batch):
+        for closed in batch:
+            assert closed.segment.number == self.stored.get(closed.segment.rendition, 0)
+            for name, path in closed.files.items():
+                self.fetch(name).parent.mkdir(parents=True, exist_ok=True)
+                path.rename(self.fetch(name))
+            self.segments.append(closed.segment)
+
+    def forget(self, keep):
+        """Go back to a checkpoint: so many segments of every rendition, or of each by name."""
+        kept = keep.get if isinstance(keep, dict) else lambda _name, _default: keep
+        self.segments = [each for each in self.segments if each.number < kept(each.rendition, 0)]
+
+    def finish(self, source, budget=100):
+        while not is_done(self.plan, self.stored):
+            before = len(self.segments)
+            for batch in encode_span(self.plan, source, self.stored, self.folder / "scratch", budget):
+                self.store(batch)
+            assert len(self.segments) > before
+            self.spans += 1
+        for rendition in self.plan.renditions:
+            own = [segment for segment in self.segments if segment.rendition == rendition.name]
+            self.playlist(rendition.name).write_text(media_playlist(self.plan, own, growing=False))
+        master = master_playlist(measure(self.plan, self.segments), lambda each: f"{each.name}/index.m3u8")
+        self.fetch("master.m3u8").write_text(master)
+        return self
+
+    def playlist(self, name):
+        return self.fetch(f"{name}/index.m3u8")
+
+    def probe(self, name):
+        """The stream's header, and its packets in the order that they are shown."""
+        entries = ["-show_streams", "-show_entries", "packet=pts_time,flags"]
+        command = ["ffprobe", "-v", "error", "-of", "json", *entries, self.playlist(name)]
+        found = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        return found["streams"][0], sorted(found["packets"], key=lambda packet: float(packet["pts_time"]))
+
+    def decode(self, name, options):
+        return ffmpeg("-xerror -copyts -i", self.playlist(name), *options.split(), "-")
+
+    def pixels(self, rung=0):
+        """RGB frames, decoded by the stream's own tags."""
+        rung = self.plan.rungs[rung]
+        raw = self.decode(rung.name, "-fps_mode passthrough -pix_fmt rgb24 -f rawvideo")
+        return np.frombuffer(raw, np.uint8).reshape(-1, rung.height, rung.width, 3)
+
+    def numbers(self, rung=0):
+        """What each frame of a `numbered` source says."""
+        options = f"-fps_mode passthrough -vf scale={BITS}:1:flags=area -pix_fmt gray -f rawvideo"
+        bits = np.frombuffer(self.decode(self.plan.rungs[rung].name, options), np.uint8).reshape(-1, BITS)
+        return ((bits > 128) @ (1 << np.arange(BITS))).tolist()
+
+    def samples(self, name="audio0"):
+        """Stereo at 8 kHz, from the timeline's start."""
+        raw = self.decode(name, "-af aresample=8000:async=1:min_hard_comp=0.001:first_pts=0 -f f32le")
+        return np.frombuffer(raw, np.float32).reshape(-1, 2)
+
+    def flashes(self, rung=0):
+        """When the picture turns white, by the stream's timestamps."""
+        name = self.plan.rungs[rung].name
+        options = "-fps_mode passthrough -vf scale=1:1:flags=area -pix_fmt gray -f rawvideo"
+        white = np.frombuffer(self.decode(name, options), np.uint8) > 128
+        times = np.array([float(packet["pts_time"]) for packet in self.probe(name)[1]])
+        return times[white & ~np.r_[False, white[:-1]]].tolist()
+
+    def beeps(self, name="audio0"):
+        loud = np.flatnonzero(np.abs(self.samples(name)[:, 0]) > 0.1)
+        return (loud[np.diff(loud, prepend=-8000) > 2400] / 8000).tolist()
+
+
+def publish(source, folder, rungs=(144,), budget=100) -> Stream:
+    return Stream(make_plan(Path(source), rungs), Path(folder), []).finish(Path(source), budget)
+
+
+def numbered(seconds, rate=25, size="128x72"):
+    """An input whose frames show their numbers in binary."""
+    bits = f"geq=lum='16+219*mod(floor(N/pow(2,X)),2)':cb=128:cr=128,scale={size}:flags=neighbor,setsar=1"
+    return f'-f lavfi -i "color=s={BITS}x2:r={rate}:d={seconds},{bits}"'
+
+
+def flashing(seconds, rate=25, every=2):
+    """An input that turns white for a moment at 1 s, and regularly from then on."""
+    lit = f"between(mod(t+0.0001,{every}),1,1.2)"
+    return f"-f lavfi -i \"color=s=64x36:r={rate}:d={seconds},drawbox=c=white:t=fill:enable='{lit}'\""
+
+
+def beeping(seconds, every=2, sample_rate=48000):
+    """An input that beeps when `flashing` flashes."""
+    silent = f"not(between(mod(t,{every}),1,1.2))"
+    tone = f"sine=1000:r={sample_rate}:d={seconds}:samples_per_frame={sample_rate // 100},volume=5"
+    return f"-f lavfi -i \"{tone},asetpts=PTS+1,volume=0:enable='{silent}',asetpts=PTS-1,asetnsamples=1024\""
