@@ -161,3 +161,17 @@ async def test_a_signed_link_plays_in_another_sites_frame_without_cookies(visit,
     await visitor.play(visitor.page.frame_locator("iframe >> nth=0"))
     await expect(visitor.page.frame_locator("iframe >> nth=1").get_by_text("no such video")).to_be_visible()
     assert await visitor.context.cookies() == []
+
+
+async def test_a_stream_that_keeps_failing_says_so_and_then_recovers(visit, site, film):
+    visitor = await visit(site)
+    visitor.expect_failed_requests(404)
+    page, trouble = visitor.page, visitor.page.get_by_text("cannot be played right now")
+    await page.clock.install()
+    await page.route("**/*.m4s", lambda route: route.fulfill(status=404))
+    await page.goto(f"/embed/{film}?t=20")
+    await expect(trouble).to_be_visible()
+    await page.unroute_all()
+    await page.clock.fast_forward(10_000)
+    await expect(trouble).to_be_hidden()
+    assert await visitor.video("video.currentTime") == pytest.approx(20, abs=0.1)

@@ -14,7 +14,7 @@ export class Player {
   #autoplay; // "always" plays even if that takes turning the sound off; "try" does so only for a preview.
   #timer;
   #isLost = false;
-  #reopenedAt = -Infinity;
+  #losses = 0; // Since there was last something to show.
 
   constructor(root, { start = 0, autoplay = "" } = {}) {
     const playback = JSON.parse(root.dataset.playback);
@@ -27,6 +27,7 @@ export class Player {
     this.stream = new Stream(this.video, () => this.#lost());
     attachMenu(root.querySelector(".settings-button"), root.querySelector(".settings"), () => settings(this));
     root.querySelector(".unmute").addEventListener("click", () => (this.video.muted = false));
+    this.video.addEventListener("canplay", () => this.#countLosses(0));
     this.#show(playback);
   }
 
@@ -45,11 +46,17 @@ export class Player {
     this.#timer = setTimeout(() => this.refresh(), seconds * 1000);
   }
 
-  /** At once, since the video has most likely been encoded again; but not in a tight loop. */
+  /** The first time, the video has most likely been encoded again. After that, something is wrong. */
   #lost() {
     if (this.#isLost) return;
     this.#isLost = true;
-    this.#refreshIn(performance.now() - this.#reopenedAt > RETRY_SECONDS * 1000 ? 0 : RETRY_SECONDS);
+    this.#refreshIn(Math.min(30, this.#losses * RETRY_SECONDS));
+    this.#countLosses(this.#losses + 1);
+  }
+
+  #countLosses(count) {
+    this.#losses = count;
+    this.#root.querySelector(".trouble").hidden = count < 3;
   }
 
   #show(playback) {
@@ -77,7 +84,6 @@ export class Player {
   #open(source) {
     const isFirst = !this.stream.url;
     if (this.video.readyState) this.#start = this.video.currentTime;
-    if (!isFirst) this.#reopenedAt = performance.now();
     this.stream.open(source, this.#start);
     if (isFirst && this.#autoplay) this.#play();
   }

@@ -6,12 +6,36 @@ const CONFIG = {
   autoStartLoad: false,
   enableWorker: false, // fMP4 segments need no transmuxing.
   backBufferLength: 60,
+  capLevelToPlayerSize: true, // A small server's bandwidth is not for pixels that nobody sees.
   abrEwmaDefaultEstimate: 5e6, // The default, 0.5 Mb/s, opens every video on a blurred rung.
   // Captions are <track> elements, which outlive a change of stream.
   subtitleTrackController: null,
   subtitleStreamController: null,
   timelineController: null,
 };
+
+const AHEAD_SECONDS = { beforePlaying: 1, playing: 60 };
+const NEAR_EDGE_SECONDS = 8;
+const NEAR_EDGE_RELOAD_MS = 300;
+
+/**
+ * hls.js reloads a growing playlist about once a segment, which suits a viewer who keeps well behind a live edge.
+ * Ours starts right at it, and would stall with the next segment lying ready.
+ */
+function reloadPromptlyNearEdge(hls, video) {
+  for (const kind of ["LEVEL", "AUDIO_TRACK"]) {
+    const loading = Hls.Events[`${kind}_LOADING`];
+    let request, timer;
+    hls.on(loading, (_, data) => {
+      request = data;
+      clearTimeout(timer);
+    });
+    hls.on(Hls.Events[`${kind}_LOADED`], (_, { details }) => {
+      if (!details.live || details.edge - video.currentTime > NEAR_EDGE_SECONDS) return;
+      timer = setTimeout(() => hls.loadingEnabled && hls.trigger(loading, request), NEAR_EDGE_RELOAD_MS);
+    });
+  }
+}
 
 export class Stream {
   #video;
@@ -28,6 +52,7 @@ export class Stream {
     // Where there are no media source extensions, as on older iPhones, the browser plays HLS itself.
     this.isNative = !Hls.isSupported();
     if (this.isNative) video.addEventListener("error", onLost);
+    video.addEventListener("play", () => this.#hls && (this.#hls.config.maxMaxBufferLength = AHEAD_SECONDS.playing));
   }
 
   /** Play `url` from a position, or go on from the present one. */
@@ -100,6 +125,7 @@ export class Stream {
     const buffer = this.#video.readyState && !this.#video.error ? earlier?.transferMedia() : null;
     const hls = (this.#hls = new Hls({
       ...CONFIG,
+      maxMaxBufferLength: AHEAD_SECONDS[this.#video.played.length || !this.#video.paused ? "playing" : "beforePlaying"],
       abrEwmaDefaultEstimate: earlier?.bandwidthEstimate || CONFIG.abrEwmaDefaultEstimate,
       audioPreference: this.#chosen.audio ?? undefined,
     }));
@@ -117,6 +143,7 @@ export class Stream {
       hls.stopLoad();
       this.#onLost();
     });
+    reloadPromptlyNearEdge(hls, this.#video);
     hls.loadSource(this.#url);
     hls.attachMedia(buffer ?? this.#video);
     return Boolean(buffer);
