@@ -48,7 +48,7 @@ class Dialog:
     async def begin_slowly(self, path):
         await self.throttle(2_000_000)
         await self.pick(path)
-        await expect(self.rows.first).to_contain_text(re.compile(r"[1-9][.\d]* MB of .*B/s"))
+        await expect(self.rows.first).to_contain_text(re.compile(r"[1-9][.\d]*\sMB of .*B/s"))
 
     async def press(self, name, row=0):
         await self.rows.nth(row).get_by_role("button", name=name).click()
@@ -121,3 +121,20 @@ async def test_a_file_waits_for_a_slot_that_cancelling_frees(visit, site, tmp_pa
     await expect(dialog.rows).to_have_count(2)
     await dialog.reaches("queued")
     assert site.sql("SELECT filename FROM videos") == [("second.mp4",)]
+
+
+async def test_a_resumed_upload_is_never_more_open_than_the_dialog_says(visit, site, tmp_path):
+    file = noise(tmp_path / "long.mp4", 16_000_000)
+    visitor = await visit(site, signed_in=True)
+    dialog = Dialog(visitor)
+    await dialog.open()
+    await visitor.page.get_by_label("Visibility of the files").select_option("public")
+    await dialog.begin_slowly(file)
+    await dialog.press("Pause")
+
+    await dialog.open()
+    await dialog.throttle(-1)
+    await dialog.pick(file)
+    await dialog.reaches("queued")
+    await expect(visitor.page.locator("td.access")).to_have_text("Unlisted")
+    assert dialog.creations() == 1

@@ -19,6 +19,7 @@ def test_the_table_shows_status_place_and_error(site, add_video):
         "Next",
         "#2 in the queue",
         "generating storyboard",
+        "Stalled.",
         "failed",
         "The file is empty.",
     ):

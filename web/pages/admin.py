@@ -15,7 +15,7 @@ from web.pages.rendering import page, with_player
 from web.pages.sharing import embed_code, frame_size
 from web.proxy import origin
 from web.routing import route
-from web.status import queue_status
+from web.status import STAGES, queue_status
 from web.viewing import existing
 
 
@@ -27,6 +27,7 @@ def videos_page(request: Request) -> Response:
         search=search,
         found=video_page(search),
         queue=queue_status(),
+        usual_messages=STAGES,
         running=summaries(list(running)),
         origin=origin(request),
     )

@@ -25,7 +25,9 @@ def roughly(seconds: float) -> str:
 
 def elapsed(seconds: float) -> str:
     """For a time that was measured."""
-    return f"{seconds:.{2 if seconds < 1 else 1}f} s" if seconds < 60 else clock(seconds)
+    if seconds < 60:
+        return f"{seconds:.{2 if seconds < 1 else 1}f} s"
+    return "{} min {} s".format(*divmod(round(seconds), 60))
 
 
 def day(moment: datetime) -> str:

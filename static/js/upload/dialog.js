@@ -20,7 +20,7 @@ const identity = ({ name, size, lastModified }) => `${size} ${lastModified} ${na
 
 async function add(files) {
   if (!dialog.open) dialog.showModal();
-  const { value: visibility, selectedOptions } = dialog.querySelector("select");
+  const visibility = dialog.querySelector("select").value;
   for (const file of files) {
     // Two transfers of one file would fight over one upload.
     const twin = inState("waiting", "sending", "stalled", "paused", "refused").find(
@@ -31,9 +31,9 @@ async function add(files) {
       continue;
     }
     const row = new Row(new Transfer(file, visibility, () => changed(row)));
-    // A resumed upload keeps the visibility that it began with, unless another is asked for.
+    // A resumed upload takes the present choice, but one that began as private stays so: a reload resets the choice.
     const earlier = await row.transfer.adoptEarlier();
-    if (earlier && !selectedOptions[0].defaultSelected) row.newVisibility = visibility;
+    if (earlier && ![visibility, "private"].includes(earlier.visibility)) row.newVisibility = visibility;
     rows.push(row);
     dialog.querySelector(".transfers").append(row.element);
     changed(row);
@@ -59,7 +59,9 @@ async function arrived({ transfer, newVisibility: visibility }) {
 }
 
 function announce({ transfer }, news) {
-  document.getElementById("upload-news").textContent = `${transfer.file.name}: ${news}`;
+  const sentence = `${transfer.file.name}: ${news}`;
+  if (dialog.open) document.getElementById("upload-news").textContent = sentence;
+  else toast(sentence, transfer.state === "refused");
 }
 
 /** One request for all. The queue takes the oldest first, so those past the limit have nothing new to tell. */

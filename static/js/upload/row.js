@@ -33,6 +33,7 @@ function describeStatus({ status, message, progress, warnings, eta_seconds: eta 
 export class Row {
   element = stamp("transfer");
   status = null; // The video's, as last polled.
+  newVisibility = null; // To set once it has arrived, since an upload's metadata cannot change.
 
   constructor(transfer) {
     this.transfer = transfer;
