@@ -2,20 +2,27 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from io import BytesIO
 from itertools import chain, repeat
 from pathlib import Path
+from typing import IO
 
 from msgspec.structs import replace
 
+from media.commands import Job, encode_command
+from media.flv import read_flv
+from media.h264 import FormatChanged, Index, is_idr
 from media.mp4_index import read_index
 from media.plan import AAC_FRAME, Colour, Plan
 from media.probe import Probe, Stream
+from media.runner import run
 from media.timeline import FIRST_SEGMENTS, SEGMENT
 
 MAX_KEYFRAME_GAP = 10.5  # seconds: x264's default of 250 frames between keyframes, at 24 fps
 SHORTEST_SEGMENT = 0.25
 BIT_RATE_AT_1080P30 = 6.3e6
 MAX_SOUND_BIT_RATE = 200_000
+MAX_SCANNED = 512 << 20  # bytes; reading more would keep the first viewer waiting
 OFF_GRID = 0.3  # of a frame: the jitter that is evened out
 
 
@@ -29,26 +36,28 @@ def may_copy_sound(header: Probe, stream: Stream) -> bool:
     )
 
 
-def may_copy_picture(plan: Plan, stream: Stream) -> bool:
+def may_copy_picture(plan: Plan, header: Probe, stream: Stream) -> bool:
     """What the header can tell: H.264 that every player decodes, needs no correction and is small enough."""
     picture, top = plan.picture, plan.rungs[0]
     allowed = BIT_RATE_AT_1080P30 * (top.width * top.height / (1920 * 1080)) ** 0.75
     return (
-        (plan.container, stream.codec_name, stream.nal_length_size) == ("mov", "h264", 4)
+        plan.container in ("mov", "matroska", "flv")
+        and (stream.codec_name, stream.nal_length_size) == ("h264", 4)
         and stream.profile in ("Constrained Baseline", "Main", "High")
         and stream.pix_fmt == "yuv420p"
         and picture.colour in (Colour("bt709"), Colour("bt601"))
         and (picture.pixel_aspect, picture.turns, picture.interlaced) == (1, (), "no")
         and (top.width, top.height, top.step) == (stream.width, stream.height, 1)
-        and 0 < stream.bit_rate <= allowed * (1.5 if plan.rate > 31 else 1)
+        and (stream.bit_rate or 8 * header.format.size / plan.duration)
+        <= allowed * (1.5 if plan.rate > 31 else 1)
     )
 
 
 def copy_picture(plan: Plan, stream: Stream, source: Path) -> Plan:
     """The plan with its top rung copied and cut at the source's keyframes, if every frame allows it."""
-    with source.open("rb", buffering=0) as file:
-        index = read_index(file, stream.index)
-    if index is None or abs((stream.start_time or 0) - plan.takes[0].origin) > 0.001:
+    if abs((stream.start_time or 0) - plan.takes[0].origin) > 0.002 or not (
+        index := _index(plan, stream, source)
+    ):
         return plan
     scale = float(plan.rate / index.timescale)
     places = [(time - index.times[0]) * scale for time in index.times]
@@ -70,6 +79,37 @@ def copy_picture(plan: Plan, stream: Stream, source: Path) -> Plan:
     return replace(
         plan, cuts=cuts, rungs=(replace(plan.rungs[0], copied=True, reorder=reorder), *plan.rungs[1:])
     )
+
+
+def _index(plan: Plan, stream: Stream, source: Path) -> Index | None:
+    if plan.container == "mov" and stream.nb_frames:  # a fragmented file lists none
+        with source.open("rb", buffering=0) as file:
+            return read_index(file, stream.index)
+    return _scan(plan, source) if source.stat().st_size <= MAX_SCANNED else None
+
+
+def _scan(plan: Plan, source: Path) -> Index | None:
+    """The index of a container that has none, from a trial copy."""
+    times: list[int] = []
+    entry_points: list[int] = []
+
+    def read(pipe: IO[bytes]) -> None:
+        configuration = None
+        for number, packet in enumerate(read_flv(pipe)):
+            configuration = configuration or packet.configuration
+            if packet.configuration != configuration:
+                raise FormatChanged
+            if packet.keyframe and is_idr(BytesIO(packet.data), 0, len(packet.data), configuration):
+                entry_points.append(number)
+            times.append(round(packet.time * 1000))
+
+    top = replace(plan.rungs[0], copied=True)
+    job = Job((top,), plan.takes[0], range(plan.segment_count))
+    try:
+        failed = run(encode_command(plan, source, job, {top.name: read})).status
+    except FormatChanged:
+        return None
+    return Index(1000, times, entry_points) if times and not failed else None
 
 
 def keyframe_cuts(keyframes: Sequence[int], frames: int, rate: float) -> tuple[int, ...] | None:

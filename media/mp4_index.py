@@ -8,18 +8,11 @@ from collections.abc import Iterator
 from itertools import accumulate, chain, pairwise, repeat
 from typing import IO
 
-from msgspec import Struct
+from media.h264 import Index, is_idr
 
 MAX_SAMPLES = 3_000_000
-SLICE, IDR, SPS = 1, 5, 7  # kinds of H.264 unit
 
 Box = tuple[int, int]  # where its contents start and end
-
-
-class Index(Struct, frozen=True):
-    timescale: int
-    times: list[int]  # when each sample is shown, in decoding order
-    entry_points: list[int]  # the samples that are IDR pictures, which nothing after them looks behind
 
 
 def read_index(file: IO[bytes], track: int) -> Index | None:
@@ -63,7 +56,7 @@ def _read_index(file: IO[bytes], track: int) -> Index | None:
         for size in sizes[sample : sample + count]:
             if offset + size > file_size:
                 return None
-            if sample in keyframes and _is_idr(file, offset, offset + size, formats):
+            if sample in keyframes and is_idr(file, offset, offset + size, formats):
                 entry_points.append(sample)
             offset, sample = offset + size, sample + 1
 
@@ -71,18 +64,6 @@ def _read_index(file: IO[bytes], track: int) -> Index | None:
     (timescale,) = struct.unpack_from(">I", media, 20 if media[0] else 12)
     whole = timescale and 0 < sample == len(times) == len(sizes)
     return Index(timescale, times, entry_points) if whole else None
-
-
-def _is_idr(file: IO[bytes], position: int, end: int, formats: bytes) -> bool:
-    while position < end:
-        length, header = struct.unpack(">IB", _read(file, (position, position + 5)))
-        unit: int = header & 31
-        if unit in (IDR, SLICE) or not length:
-            return unit == IDR
-        if unit == SPS and _read(file, (position + 4, position + 4 + length)).rstrip(b"\0") not in formats:
-            raise ValueError("the format changes in mid-stream, as in files joined without encoding")
-        position += 4 + length
-    return False
 
 
 def _expand(runs: list[tuple[int, ...]]) -> Iterator[int]:

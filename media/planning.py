@@ -58,7 +58,7 @@ def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
         warnings=(*([cut_short] if cut_short else []), *tracks.warnings),
         facts=describe(header, tracks, picture, rate, duration),
     )
-    if tracks.video and not cut_short and may_copy_picture(plan, tracks.video):
+    if tracks.video and not cut_short and may_copy_picture(plan, header, tracks.video):
         return copy_picture(plan, tracks.video, source)
     return plan
 
@@ -90,7 +90,7 @@ def estimate_work(source: str, rungs: Sequence[int]) -> float | None:
         rungs=_ladder(picture, rungs, rate),
         sounds=_sounds(header, tracks),
     )
-    if tracks.video and may_copy_picture(plan, tracks.video):
+    if tracks.video and may_copy_picture(plan, header, tracks.video):
         top = replace(plan.rungs[0], copied=True)
         plan = replace(plan, rungs=(top, *plan.rungs[1:]))
     return plan.work

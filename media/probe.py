@@ -59,6 +59,7 @@ class Stream(Tagged, frozen=True):
     color_transfer: str = ""
     color_primaries: str = ""
     field_order: str = ""
+    has_b_frames: int = 0
     nal_length_size: int = 0
     sample_fmt: str = ""
     sample_rate: int = 0

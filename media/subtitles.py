@@ -12,6 +12,8 @@ from media.plan import Plan
 from media.runner import FFMPEG, Reader, run
 
 MAX_BYTES = 8 << 20  # for one track
+# A cue from before the picture's start is cut there, rather than pushing all the others later.
+FROM_ZERO = r"setts=pts=max(PTS\,0):dts=max(DTS\,0):duration=max(DURATION+min(PTS\,0)\,0)"
 
 
 class EmbeddedCaption(Struct, frozen=True):
@@ -32,8 +34,7 @@ def extract_captions(plan: Plan, source: Path) -> list[EmbeddedCaption]:
     command: list[str | Reader] = [*FFMPEG, "-copyts", "-max_error_rate", "1"]
     command += ["-itsoffset", f"{-plan.takes[0].origin:.6f}", *input_arguments(plan, source)]
     for track in plan.subtitles:
-        # A cue from before the picture's start must not push all the others later.
-        command += ["-map", f"0:{track.stream}", "-avoid_negative_ts", "disabled"]
+        command += ["-map", f"0:{track.stream}", "-avoid_negative_ts", "disabled", "-bsf:s", FROM_ZERO]
         command += ["-c:s", "webvtt", "-f", "webvtt", partial(read, track.stream)]
     child = run(command)
     if child.status:

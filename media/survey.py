@@ -19,7 +19,9 @@ RATE_SAMPLE = 20_000  # timestamps kept for finding the frame rate
 class Trace:
     """What was seen of one stream between two jumps."""
 
-    def __init__(self, first: Packet) -> None:
+    def __init__(self, first: Packet, reorder: int) -> None:
+        # AVI and MPEG-PS date some frames only by when they are decoded, which is this long before they show.
+        self.delay = reorder * first.duration_time
         self.start, self.end = math.inf, -math.inf
         self.times: list[float] = []  # the first few, in decoding order
         self.count = 0
@@ -38,7 +40,8 @@ class Trace:
         if "D" in packet.flags:  # an edit list hides it
             return
         self.count += 1
-        self.start, self.end = min(self.start, time), max(self.end, self.next_time)
+        delay = self.delay if packet.pts_time is None and packet.dts_time is not None else 0.0
+        self.start, self.end = min(self.start, time + delay), max(self.end, self.next_time + delay)
         if self.count <= RATE_SAMPLE:
             self.times.append(time)
 
@@ -50,6 +53,7 @@ class Survey:
         self.header, self.log = header, header.log
         self.stretches: list[dict[int, Trace]] = [{}]
         self._current: dict[int, int] = {}
+        self._reorder = {stream.index: stream.has_b_frames for stream in header.streams}
         self.timed = {stream.index for stream in header.streams if stream.codec_type in ("video", "audio")}
         self._may_jump = self.timed if header.container in JUMPY else set()
 
@@ -70,7 +74,7 @@ class Survey:
             place = len(self.stretches) - 1
         self._current[stream] = place
         if stream not in self.stretches[place]:
-            self.stretches[place][stream] = Trace(packet)
+            self.stretches[place][stream] = Trace(packet, self._reorder.get(stream, 0))
         self.stretches[place][stream].add(packet)
 
     def _jumps(self, packet: Packet, stretch: dict[int, Trace]) -> bool:

@@ -5,6 +5,7 @@ import struct
 import numpy as np
 import pytest
 
+from media.errors import Refused
 from media.planning import make_plan
 from media.storyboard import thumbnails
 
@@ -65,7 +66,8 @@ def test_rotation_and_mirroring_are_baked_in(make, chart, publish, matrix, expec
 
 
 def yuv(matrix, tag, pixels, levels="tv"):
-    return f"-vf scale=out_color_matrix={matrix}:out_range={levels},format={pixels} -colorspace {tag} -color_range {levels}"
+    convert = f"scale=out_color_matrix={matrix}:out_range={levels},format={pixels}"
+    return f"-vf {convert},setparams=colorspace={tag}:range={levels} -colorspace {tag} -color_range {levels}"
 
 
 @pytest.mark.parametrize(
@@ -160,14 +162,15 @@ def test_interlaced_video_loses_its_combs(make, publish, order, encoding, contai
     assert edges.tolist() == list(range(16, 16 + 8 * len(edges), 8))  # first fields, in order
 
 
-@pytest.mark.parametrize("container", ["mpegts", "mp4"])
+@pytest.mark.parametrize("container", ["mpegts", "mp4", "matroska"])
 def test_a_change_of_size_is_fitted_not_stretched(make, publish, tmp_path, container):
     parts = [
-        make(f"-f lavfi -i color=white:s={size}:d=1 {X264} -crf 30", "h264") for size in ("128x72", "96x96")
+        make(f"-f lavfi -i color=white:s={size}:d=1 {X264} -crf 30 -output_ts_offset {start}", "mpegts")
+        for start, size in enumerate(["128x72", "96x96"])
     ]
     joined = tmp_path / "joined"
     joined.write_bytes(b"".join(part.read_bytes() for part in parts))
-    frames = publish(make(f"-f h264 -i {joined} -c copy -bsf:v setts=ts=N/25/TB", container)).pixels()
+    frames = publish(make(f"-i {joined} -c copy", container)).pixels()
     assert len(frames) == 50
     assert frames[24].min() > 230
     assert np.flatnonzero(frames[25, 36, :, 0] > 128).tolist() == pytest.approx(range(28, 100), abs=2)
@@ -175,11 +178,9 @@ def test_a_change_of_size_is_fitted_not_stretched(make, publish, tmp_path, conta
 
 def test_dolby_vision_without_a_usable_base_layer_is_refused(make, chart):
     source = make(f"{chart()} {X264} -pix_fmt yuv420p")
-    profile_5 = b"dvcC" + bytes([1, 0, 5 << 1, 1 << 3 | 0b101, 0])
-    source.write_bytes(source.read_bytes().replace(b"btrt", profile_5[:4]))
-    data = bytearray(source.read_bytes())
-    at = data.index(b"dvcC")
-    data[at : at + len(profile_5)] = profile_5
-    source.write_bytes(data)
-    with pytest.raises(Exception, match="Dolby Vision"):
+    record = b"dvcC" + bytes([1, 0, 5 << 1, 0b1101, 0])  # profile 5, in place of a box that does not matter
+    data = source.read_bytes()
+    at = data.index(b"btrt")
+    source.write_bytes(data[:at] + record + data[at + len(record) :])
+    with pytest.raises(Refused, match="Dolby Vision"):
         make_plan(source, (144,))

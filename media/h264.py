@@ -1,0 +1,34 @@
+"""The little of H.264 that decides whether a stream can be cut without decoding it."""
+
+import struct
+from typing import IO
+
+from msgspec import Struct
+
+SLICE, IDR, SPS = 1, 5, 7  # kinds of unit
+
+
+class Index(Struct, frozen=True):
+    """Every frame of a stream, in decoding order."""
+
+    timescale: int
+    times: list[int]  # when each is shown
+    entry_points: list[int]  # the IDR pictures among them, which nothing after them looks behind
+
+
+class FormatChanged(ValueError):
+    """A keyframe brings a format of its own, as in files that were joined without encoding."""
+
+
+def is_idr(file: IO[bytes], position: int, end: int, configuration: bytes) -> bool:
+    """Whether the frame in this part of a file is an IDR picture. Containers call other keyframes so too."""
+    while position + 5 <= end:
+        file.seek(position)
+        length, header = struct.unpack(">IB", file.read(5))
+        unit: int = header & 31
+        if unit in (IDR, SLICE) or not length:
+            return unit == IDR
+        if unit == SPS and file.read(min(length - 1, 4096)).rstrip(b"\0") not in configuration:
+            raise FormatChanged
+        position += 4 + length
+    return False

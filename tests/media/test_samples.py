@@ -1,0 +1,57 @@
+"""Real files, from the folder that ONEREEL_TEST_SAMPLES names. Its MANIFEST.tsv, if any, says what to expect."""
+
+import csv
+import os
+from pathlib import Path
+
+import pytest
+
+from media.errors import Refused
+from media.planning import make_plan
+from media.poster import make_poster
+from media.subtitles import extract_captions
+from tests.support.streams import Stream
+
+FOLDER = os.environ.get("ONEREEL_TEST_SAMPLES")
+SAMPLES = (
+    sorted(path for path in Path(FOLDER).iterdir() if path.suffix not in (".tsv", ".md")) if FOLDER else []
+)
+
+
+def expectations(sample):
+    manifest = sample.with_name("MANIFEST.tsv")
+    rows = csv.DictReader(manifest.read_text().splitlines() if manifest.exists() else [], delimiter="\t")
+    return next((row for row in rows if row["file"] == sample.name), {})
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
+def test_a_sample_comes_out_as_its_manifest_says(sample, tmp_path):
+    expected = expectations(sample)
+    if "refusal" in expected.get("trait", ""):
+        with pytest.raises(Refused, match="codec"):
+            make_plan(sample, (144,))
+        return
+    plan = make_plan(sample, (2160, 144))
+    if expected:
+        assert plan.duration == pytest.approx(float(expected["duration_s"]), abs=0.2)
+        assert bool(plan.sounds) == (expected["has_audio"] == "yes")
+        if width := int(expected["display_width"]):
+            assert plan.width / plan.height == pytest.approx(
+                width / int(expected["display_height"]), rel=0.01
+            )
+
+    # One rung is made, to keep the suite quick: the copy of a long video, or else the smallest.
+    kept = plan.rungs[0] if plan.rungs[0].copied and plan.duration > 60 else plan.rungs[-1]
+    plan = plan.without([rung.name for rung in plan.rungs if rung != kept])
+    stream = Stream(plan, tmp_path, []).finish(sample)
+    header, packets = stream.probe(kept.name)
+    assert (header["width"], header["height"], header["pix_fmt"]) == (kept.width, kept.height, "yuv420p")
+    frame = plan.seconds(kept.step)
+    assert float(packets[0]["pts_time"]) == 0
+    assert len(packets) * frame == pytest.approx(plan.duration, abs=frame)
+    if not kept.copied:
+        assert len(stream.pixels()) == len(packets)
+    for sound in plan.sounds:
+        assert len(stream.samples(sound.name)) / 8000 == pytest.approx(plan.duration, abs=0.05)
+    make_poster(plan, stream.fetch, tmp_path)
+    assert all(caption.vtt.startswith("WEBVTT") for caption in extract_captions(plan, sample))
