@@ -15,11 +15,12 @@ FLAGS = ["--disable-gpu", "--disable-quic", "--autoplay-policy=no-user-gesture-r
 WATCH = """async (seconds) => {
   const video = document.querySelector("video");
   const next = (name) => new Promise((resolve) => video.addEventListener(name, resolve, { once: true }));
-  await next("playing");
+  const after = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+  if (!(await Promise.race([next("playing"), after(300)]))) throw new Error("It never began to play.");
   const playingAt = Date.now();
   let stalls = 0;
   video.addEventListener("waiting", () => stalls++);
-  await Promise.race([next("ended"), new Promise((resolve) => setTimeout(resolve, seconds * 1000))]);
+  await Promise.race([next("ended"), after(seconds)]);
   const watched = (Date.now() - playingAt) / 1000;
   return { playing_at: playingAt / 1000, watched, stalls, lost: Math.max(0, watched - video.currentTime) };
 }"""
@@ -42,9 +43,6 @@ def _row(product: Product, browser: Browser, source: Path, watch: float) -> list
             upload = product.upload(source)
             page.goto(str(product.api.base_url.join(f"/watch/{upload.id}")))
             page.evaluate(f"void (window.watching = ({WATCH})({watch}))")
-        page.wait_for_function(
-            "document.querySelector('video').currentTime > 0", polling=250, timeout=300_000
-        )
         seen = page.evaluate("window.watching")
     delay = seen["playing_at"] - product.started_at(upload)
     is_copied = product.plan(upload).rungs[0].copied

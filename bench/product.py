@@ -114,8 +114,11 @@ class Product:
             return connection.execute(statement, values).fetchall()
 
     def _moment(self, column: str, upload: Upload) -> float:
-        [(text,)] = self.sql(f"SELECT {column} FROM attempts WHERE video_id = ?", upload.id)
-        return datetime.fromisoformat(text).timestamp()
+        """An attempt's end is recorded a little after its video has completed."""
+        query = f"SELECT {column} FROM attempts WHERE video_id = ? AND {column} IS NOT NULL"
+        while not (rows := self.sql(query, upload.id)):
+            time.sleep(0.05)
+        return datetime.fromisoformat(rows[0][0]).timestamp()
 
 
 @contextmanager
