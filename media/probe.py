@@ -87,6 +87,7 @@ class Packet(Struct, frozen=True, gc=False):
     duration_time: float = 0.0
     pos: int | None = None
     flags: str = ""
+    side_data_list: tuple[SideData, ...] = ()
 
 
 class Mark(Tagged, frozen=True):
@@ -131,7 +132,8 @@ def probe(source: Path, packets: int) -> Probe:
         raise EncodeFailed("The uploaded file is missing.")
     if not source.stat().st_size:
         raise Refused("The file is empty.")
-    head = ("-show_entries", f"packet={PACKET_FIELDS}", "-read_intervals", f"%+#{packets}")
+    entries = f"packet={PACKET_FIELDS}:packet_side_data=side_data_type"
+    head = ("-show_entries", entries, "-read_intervals", f"%+#{packets}")
     output, child = capture([*_ffprobe("file"), *_HEADER, *head, f"file:{source}"])
     if child.status:
         _check_ran(child)

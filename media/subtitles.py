@@ -1,5 +1,6 @@
 """Text subtitles inside the source, as WebVTT on the stream's timeline."""
 
+import re
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -12,8 +13,6 @@ from media.plan import Plan
 from media.runner import FFMPEG, Reader, run
 
 MAX_BYTES = 8 << 20  # for one track
-# A cue from before the picture's start is cut there, rather than pushing all the others later.
-FROM_ZERO = r"setts=pts=max(PTS\,0):dts=max(DTS\,0):duration=max(DURATION+min(PTS\,0)\,0)"
 
 
 class EmbeddedCaption(Struct, frozen=True):
@@ -29,12 +28,13 @@ def extract_captions(plan: Plan, source: Path) -> list[EmbeddedCaption]:
     texts: dict[int, str] = {}
 
     def read(stream: int, pipe: IO[bytes]) -> None:
-        texts[stream] = pipe.read(MAX_BYTES).decode(errors="replace").replace("\0", "")
+        texts[stream] = _mended(pipe.read(MAX_BYTES).decode(errors="replace"))
 
     command: list[str | Reader] = [*FFMPEG, "-copyts", "-max_error_rate", "1"]
     command += ["-itsoffset", f"{-plan.takes[0].origin:.6f}", *input_arguments(plan, source)]
     for track in plan.subtitles:
-        command += ["-map", f"0:{track.stream}", "-avoid_negative_ts", "disabled", "-bsf:s", FROM_ZERO]
+        # A cue from before the picture's start must not push all the others later.
+        command += ["-map", f"0:{track.stream}", "-avoid_negative_ts", "disabled"]
         command += ["-c:s", "webvtt", "-f", "webvtt", partial(read, track.stream)]
     child = run(command)
     if child.status:
@@ -44,3 +44,12 @@ def extract_captions(plan: Plan, source: Path) -> list[EmbeddedCaption]:
         for track in plan.subtitles
         if "-->" in texts[track.stream]
     ]
+
+
+def _mended(vtt: str) -> str:
+    """FFmpeg writes a time before 0 with stray minus signs, and does not escape the text."""
+    vtt = re.sub(
+        r"(?m)^[-\d:.]+ --> [-\d:.]+$", lambda timing: re.sub(r"\S*-\d\S*", "00:00.000", timing[0]), vtt
+    )
+    vtt = re.sub(r"&(?!#?\w+;)", "&amp;", vtt.replace("\0", ""))
+    return re.sub(r"<(?!/?[biu]>)", "&lt;", vtt)

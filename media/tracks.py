@@ -31,7 +31,8 @@ def choose_tracks(probe: Probe, packets: Mapping[int, int]) -> Tracks:
     if probe.format.tag("major_brand") in ("heic", "heix", "mif1", "avif"):
         raise Refused(STILL_PICTURE)
     media = [stream for stream in probe.streams if stream.codec_type in ("video", "audio")]
-    if "DRM protected" in probe.log or any(_encrypted(stream) for stream in media):
+    keyed = any("Encryption" in data.side_data_type for each in probe.packets for data in each.side_data_list)
+    if keyed or "DRM protected" in probe.log or any(_encrypted(stream) for stream in media):
         raise Refused("This file is encrypted (copy-protected). Upload an unprotected copy.")
     present = [stream for stream in media if packets.get(stream.index)]
     pictures = [stream for stream in present if stream.codec_type == "video"]

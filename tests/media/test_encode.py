@@ -33,7 +33,7 @@ def ffmpegs():
 
 
 def test_fifteen_minutes_over_many_spans_lose_no_frame_and_do_not_drift(make, publish):
-    picture, sound = numbered(900, "15000/1001", "64x36"), beeping(900, every=100, sample_rate=44100)
+    picture, sound = numbered(900, "15000/1001", "64x36"), beeping(900, every=100, sample_rate=8000)
     source = make(f"{picture} {sound} {X264} -pix_fmt yuv444p -c:a pcm_s16le", "matroska")
     stream = publish(source)
     stream.forget({"36p": 140, "audio0": stream.plan.segment_count})

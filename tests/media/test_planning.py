@@ -16,6 +16,7 @@ from tests.support.streams import numbered
 RUNGS = (144, 72)
 X264 = "-c:v libx264 -preset ultrafast"
 KEY = "0123456789abcdef" * 2
+ENCRYPTION = f"-encryption_scheme cenc-aes-ctr -encryption_key {KEY} -encryption_kid {KEY}"
 
 
 @pytest.fixture(scope="module")
@@ -52,11 +53,7 @@ def test_what_is_no_video_is_refused(clip, content, cause):
     [
         (f"{numbered(1)} -frames:v 1 -c:v png", "image2", "still picture"),
         (f"{numbered(1)} -frames:v 1 -c:v mjpeg", "image2", "still picture"),
-        (
-            f"{numbered(1)} {X264} -encryption_scheme cenc-aes-ctr -encryption_key {KEY} -encryption_kid {KEY}",
-            "mp4",
-            "encrypted",
-        ),
+        (f"{numbered(1)} {X264} {ENCRYPTION}", "mp4", "encrypted"),
         (f"{numbered(0.08, size='16400x16')} -c:v ffv1", "matroska", "16400×16.*limit"),
         (f"{numbered(90000, '1/9000')} -c:v ffv1", "matroska", "25:00:00.*24 hours"),
     ],
@@ -99,7 +96,8 @@ def test_a_fingerprint_survives_storage_and_changes_with_the_plan_or_ffmpeg(clip
     assert fingerprint(plan) != before
 
 
-def test_work_is_estimated_from_a_path_or_a_url(clip):
+def test_work_is_estimated_from_a_path_or_a_url(make):
+    clip = make(f"{numbered(2)} {X264} -movflags faststart")  # this server takes no ranges
     work = make_plan(clip, RUNGS).work
     assert estimate_work(str(clip), RUNGS) == pytest.approx(work, rel=0.05)
     handler = functools.partial(SimpleHTTPRequestHandler, directory=clip.parent)

@@ -1,4 +1,4 @@
-"""Real files, from the folder that ONEREEL_TEST_SAMPLES names. Its MANIFEST.tsv, if any, says what to expect."""
+"""Real files, from the folder that ONEREEL_TEST_SAMPLES names. A MANIFEST.tsv there says what to expect."""
 
 import csv
 import os

@@ -46,7 +46,7 @@ def test_an_audio_file_plays_with_its_cover_or_a_plain_picture(make, publish, co
 
 
 @pytest.mark.parametrize(
-    "layout", ["mono|c0=c0", "5.1|FC=c0", "7.1|SL=c0|SR=c0", "3c|c0=c0|c1=c0", "10c|c0=c0|c1=c0"]
+    "layout", ["mono|c0=c0", "5.1|FC=c0", "7.1|SL=c0|SR=c0", "3c|c0=c0|c1=c0", "hexadecagonal|c0=c0|c1=c0"]
 )
 def test_any_layout_becomes_stereo(make, publish, layout):
     source = make(
@@ -61,7 +61,8 @@ def test_any_layout_becomes_stereo(make, publish, layout):
 
 def test_each_audio_track_is_a_rendition_with_its_language(make, publish):
     sounds = "-f lavfi -i sine=300:d=1 -f lavfi -i sine=900:d=1 -map 0 -map 1 -map 2 -c:a aac"
-    tags = "-metadata:s:a:0 language=ger -metadata:s:a:1 language=eng -disposition:a:0 0 -disposition:a:1 default"
+    tags = "-metadata:s:a:0 language=ger -metadata:s:a:1 language=eng"
+    tags += " -disposition:a:0 0 -disposition:a:1 default"
     stream = publish(make(f"{numbered(1)} {sounds} {X264} {tags}", "matroska"))
     heard = [(sound.language, sound.label, pitch(stream.samples(sound.name))) for sound in stream.plan.sounds]
     assert heard == [("en", "English", 900), ("de", "German", 300)]
@@ -80,8 +81,8 @@ def test_subtitles_and_chapters_follow_the_timeline(make, tmp_path):
     captions = extract_captions(plan, source)
     assert [(each.language, each.label) for each in captions] == [("fr", "French"), ("fr-x-2", "French 2")]
     for caption in captions:
-        assert "00:00.000 --> 00:00:00.600\nÇa va ?" in caption.vtt
-        assert "00:01.100 --> 00:00:01.600\n<i>1 &lt; 2</i> &amp; so" in caption.vtt
+        assert "00:00.000 --> 00:00.600\nÇa va ?" in caption.vtt
+        assert "00:01.100 --> 00:01.600\n<i>1 &lt; 2</i> &amp; so" in caption.vtt
     assert [(round(each.start, 2), round(each.end, 2), each.title) for each in plan.chapters] == [
         (0, 1.1, "At 0"),
         (1.1, 2, "At 1500"),
