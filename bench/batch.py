@@ -13,7 +13,7 @@ from bench.product import Product, running
 from bench.report import table, videos
 
 COLOURS = {"One at a time": "#2563eb", "Interleaved": "#a1a1aa"}
-WIDTH, LABELS, BARS, ROW = 760, 230, 470, 42  # pixels
+WIDTH, LABELS, BARS, ROW = 780, 250, 470, 42  # pixels
 
 
 @click.command()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bench.ffmpeg import ffmpeg
+from bench.ffmpeg import ffmpeg, probe
 from bench.report import VIDEO
 
 SOUND = "-c:a aac -b:a 192k -ac 2 -ar 48000"
@@ -41,7 +41,15 @@ def clips(kind: str, source: Path, seconds: float, target: Path) -> None:
 
 
 def loop(source: Path, seconds: float, target: Path) -> None:
-    ffmpeg("-stream_loop -1 -i", source, "-t", seconds, "-map 0:v:0 -map 0:a:0? -c copy", target)
+    """A whole number of times, since a copy cannot end just anywhere.
+
+    Picture and sound repeat apart. Together, the shorter would have a gap at every seam.
+    """
+    found = probe(source)
+    length = (found.first("video") or found.format).duration or found.format.duration
+    times = max(1, round(seconds / length))
+    inputs = ("-stream_loop", times - 1, "-i", source, "-stream_loop -1 -t", times * length, "-i", source)
+    ffmpeg(*inputs, "-map 0:v:0 -map 1:a:0? -c copy", target)
 
 
 if __name__ == "__main__":

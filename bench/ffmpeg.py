@@ -10,6 +10,7 @@ class Stream(msgspec.Struct, frozen=True):
     codec_type: str
     codec_name: str = ""
     pix_fmt: str = ""
+    duration: float = 0
 
 
 class Format(msgspec.Struct, frozen=True):
