@@ -41,7 +41,7 @@ def test_it_needs_no_configuration_and_restarts_what_dies(rig, tmp_path):
     for process in victims:
         process.kill()
     assert len(victims) == 3
-    assert are_gone(victims)
+    wait_for(lambda: site.log.count("Starting it again") == 3)
     wait_for(lambda: is_listening(site.port))
     assert site.finished(site.upload(make_clip(tmp_path / "clip.mp4")))["is_completed"]
 

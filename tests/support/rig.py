@@ -39,7 +39,7 @@ class Rig:
         migrate()
         db.close_all()
 
-    def slow(self, rate=1):
+    def slow(self, rate=2):
         """Each new FFmpeg reads at this multiple of real time, so that a video stays in progress at no cost."""
         (self.bin / "slow").write_text(str(rate))
 
@@ -112,8 +112,8 @@ class Rig:
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                is_ours = process.environ().get("ONEREEL_DATA_DIR") == str(self.site.data)
-                if is_ours and word in " ".join(process.cmdline()):
+                is_wanted = word in " ".join(process.cmdline())
+                if is_wanted and process.environ().get("ONEREEL_DATA_DIR") == str(self.site.data):
                     found.append(process)
         return found
 

@@ -7,7 +7,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
@@ -31,6 +31,7 @@ class Site:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.processes = []
+        self._connections = {}
         self.env = {
             **{name: os.environ[name] for name in INHERITED if name in os.environ},
             "PORT": self.port,
@@ -66,6 +67,8 @@ class Site:
             process.terminate()
         for process in self.processes:
             process.wait(30)
+        for connection in self._connections.values():
+            connection.close()
         if "api" in vars(self):
             self.api.close()
 
@@ -84,16 +87,22 @@ class Site:
         return httpx.Client(base_url=self.url, headers=headers, timeout=30, verify=False, trust_env=False)
 
     def sql(self, statement, *values):
-        """Plain SQL on a connection of its own, with %s for each value."""
+        """Plain SQL, with %s for each value."""
         if url := self.env.get("DATABASE_URL"):
-            connection = psycopg2.connect(url)
-        else:
-            connection = sqlite3.connect(self.data / "onereel.db", timeout=10)
-            statement = statement.replace("%s", "?")
-        with closing(connection), connection:
-            cursor = connection.cursor()
+            cursor = self._postgres(url).cursor()
             cursor.execute(statement, values)
             return cursor.fetchall() if cursor.description else []
+        with closing(sqlite3.connect(self.data / "onereel.db", timeout=10)) as connection, connection:
+            return connection.execute(statement.replace("%s", "?"), values).fetchall()
+
+    def _postgres(self, url):
+        """A connection that is kept while it works, since each new one costs the server a process."""
+        with suppress(KeyError, psycopg2.Error):
+            self._connections[url].cursor().execute("SELECT 1")
+            return self._connections[url]
+        connection = self._connections[url] = psycopg2.connect(url)
+        connection.autocommit = True
+        return connection
 
     def upload(self, path, port=None, **metadata):
         """Upload a file through tus, and return its video's ID."""

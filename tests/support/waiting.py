@@ -7,7 +7,7 @@ def wait_for(condition, timeout=60, what=None):
     deadline = time.monotonic() + timeout
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Gave up after {timeout} s waiting for {what or condition}"
-        time.sleep(0.03)
+        time.sleep(0.05)
     return result
 
 

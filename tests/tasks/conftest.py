@@ -11,8 +11,8 @@ def short(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def long(tmp_path_factory):
-    """900 frames. It is silent, because sound is encoded in one piece and would stay slowed to its end."""
-    return make_clip(tmp_path_factory.mktemp("clips") / "long.mp4", seconds=90, rate=10, audio=False)
+    """600 frames. It is silent, because sound is encoded in one piece and would stay slowed to its end."""
+    return make_clip(tmp_path_factory.mktemp("clips") / "long.mp4", seconds=60, rate=10, audio=False)
 
 
 @pytest.fixture

@@ -78,7 +78,7 @@ def test_failures_to_store_and_to_write_segments_are_retried_from_the_checkpoint
     rig.full_speed()
     rig.completes(video_id)
     assert inodes(segments) == segments
-    assert rig.frames(video_id) == 900
+    assert rig.frames(video_id) == 600
 
 
 def test_the_rung_at_fault_is_skipped_and_the_others_kept(rig, long):
@@ -91,7 +91,7 @@ def test_the_rung_at_fault_is_skipped_and_the_others_kept(rig, long):
     assert "The injected fault" in rig.log_of(video_id)
     [(variants,)] = rig.site.sql("SELECT variants FROM streams")
     assert [variant["name"] for variant in json.loads(variants)] == ["180p"]
-    assert rig.frames(video_id) == 900
+    assert rig.frames(video_id) == 600
     assert rig.is_tidy()
     assert not list(rig.site.stored(video_id).glob("*/144p"))
 
@@ -106,12 +106,14 @@ def test_a_video_fails_when_no_rung_succeeds(rig, short):
 
 
 def test_an_encode_that_was_killed_is_retried_with_every_rung(rig, long):
+    rig.site.env["ONEREEL_SPAN_SECONDS"] = 180
     video_id = rig.begin(long)
-    wait_for(lambda: [process.kill() for process in rig.ffmpegs()] and retries(rig, video_id))
     rig.full_speed()
+    rig.ffmpegs()[0].kill()
     rig.completes(video_id)
+    assert retries(rig, video_id) == ["1"]
     assert warnings(rig, video_id) == []
-    assert rig.frames(video_id) == 900
+    assert rig.frames(video_id) == 600
 
 
 def test_a_video_completes_without_its_storyboard_and_poster(rig, short):

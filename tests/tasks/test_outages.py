@@ -28,13 +28,15 @@ def test_work_goes_on_when_redis_is_wiped_or_restarted(rig, long, short):
     rig.completes(following)
     assert "Dispatching 'transcoding' again" in rig.log_of(video_id)
     assert rig.attempts() == [(video_id, "completed"), (following, "completed")]
-    assert rig.frames(video_id) == 900
+    assert rig.frames(video_id) == 600
 
 
-@pytest.mark.parametrize("sign", ["Interrupted by an outage", "Could not renew the lease"])
-def test_work_goes_on_when_the_database_is_back(make_site, long, short, sign):
+@pytest.mark.parametrize(
+    ("lease", "sign"), [(120, "Interrupted by an outage"), (6, "Could not renew the lease")]
+)
+def test_work_goes_on_when_the_database_is_back(make_site, long, short, lease, sign):
     with closing(Postgres()) as postgres:
-        rig = Rig(make_site(DATABASE_URL=postgres.new_database()))
+        rig = Rig(make_site(DATABASE_URL=postgres.new_database(), ONEREEL_LEASE_TTL=lease))
         video_id, following = rig.begin(long, short)
         segments, ffmpegs = rig.segments(video_id), rig.ffmpegs()
         postgres.stop()
@@ -46,7 +48,7 @@ def test_work_goes_on_when_the_database_is_back(make_site, long, short, sign):
         rig.completes(following)
         rig.completes(video_id)
         assert inodes(segments) == segments
-        assert rig.frames(video_id) == 900
+        assert rig.frames(video_id) == 600
 
 
 def test_late_and_repeated_messages_change_nothing(rig, long):
@@ -63,7 +65,7 @@ def test_late_and_repeated_messages_change_nothing(rig, long):
     rig.full_speed()
     rig.completes(video_id)
     assert rig.attempts() == [(video_id, "stopped"), (video_id, "completed")]
-    assert rig.frames(video_id) == 900
+    assert rig.frames(video_id) == 600
 
 
 def test_unreachable_storage_holds_the_queue_until_it_is_back(rig, short):

@@ -62,7 +62,7 @@ def test_sql_retries_a_running_video_from_a_clean_start(make_site, database, lon
     assert rig.attempts() == [(video_id, "stopped"), (video_id, "completed")]
     assert rig.is_tidy()
     assert not any(path.exists() for path in first_segments)
-    assert rig.frames(video_id) == 900
+    assert rig.frames(video_id) == 600
 
 
 def test_sql_retries_a_failed_video(rig, short, long, tmp_path):

@@ -44,7 +44,7 @@ def test_segments_of_another_plan_are_not_resumed(rig, long):
     rig.site.start("worker", ONEREEL_RUNGS="144")
     rig.completes(video_id)
     assert rig.is_tidy()
-    assert (inodes(segments), rig.frames(video_id, "144p")) == ({}, 900)
+    assert (inodes(segments), rig.frames(video_id, "144p")) == ({}, 600)
 
 
 @pytest.mark.parametrize("victims", ["tasks.consumer", "onereel worker", "python"])
@@ -66,7 +66,7 @@ def test_a_lost_worker_fails_its_video_leaves_no_orphan_and_a_retry_resumes(rig,
     rig.completes(video_id)
     assert segments
     assert inodes(segments) == segments
-    assert rig.frames(video_id) == 900
+    assert rig.frames(video_id) == 600
 
 
 def test_startup_purges_what_a_lost_worker_left(rig, short):
@@ -96,7 +96,7 @@ def test_a_second_worker_waits_and_takes_over_from_the_first(rig, long):
     rig.worker.terminate()
     rig.completes(video_id)
     assert rig.attempts()[-1] == (video_id, "completed")
-    assert rig.frames(video_id) == 900
+    assert rig.frames(video_id) == 600
 
 
 def test_a_frozen_workers_encode_is_dead_before_another_takes_its_lease(rig, long, short):
