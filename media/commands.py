@@ -35,7 +35,7 @@ class Job(Struct, frozen=True):
         stream = plan.picture.stream
         if isinstance(self.renditions[0], Sound) or plan.picture.still or stream is None:
             return None
-        wanted = min(plan.seconds(plan.cuts[self.segments.start]), self.take.extents[stream].end)
+        wanted = min(plan.seconds(plan.cuts[self.segments.start]), self.take.extents[stream].last)
         return wanted - self.rewind if wanted - self.rewind > plan.seconds(self.take.frame) else None
 
 

@@ -67,7 +67,7 @@ def copy_picture(plan: Plan, stream: Stream, source: Path) -> Plan:
         sorted(frames) != list(range(count))
         or any(abs(place - frame) > OFF_GRID for place, frame in zip(places, frames, strict=True))
         # An edit list hides frames, or the sound goes on past the picture, which a copy cannot be padded for.
-        or round(plan.takes[0].extents[stream.index].end * plan.rate) != count
+        or round(plan.takes[0].extents[stream.index].last * plan.rate) != count - 1
         or plan.seconds(plan.cuts[-1] - count) > 0.15
     ):
         return plan

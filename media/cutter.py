@@ -64,7 +64,7 @@ def cut_sound(
 ) -> Iterator[Cut]:
     slots = range(plan.first_packet(sound, segments.start), plan.first_packet(sound, segments.stop))
     extent = take.extents.get(sound.stream)
-    steady = _steady_sound(sound, slots, extent.end if extent else 0.0, packets)
+    steady = _steady_sound(sound, slots, extent.last if extent else 0.0, packets)
     for number in segments:
         start, end = plan.first_packet(sound, number), plan.first_packet(sound, number + 1)
         samples = [Sample(data, AAC_FRAME) for data in islice(steady, end - start)]

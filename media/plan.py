@@ -93,7 +93,7 @@ class Picture(Struct, frozen=True):
 class Extent(Struct, frozen=True):
     """Where one of the source's streams lies within a take."""
 
-    end: float  # on the timeline: it is known to last this long, and may be padded from here
+    last: float  # on the timeline, the latest packet seen; only from there on may it be padded
     window: tuple[int, int] | None = None  # the bytes to read, if not the whole file
 
 

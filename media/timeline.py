@@ -37,7 +37,7 @@ def source_rate(times: Sequence[float], stated: float) -> float | None:
     # A slow rate must hold throughout, or the quicker frames of a screen recording would be lost.
     if rate < 23 and (min(gaps) < 0.6 * typical or 1.2 * rate < stated <= MAX_RATE):
         return None
-    return stated if abs(stated - rate) < 0.002 * rate / min(1, sum(regular)) else rate
+    return stated if abs(stated - rate) < 0.002 * rate / sum(regular) else rate
 
 
 def timeline_rate(times: Sequence[float], rate: float | None) -> Fraction:
@@ -80,7 +80,10 @@ def lay_out(survey: Survey, tracks: Tracks, rate: Fraction) -> tuple[tuple[Take,
         size = survey.header.format.size
         windows = {at: (trace.first_byte, trace.end_byte or size) for at, trace in traces.items()}
         offset = float(frame / rate)
-        extents = {at: Extent(offset + end, windows[at] if jumps else None) for at, end in ends.items()}
+        extents = {
+            at: Extent(offset + trace.last - origin, windows[at] if jumps else None)
+            for at, trace in traces.items()
+        }
         mid_gop = traces[lead].has_keyframe and not traces[lead].starts_on_keyframe
         takes.append(Take(frame, origin, extents, mid_gop))
         # An encoder's padding makes sound a little longer than its picture, which needs no extra frames.
@@ -122,7 +125,8 @@ def choose_cuts(takes: Sequence[Take], frames: int, rate: Fraction, step: int) -
 def shortfall(survey: Survey, tracks: Tracks, duration: float) -> str | None:
     """A warning if the file holds less than its header promises."""
     header, lead = survey.header, tracks.timed[0]
-    broken_off = any(sign in survey.log for sign in ("partial file", "ended prematurely", "Packet corrupt"))
+    signs = ("partial file", "ended prematurely", "Packet corrupt")
+    broken_off = survey.blank_from is not None or any(sign in survey.log for sign in signs)
     if header.container == "mov":  # the index outlives the data, and an intact file's lengths may be wild
         promised = max(stream.duration or 0 for stream in tracks.timed) if broken_off else 0
     elif header.container == "avi" and tracks.video:  # FFmpeg scales the duration to the bytes present

@@ -194,3 +194,25 @@ def test_a_file_cut_short_plays_with_a_warning(make, publish, monkeypatch, optio
     (warning,) = stream.plan.warnings
     assert "should last 40." in warning
     assert f"only {stream.plan.duration:.1f} s" in warning
+
+
+def test_a_download_that_ends_in_zeros_is_cut_short_too(make, publish):
+    source = make(f"{numbered(10)} -vf noise=alls=30:allf=t {X264} -bf 0 -g 25 -crf 12 -movflags faststart")
+    data = source.read_bytes()
+    source.write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
+    stream = publish(source)
+    assert stream.numbers()[:100] == list(range(100))
+    assert stream.plan.duration == pytest.approx(5, abs=0.5)
+    assert "should last 10.0 s" in stream.plan.warnings[0]
+
+
+def test_damage_in_the_middle_freezes_the_picture_and_keeps_the_rest_in_place(make, publish):
+    source = make(f"{numbered(12)} {X264} -g 25 -pix_fmt yuv444p")
+    data = bytearray(source.read_bytes())
+    fifth = data.index(b"moov") // 5
+    data[2 * fifth : 3 * fifth] = b"\xff" * fifth
+    source.write_bytes(data)
+    stream = publish(source)
+    stream.forget(3)
+    numbers = stream.finish(source).numbers()
+    assert (numbers[:50], numbers[250:]) == (list(range(50)), list(range(250, 300)))

@@ -120,4 +120,6 @@ def beeping(seconds, every=2, sample_rate=48000):
     """An input that beeps when `flashing` flashes."""
     silent = f"not(between(mod(t,{every}),1,1.2))"
     tone = f"sine=1000:r={sample_rate}:d={seconds}:samples_per_frame={sample_rate // 100},volume=5"
-    return f"-f lavfi -i \"{tone},asetpts=PTS+1,volume=0:enable='{silent}',asetpts=PTS-1,asetnsamples=1024\""
+    return (
+        f"-f lavfi -i \"{tone},asetpts=PTS+1,volume=0:enable='{silent}',asetpts=PTS-1,asetnsamples=1024:p=0\""
+    )
