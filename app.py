@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
+from starlette.middleware.errors import ServerErrorMiddleware
 
 from tasks.services import services
 from web import api, delivery, health, pages, tus
@@ -22,9 +23,16 @@ async def lifespan(app: Starlette) -> AsyncIterator[None]:
         yield
 
 
+handlers = error_handlers(pages.error_page)
+
 app = Starlette(
     routes=[*delivery.routes, *api.routes, *tus.routes, *pages.routes, *health.routes],
-    middleware=[Middleware(ForwardedScheme), Middleware(DefaultHeaders)],
-    exception_handlers=error_handlers(pages.error_page),
+    middleware=[
+        Middleware(ForwardedScheme),
+        Middleware(DefaultHeaders),
+        # Starlette's own lies outside all others, so its 500 would lack the default headers.
+        Middleware(ServerErrorMiddleware, handler=handlers[Exception]),
+    ],
+    exception_handlers=handlers,
     lifespan=lifespan,
 )

@@ -176,3 +176,17 @@ def test_pages_have_a_strict_policy(site):
     policy = headers["Content-Security-Policy"]
     assert "default-src 'self'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
     assert (headers["X-Content-Type-Options"], headers["Cache-Control"]) == ("nosniff", "no-store")
+
+
+def test_the_answer_to_a_bug_has_the_same_headers_and_tells_nothing(site):
+    video_id, stream_id = add_completed(site)
+    site.sql("UPDATE streams SET plan = 'telltale' WHERE id = %s", stream_id)
+    page = client(site).get(f"/watch/{video_id}", headers={"Accept": "text/html"})
+    answer = site.api.get(f"/api/videos/{video_id}", headers={"Connection": "close"})
+    assert (page.status_code, code(answer)) == (500, (500, "internal"))
+    assert "default-src 'self'" in page.headers["Content-Security-Policy"]
+    for response in (page, answer):
+        assert response.headers["X-Content-Type-Options"] == "nosniff"
+        assert response.headers["Cache-Control"] == "no-store"
+        assert "DecodeError" not in response.text
+    wait_for(lambda: "DecodeError" in site.log)
