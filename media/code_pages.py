@@ -1,25 +1,28 @@
 """A caption file's bytes as text. Any code page decodes to something, so the language is the judge."""
 
 import json
+import math
 import re
 import unicodedata
+from collections.abc import Iterator
+from operator import itemgetter
 
 from charset_normalizer import from_bytes
 from langcodes import Language
 
 from media.errors import Refused
 
-PUNCTUATION = "\xa0\xad‘’‚“”„«»–—…•·°€£№™½¿¡ºª´\u200e\u200f"  # noqa: RUF001
+PUNCTUATION = "\xa0\xad‘’‚“”„«»–—…•·°€£№™©®²½¿¡ºª´\u200e\u200f"  # noqa: RUF001
 WESTERN, CENTRAL, BALTIC = "cp1252", "cp1250 iso8859_2", "cp1257"
 HAN = "\u3000-\u303f\u4e00-\u9fff\uff01-\uff5e♪"
 
-# By language, or else by script: its usual code pages, and its letters beyond ASCII.
+# By language, or else by script: its usual code pages, the commonest first, and its letters beyond ASCII.
 WRITING = {
     "ca": (WESTERN, "àçèéíïòóúü"),
     "cs": (CENTRAL, "áčďéěíňóřšťúůýž"),
     "da nb nn no": (WESTERN, "æøåé"),
     "de": (WESTERN, "äöüßé"),
-    "en af eu ga id ms nl sw fil": (WESTERN, "àáâãäçèéêëíîïñóôöúûü"),
+    "en af eu ga id ms nl sw fil": (WESTERN, "àáâãäåçèéêëíîïñóôöøúûü"),
     "es gl": (WESTERN, "áéíñóúü"),
     "et": (BALTIC, "äöõüšž"),
     "fi sv": (WESTERN, "åäöé"),
@@ -42,13 +45,19 @@ WRITING = {
     "Arab": ("cp1256", "\u0600-\u06ff\u200c\u200d"),
     "Cyrl": ("cp1251", "\u0430-\u044fёє\u0456їўґ"),
     "Grek": ("cp1253 iso8859_7", "\u0386-\u03ce"),
-    "Hans Hant": ("gb18030 cp950", HAN),
+    "Hans": ("gb18030 cp950", HAN),
+    "Hant": ("cp950 gb18030", HAN),
     "Hebr": ("cp1255", "\u05b0-\u05f4"),
     "Jpan": ("cp932 euc_jp", HAN + "\u3040-\u30ff"),
     "Kore": ("cp949", "\uac00-\ud7a3\u3131-\u3163♪"),
     "Thai": ("cp874", "\u0e01-\u0e5b"),
 }
 STRANGERS_ALLOWED = 0.05  # Of the characters beyond ASCII: a foreign name now and then.
+# No word has a capital after a small Greek or Cyrillic letter, or a letter of the scripts from Greek to
+# Arabic after a Latin one. ASS writes its line breaks as `\N`.
+MISSPELT = re.compile(
+    r"[\u03ac-\u03ce\u0430-\u045f][\u0386-\u03ab\u0400-\u042f]|(?<!\\)[A-Za-z][\u0386-\u06ff]"
+)
 
 
 def decode(data: bytes, language: str, encoding: str = "") -> tuple[str, str]:
@@ -68,19 +77,33 @@ def decode(data: bytes, language: str, encoding: str = "") -> tuple[str, str]:
 
 
 def _in_code_page(data: bytes, language: Language) -> tuple[str, str]:
+    if not language.language:
+        raise Refused("The file is not UTF-8, so its language must be named. Do that, or save it as UTF-8.")
     script = language.maximize().script
     writing = {key: value for keys, value in WRITING.items() for key in keys.split()}
     for key in (f"{language.language}-{script}", language.language, script):
         if key in writing:
             pages, letters = writing[key]
-            stranger = re.compile(f"[^\0-\x7f{PUNCTUATION}{letters}]", re.IGNORECASE)
-            for reading in from_bytes(data, cp_isolation=pages.split(), preemptive_behaviour=False):
-                text = unicodedata.normalize("NFC", str(reading))
-                beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-                if len(stranger.findall(text)) <= STRANGERS_ALLOWED * beyond_ascii:
-                    return text, reading.encoding
+            if readings := sorted(_readings(data, pages, letters), key=itemgetter(0)):
+                return readings[0][1:]
             break
     raise Refused(
         f"The file is not UTF-8, and does not read as {language.language_name()} in a usual code page. "
         "Check the language, or save the file as UTF-8."
     )
+
+
+def _readings(data: bytes, pages: str, letters: str) -> Iterator[tuple[tuple[float, ...], str, str]]:
+    """Each that could be the language, as its rank, text and code page. The lowest rank is the best.
+
+    Two code pages may differ in a few letters only, so a reading that passes need not be the right one.
+    """
+    own = re.compile(f"[{letters}]", re.IGNORECASE)
+    stranger = re.compile(f"[^\0-\x7f{PUNCTUATION}{letters}]", re.IGNORECASE)
+    for page in pages.split():
+        # The library's own threshold refuses sound text that is rich in accents.
+        if reading := from_bytes(data, threshold=math.inf, cp_isolation=[page]).best():
+            text = unicodedata.normalize("NFC", str(reading))
+            faults = len(stranger.findall(text)) + len(MISSPELT.findall(text))
+            if faults <= STRANGERS_ALLOWED * (len(text) - len(text.encode("ascii", "ignore"))):
+                yield (faults, -own.subn("", text)[1], -reading.coherence), text, page
