@@ -4,7 +4,7 @@ import threading
 from contextlib import suppress
 from io import BytesIO
 
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from media.errors import Refused
 
@@ -13,6 +13,16 @@ MAX_BYTES = 20 * 2**20
 MAX_PIXELS = 36_000_000  # An 8K frame fits. A JPEG may have more, since it is decoded at reduced size.
 LONGEST_SIDE = 1920
 TOO_LARGE = f"The image is too large: the limit is {MAX_PIXELS // 10**6} megapixels."
+# By EXIF orientation. Pillow's `exif_transpose` writes all the other tags again, and fails on a mistyped one.
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 _one_at_a_time = threading.Lock()  # The largest takes some hundred megabytes to decode.
 
@@ -25,8 +35,9 @@ def make_poster(data: bytes) -> bytes:
             image.draft(None, (max(1, round(image.width * scale)), max(1, round(image.height * scale))))
             if image.width * image.height > MAX_PIXELS:
                 raise Refused(TOO_LARGE)
-            ImageOps.exif_transpose(image, in_place=True)
             poster = _flattened(image)
+            if (turn := TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))) is not None:
+                poster = poster.transpose(turn)
     except UnidentifiedImageError:
         raise Refused("The file is not a JPEG, PNG, WebP, AVIF, GIF or BMP image.") from None
     except Image.DecompressionBombError:

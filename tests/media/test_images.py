@@ -1,7 +1,8 @@
+import struct
 from io import BytesIO
 
 import pytest
-from PIL import ExifTags, Image, ImageCms
+from PIL import ExifTags, Image, ImageCms, ImageOps
 
 from media.errors import Refused
 from media.images import make_poster
@@ -27,6 +28,20 @@ def test_a_phones_photo_is_turned_upright_shrunk_and_stripped():
     assert result.size == (480, 1920)
     assert result.getpixel((240, 100)) == pytest.approx((255, 0, 0), abs=4)
     assert b"Telltale" not in data and not result.getexif()
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_photo_is_turned_whatever_its_other_tags_hold(orientation):
+    photo = Image.new("RGB", (64, 32), "blue")
+    photo.paste("red", (0, 0, 32, 16))
+    turned = struct.pack("<HHII", ExifTags.Base.Orientation, 3, 1, orientation)
+    number_as_text = struct.pack("<HHI4s", ExifTags.Base.XResolution, 2, 3, b"72")
+    result = poster(photo, "JPEG", exif=b"Exif\0\0II*\0\x08\0\0\0\2\0" + turned + number_as_text + bytes(4))
+    photo.getexif()[ExifTags.Base.Orientation] = orientation
+    upright = ImageOps.exif_transpose(photo)
+    assert result.size == upright.size
+    for corner in ((0, 0), (-1, 0), (0, -1), (-1, -1)):
+        assert result.getpixel(corner) == pytest.approx(upright.getpixel(corner), abs=8)
 
 
 @pytest.mark.parametrize(
