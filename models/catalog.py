@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from peewee import Expression, fn
+from peewee import Expression, NodeList, fn
 
 from models.database import db, is_sqlite
 from models.streams import StoredSegment
@@ -53,7 +53,8 @@ def find_videos(
         conditions.append(Video.import_key == import_key)
     if playable:
         conditions.append(Video.manifest_url.is_null(False))
-    matching = Video.select().where(*conditions) if conditions else Video.select()
+    # In a row: `where` would nest them, and SQLite's parser gives up at about ninety.
+    matching = Video.select().where(NodeList(conditions, " AND ")) if conditions else Video.select()
     videos = list(matching.order_by(Video.created_at.desc(), Video.id.desc()).paginate(page, per_page))
     is_last = len(videos) < per_page and (videos or page == 1)
     return videos, (page - 1) * per_page + len(videos) if is_last else matching.count()

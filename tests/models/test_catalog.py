@@ -27,6 +27,7 @@ def test_search_ignores_case_in_any_script_and_takes_symbols_literally(database)
         "[ü]": [],
         "ü\\": [],
         "οδος": [6],
+        "% " * 250: [2],
     }
     for search, expected in searches.items():
         assert sorted(TITLES.index(video.title) for video in find_videos(search=search)[0]) == expected, (
