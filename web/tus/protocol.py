@@ -1,6 +1,7 @@
 """What the headers of a tus request mean. Each function gives a value or refuses with the reason."""
 
 import re
+import unicodedata
 from base64 import b64decode
 from collections.abc import Mapping
 from pathlib import PurePosixPath
@@ -87,8 +88,10 @@ def video_details(header: str) -> dict[str, str | None]:
     if visibility not in list(Visibility):  # A misspelt `private` must not publish anything.
         raise Refusal(Problem.INVALID, f"The visibility must be one of {', '.join(Visibility)}.")
     file = PurePosixPath(line("filename").replace("\\", "/"))
+    # macOS keeps a name's accents apart from their letters, and a search as it is typed would not find them.
+    stem = unicodedata.normalize("NFC", file.stem.strip())
     return {
-        "title": (line("title") or file.stem.strip() or "Untitled")[:MAX_NAME],
+        "title": (line("title") or stem or "Untitled")[:MAX_NAME],
         "filename": file.name[-MAX_NAME:],
         "description": texts.get("description", "").strip()[:MAX_DESCRIPTION],
         "visibility": visibility,

@@ -19,6 +19,7 @@ quick = settings(derandomize=True, max_examples=60)
         ("C:\\Users\\me\\talk.mkv", "talk", "talk.mkv"),
         ("../../talk.mkv", "talk", "talk.mkv"),
         (b"caf\xe9\0\r\n.avi", "caf\ufffd", "caf\ufffd .avi"),
+        ("Cafe\u0301.mov", "Caf\xe9", "Cafe\u0301.mov"),
         ("", "Untitled", ""),
     ],
 )
