@@ -9,7 +9,7 @@ import click
 import httpx
 import msgspec
 
-from cli.upload.finding import Find, find
+from cli.upload.finding import Find, find, language_tag
 from cli.upload.importing import Report, await_video, import_file, printable, say
 from cli.upload.sending import Sender
 from cli.upload.server import Server, Unreachable
@@ -73,8 +73,10 @@ def upload(
 
 
 def _find(paths: tuple[Path, ...], language: str) -> list[Find]:
+    if not (tag := language_tag(language)):
+        raise click.UsageError("--language takes a language tag, such as en, de or pt-BR.")
     try:
-        finds, passed_over = find(paths, language)
+        finds, passed_over = find(paths, tag)
     except OSError as error:
         raise click.ClickException(f"Cannot read {error.filename}: {error.strerror}.") from error
     for path in passed_over:

@@ -62,14 +62,15 @@ def match_captions(videos: Sequence[str], names: Sequence[str], language: str) -
             words = name.split(".")[:-1]
             for cut in range(len(words), 0, -1):
                 if owners := by_stem.get(".".join(words[:cut])):
-                    tag = next(filter(None, map(_language, words[cut:])), language)
+                    tag = next(filter(None, map(language_tag, words[cut:])), language)
                     for video in owners:
                         matched[video].setdefault(tag, name)
                     break
     return dict(matched)
 
 
-def _language(word: str) -> str | None:
+def language_tag(word: str) -> str | None:
+    """From a tag or a language's name, in the form in which the server keeps it."""
     if word.lower() in NOT_LANGUAGES:
         return None
     if LANGUAGE_TAG.fullmatch(word) and langcodes.tag_is_valid(word):

@@ -79,6 +79,16 @@ def test_a_folder_is_imported_once_and_only_the_same_content_is_skipped(tus, tmp
     assert tus.original(changed["video_id"]) == data
 
 
+def test_edited_captions_are_kept_however_the_language_is_spelt(tus, tmp_path):
+    (tmp_path / "rede.mp4").write_text("rede")
+    (tmp_path / "rede.srt").write_text(CUE)
+    _, [report] = upload(tus, tmp_path, "--language", "DEU")
+    tus.site.sql("UPDATE captions SET vtt = 'edited' WHERE video_id = %s", report["video_id"])
+    _, [again] = upload(tus, tmp_path, "--language", "DEU")
+    assert tus.api.get(f"/media/{report['video_id']}/captions/de.vtt").text == "edited"
+    assert report["captions"] == again["captions"] == ["de"]
+
+
 def test_a_remembered_digest_is_not_used_for_a_changed_file(sender, tmp_path):
     def key():
         with path.open("rb") as file:
