@@ -38,7 +38,8 @@ class LocalStorage:
 
     @reporting("write to")
     def write(self, key: str, source: Source, size: int) -> None:
-        draft = self.path(incoming_key(token_hex(8)))
+        # Beside the file, so that what a killed process leaves is seen by doctor and goes with its video.
+        draft = self.path(f"{key}.{token_hex(8)}.partial")
         make_folder(draft.parent)
         try:
             with draft.open("wb") as file:

@@ -49,6 +49,19 @@ def test_storage_may_be_on_another_volume(storage, tmp_path, monkeypatch):
     assert not file.exists()
 
 
+def test_what_a_killed_writer_leaves_goes_with_its_video(storage):
+    script = (
+        "import os, pathlib, sys, types; from storage.local import LocalStorage; "
+        "source = types.SimpleNamespace(read=os._exit); "
+        "LocalStorage(pathlib.Path(sys.argv[1])).write('videos/a/1', source, 9)"
+    )
+    assert subprocess.run([sys.executable, "-c", script, storage.root]).returncode == 9
+    (leftover,) = dict(storage.sizes(""))
+    assert leftover != "videos/a/1"
+    storage.delete("videos/a/")
+    assert not list(storage.sizes(""))
+
+
 def test_two_writers_never_have_one_file(storage, monkeypatch):
     monkeypatch.setattr(local_intake, "LOCK_PATIENCE", 0.1)
     with closing(storage.intake("a", Receipt(), 9)), pytest.raises(StorageError, match="still writing"):
