@@ -107,9 +107,7 @@ class Storage(Protocol):
     def path(self, key: str) -> Path | None:
         """Where the file would be on this machine, unless storage is elsewhere."""
 
-    def presign(
-        self, key: str, seconds: int, content_type: str | None = None, disposition: str | None = None
-    ) -> str | None:
+    def presign(self, key: str, seconds: int, content_type: str | None = None) -> str | None:
         """A URL from which anyone may GET the file for a while, if this storage has such things."""
 
     def locate(self, key: str) -> str:

@@ -68,9 +68,7 @@ class LocalStorage:
             raise Missing("That is not a key.")
         return self.root / key
 
-    def presign(
-        self, key: str, seconds: int, content_type: str | None = None, disposition: str | None = None
-    ) -> None:
+    def presign(self, key: str, seconds: int, content_type: str | None = None) -> None:
         return None
 
     def locate(self, key: str) -> str:

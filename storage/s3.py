@@ -116,11 +116,10 @@ class S3Storage:
         return None
 
     @asking("sign a link to")
-    def presign(
-        self, key: str, seconds: int, content_type: str | None = None, disposition: str | None = None
-    ) -> str:
-        headers = {"ResponseContentType": content_type, "ResponseContentDisposition": disposition}
-        request = {"Bucket": self.bucket, "Key": key} | {name: text for name, text in headers.items() if text}
+    def presign(self, key: str, seconds: int, content_type: str | None = None) -> str:
+        request = {"Bucket": self.bucket, "Key": key}
+        if content_type:
+            request["ResponseContentType"] = content_type
         return client().generate_presigned_url("get_object", request, ExpiresIn=seconds)
 
     def locate(self, key: str) -> str:
