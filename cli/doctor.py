@@ -6,12 +6,12 @@ from typing import Literal
 
 import click
 import msgspec
-from media.abilities import check_ffmpeg
 from redis import RedisError
 from rich.filesize import decimal
 
 from cli.census import take_census
 from cli.startup import open_existing, public
+from media.abilities import check_ffmpeg
 from models.database import DATABASE_AWAY, db
 from models.queue import QueueState
 from models.schema import runner
