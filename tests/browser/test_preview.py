@@ -44,6 +44,7 @@ async def test_the_preview_becomes_the_finished_video_without_a_jump(visit, rig,
     assert await visitor.video("video.played.start(0)") < 0.1
     place = await page.locator(".player").bounding_box()
 
+    rig.full_speed()
     async with page.expect_response("**/master.m3u8"):
         await expect(page.get_by_text(NOTICE)).to_have_count(0)
     await expect((await visitor.options("Quality")).locator("span")).to_have_text(["Auto", "240p", "144p"])

@@ -50,5 +50,5 @@ def playback(video: Video, token: str = "") -> Playback:
 def _poll_seconds(video: Video, *, has_preview: bool) -> float:
     """Often only in the moments before a first picture, when a late poll is time that a viewer waits."""
     if video.is_in_progress:
-        return 1 if has_preview else 0.1
+        return 1 if has_preview else 0.2
     return 0.5 if video.processing_status == Status.QUEUED else 2
