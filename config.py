@@ -98,6 +98,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: PR
         return self.database_url or f"sqlite:///{self.data_dir / 'onereel.db'}"
 
     @property
+    def storage_dir(self) -> Path:
+        return self.data_dir / "storage"
+
+    @property
     def work_dir(self) -> Path:
         return self.data_dir / "work"
 

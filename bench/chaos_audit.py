@@ -32,7 +32,8 @@ CREATE FUNCTION audit() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     END IF;
     RETURN NULL;
 END $$;
-CREATE TRIGGER audit AFTER INSERT OR UPDATE OF processing_status ON videos FOR EACH ROW EXECUTE FUNCTION audit();
+CREATE TRIGGER audit AFTER INSERT OR UPDATE OF processing_status ON videos
+    FOR EACH ROW EXECUTE FUNCTION audit();
 """
 UNFINISHED = "SELECT id FROM videos WHERE processing_status NOT IN ('completed', 'failed')"
 PROGRESS = "SELECT COUNT(*), MAX(progressed_at) FROM attempts"
@@ -93,8 +94,8 @@ class Audit:
         """Decode every rendition through the web app."""
         url = self.site.url + self.rig.column(video_id, "manifest_url")
         report = ffmpeg(f"-xerror -i {url} -map 0 -fps_mode passthrough -f framecrc -").decode()
-        pictures = re.findall(r"^#media_type (\d+): video", report, re.M)
-        found = [len(re.findall(rf"^{stream},", report, re.M)) for stream in pictures]
+        pictures = re.findall(r"^#media_type (\d+): video", report, re.MULTILINE)
+        found = [len(re.findall(rf"^{stream},", report, re.MULTILINE)) for stream in pictures]
         self._require(found == [count, count], f"{video_id} has {found} frames, not {count} on both rungs")
 
     def _check_storage(self) -> None:

@@ -18,7 +18,7 @@ RESUMABLE = (Outcome.SUSPENDED, Outcome.LOST)
 
 
 def claim(video: Video) -> Attempt | None:
-    """Open an attempt if the video is still at the head of the queue. Raises IntegrityError if one is open."""
+    """Open an attempt if the video still heads the queue. Raises IntegrityError if one is open."""
     claimed = Video.update(processing_status=Status.PREPARING, processing_error=None, queue_rank=0)
     with db.atomic():
         if head() == video and claimed.where(Video.id == video.id, WAITING).execute():

@@ -8,6 +8,8 @@ from peewee import BigIntegerField, DoubleField, IntegerField, TextField
 from models.database import Table
 from models.fields import Json, Moment, new_id, now
 
+ALL_VIDEOS = "videos/"  # The prefix in storage.
+
 
 class Status(StrEnum):
     QUEUED = "queued"
@@ -21,7 +23,7 @@ class Status(StrEnum):
     FAILED = "failed"
 
 
-IN_PROGRESS = tuple(s for s in Status if s not in (Status.QUEUED, Status.COMPLETED, Status.FAILED))
+IN_PROGRESS: tuple[Status, ...] = tuple(Status)[1:-2]  # From PREPARING to FINALIZING, in order.
 
 
 class Visibility(StrEnum):
@@ -71,7 +73,7 @@ class Video(Table):
 
 def video_prefix(video_id: str) -> str:
     """Every stored byte of a video lies under this."""
-    return f"videos/{video_id}/"
+    return f"{ALL_VIDEOS}{video_id}/"
 
 
 def original_key(video_id: str) -> str:

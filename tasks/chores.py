@@ -20,12 +20,16 @@ def start_chores(holds_lease: Callable[[], bool]) -> None:
 
 
 def _repeat(chore: Callable[[], None], holds_lease: Callable[[], bool]) -> None:
+    last_complaint = ""
     while True:
         time.sleep(1)
         try:
             if holds_lease():
                 chore()
-        except (*OUTAGES, StorageError):
-            pass  # The queue reports these. What is left stays due.
+        except OUTAGES:
+            pass  # The consumer reports these. What is left stays due.
+        except StorageError as error:
+            if str(error) != last_complaint:
+                log.warning("[worker] %s: %s", chore.__qualname__, last_complaint := str(error))
         except Exception:
             log.exception("[worker] Unexpected error in %s", chore.__qualname__)

@@ -1,11 +1,11 @@
-"""Room on the data folder's disk."""
+"""Room on the disks of the data folder. Its `storage` may be a volume of its own."""
 
-import math
 import shutil
 
 from config import Settings
 
 HEADROOM = 32 * 2**20  # Enough to make progress. A video that meets the reserve later waits for room.
+NEARLY_FULL = 0.1  # The share of a disk that is free.
 
 
 class DiskFull(Exception):
@@ -14,26 +14,29 @@ class DiskFull(Exception):
 
 def spare_bytes(settings: Settings) -> int:
     """What uploads and encodes may still use. The reserve keeps sign-in and deleting working."""
-    return shutil.disk_usage(settings.data_dir).free - settings.disk_reserve
+    folders = [folder for folder in (settings.data_dir, settings.storage_dir) if folder.is_dir()]
+    return min(shutil.disk_usage(folder).free for folder in folders) - settings.disk_reserve
 
 
-def could_ever_fit(settings: Settings, original_size: int) -> bool:
-    return _needed(settings, original_size) <= shutil.disk_usage(settings.data_dir).total
+def bytes_lacking(settings: Settings, original_size: int) -> int:
+    """How many more must be free before a video can start. From a bucket, its original is downloaded."""
+    return max(0, HEADROOM + (original_size if settings.s3_bucket else 0) - spare_bytes(settings))
 
 
 def shortage(settings: Settings, original_size: int) -> str | None:
-    """Why a video cannot start now. One that can never fit starts, to fail with that reason."""
-    needed = _needed(settings, original_size if could_ever_fit(settings, original_size) else 0)
-    if shutil.disk_usage(settings.data_dir).free >= needed:
-        return None
-    return f"The disk is nearly full: the next video starts when {math.ceil(needed / 1e6):,} MB are free."
+    """Why the queue must wait. An original that is too large for a roomy disk fails instead, and alone."""
+    usage = shutil.disk_usage(settings.data_dir)
+    is_roomy = usage.free > NEARLY_FULL * usage.total
+    if lacking := bytes_lacking(settings, 0 if is_roomy else original_size):
+        return f"The disk is nearly full: the next video needs {megabytes(lacking)} more."
+    return None
+
+
+def megabytes(size: int) -> str:
+    """Rounded up to tens, so that a message does not change with every write to the disk."""
+    return f"{-(-size // 10**7) * 10:,} MB"
 
 
 def clear_work_dir(settings: Settings) -> None:
     """Only the lease's holder works there, and on one video at a time."""
     shutil.rmtree(settings.work_dir, ignore_errors=True)
-
-
-def _needed(settings: Settings, original_size: int) -> int:
-    download = original_size if settings.s3_bucket else 0
-    return settings.disk_reserve + HEADROOM + download

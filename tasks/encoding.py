@@ -25,11 +25,8 @@ def fetch_original(job: Job) -> bool:
     """Say whether all of it is here. A long download takes several tasks, as a long encode does."""
     if not job.scratch.exists():
         disk.clear_work_dir(job.settings)
+        _require_room_for_original(job)
         job.scratch.mkdir(parents=True)
-    with job.attempt.fence():
-        size = Video.get_by_id(job.attempt.video_id).size
-    if not disk.could_ever_fit(job.settings, size):
-        raise Refused("The original is larger than the worker's disk.")
     try:
         job.source(deadline=time.monotonic() + job.settings.span_budget)
     except OutOfTime:
@@ -70,6 +67,17 @@ def encode_next_span(job: Job) -> bool:
         _drop_faulty_renditions(job, stored, error)
         return False
     return is_done(job.plan, stored)
+
+
+def _require_room_for_original(job: Job) -> None:
+    with job.attempt.fence():
+        size = Video.get_by_id(job.attempt.video_id).size
+    if disk.shortage(job.settings, size):
+        raise disk.DiskFull
+    if lacking := disk.bytes_lacking(job.settings, size):
+        raise Refused(
+            f"The original does not fit on the worker's disk, which needs {disk.megabytes(lacking)} more."
+        )
 
 
 def _commit(job: Job, batch: list[Closed], stored: dict[str, int]) -> None:

@@ -7,7 +7,7 @@ from redis import RedisError
 from tasks.services import huey
 
 
-@huey.task()
+@huey.task()  # type: ignore[untyped-decorator]
 def wake() -> None:
     """Nothing to do: a consumer that runs out of messages looks at the queue."""
 

@@ -10,7 +10,7 @@ from models.database import db
 from models.fields import now
 from tasks import disk, lock, queue
 from tasks.pipeline import dispatch, start_next
-from tasks.services import huey, services
+from tasks.services import OUTAGES, huey, services
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,9 @@ def recover_after_worker_restart() -> None:
                 queue.log_failure(attempt.video_id, INTERRUPTED)
             queue.release(attempt)
         disk.clear_work_dir(services().settings)
-        _start_afresh(INTERRUPTED)
+        _clear_leftovers(INTERRUPTED)
+        with suppress(*OUTAGES):  # Or the hook would run again, and fail the video that it has just claimed.
+            start_next()
 
 
 def reconcile() -> None:
@@ -48,11 +50,11 @@ def reconcile() -> None:
             return
         if attempt:
             queue.release(attempt)
-        _start_afresh(ABANDONED)
+        _clear_leftovers(ABANDONED)
+        start_next()
 
 
-def _start_afresh(message: str) -> None:
+def _clear_leftovers(message: str) -> None:
     for video_id in lifecycle.fail_abandoned(message):
         queue.log_failure(video_id, message)
     lock.clear()
-    start_next()

@@ -9,13 +9,14 @@ import os
 import signal
 import sys
 import time
+from collections import Counter
 from contextlib import suppress
 
 from models import lifecycle
 from models.attempts import Attempt, Stale
 from models.database import DATABASE_AWAY, db
 from models.fields import new_id
-from models.queue import release_lease, take_lease
+from models.queue import QueueState, release_lease, take_lease
 from tasks import queue
 from tasks.chores import start_chores
 from tasks.services import OUTAGES, services
@@ -24,6 +25,7 @@ from tasks.tether import Tethered
 log = logging.getLogger(__name__)
 
 TICK = 0.1
+FRUITLESS_LAPSES = 3  # After so many at one point of a video, it is taken to be what stalls the machine.
 
 
 class Consumer:
@@ -53,9 +55,10 @@ class Supervisor:
         self.settings = services().settings
         self.name = new_id()
         self.patience = math.ceil(self.settings.lease_ttl * 0.6)  # So the consumer dies before the lease.
-        self.renewed_at = self.asked_at = -math.inf
+        self.renewed_at = self.asked_at = self.outage_at = -math.inf
         self.consumer: Consumer | None = None
         self.owes_suspension = False  # The last consumer was stopped through no fault of its video's.
+        self.lapses: Counter[tuple[str, float]] = Counter()
         self.is_stopping = False
 
     def holds_lease(self) -> bool:
@@ -63,10 +66,12 @@ class Supervisor:
 
     def run(self) -> None:
         while not self.is_stopping:
-            with suppress(*DATABASE_AWAY):
+            try:
                 self.watch_consumer()
                 if time.monotonic() - self.asked_at >= self.settings.lease_ttl / 10:
                     self.keep_lease()
+            except DATABASE_AWAY:
+                self.outage_at = time.monotonic()
             time.sleep(TICK)
         self.step_down()
 
@@ -89,7 +94,13 @@ class Supervisor:
         is_first_try = self.asked_at == -math.inf
         self.asked_at = time.monotonic()
         with db.connection_context():
+            # After an outage, the worker that it interrupted goes first: only that one knows to resume.
+            if not (self.consumer or self.owes_suspension) and self.asked_at - self.outage_at < self.patience:
+                QueueState.read()  # Raises while the outage lasts.
+                return
             if not take_lease(self.name, self.settings.lease_ttl):
+                self.kill_consumer(owes_suspension=False)
+                self.owes_suspension = False  # The holder has dealt with it.
                 if is_first_try:
                     log.info("[worker] Waiting for another worker's lease to end.")
                 return
@@ -118,10 +129,13 @@ class Supervisor:
 
     def suspend_if_owed(self) -> None:
         if self.owes_suspension and (attempt := Attempt.open()):
-            with suppress(Stale):
-                lifecycle.suspend(attempt)
-            with suppress(*OUTAGES):  # The next startup hook does what is left.
-                queue.release(attempt)
+            point = attempt.video_id, attempt.progress
+            self.lapses[point] += 1
+            if self.is_stopping or self.lapses[point] <= FRUITLESS_LAPSES:
+                with suppress(Stale):
+                    lifecycle.suspend(attempt)
+                with suppress(*OUTAGES):  # The next startup hook does what is left.
+                    queue.release(attempt)
         self.owes_suspension = False
 
     def step_down(self) -> None:

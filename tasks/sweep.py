@@ -3,17 +3,25 @@
 from models.attempts import Attempt
 from models.database import db
 from models.discards import Discard
+from storage.base import StorageError
 from tasks.services import services
 
 
 def sweep() -> None:
-    """Safe to run from any process at any time. Raises StorageError, and leaves the rest for next time."""
+    """Safe to run from any process at any time. What cannot be removed raises last, and stays discarded."""
     with db.connection_context():
         discards = list(Discard.select())
         attempt = Attempt.open() if discards else None
         # An attempt that is being stopped may yet store a file, so its video is swept again afterwards.
         unsettled = attempt.video_id if attempt and not attempt.is_live() else None
+        failure = None
         for discard in discards:
-            services().storage.delete(discard.prefix)
+            try:
+                services().storage.delete(discard.prefix)
+            except StorageError as error:
+                failure = error
+                continue
             if discard.video_id != unsettled:
                 discard.delete_instance()
+    if failure:
+        raise failure

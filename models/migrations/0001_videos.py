@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from peewee import Database
+from peewee import Database, SqliteDatabase
 
 # Columns of `videos` have defaults, so that plain SQL need name only those it cares about. Its indexes
 # end with the columns that a count, a sum or a search reads, so that those never visit the table.
@@ -15,13 +15,13 @@ CREATE TABLE videos (
     filename TEXT NOT NULL DEFAULT '',
     size BIGINT NOT NULL DEFAULT 0,
     import_key TEXT,
-    created_at TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    created_at TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP {is_time},
     processing_status TEXT NOT NULL DEFAULT 'queued' CHECK (processing_status IN (
         'queued', 'preparing', 'transcoding', 'generating_storyboard', 'creating_manifest',
         'uploading_to_storage', 'finalizing', 'completed', 'failed'
     )),
     processing_error TEXT,
-    warnings TEXT NOT NULL DEFAULT '[]',
+    warnings TEXT NOT NULL DEFAULT '[]' CHECK (substr(warnings, 1, 1) = '['),
     queue_rank INTEGER NOT NULL DEFAULT 0,
     work DOUBLE PRECISION,
     stream_id TEXT,
@@ -108,5 +108,8 @@ INSERT INTO queue_state (id, is_paused, lease_until) VALUES (1, FALSE, 0)
 
 
 def up(migrator: Any, db: Database) -> None:
-    for statement in SCHEMA.split(";"):
+    # SQLite would take any text, and one row that cannot be read would block the head of the queue.
+    day = "substr(created_at, 1, 10)"
+    check = f"CHECK (date(created_at) IS NOT NULL AND date({day}, '+0 days') IS {day})"
+    for statement in SCHEMA.format(is_time=check if isinstance(db, SqliteDatabase) else "").split(";"):
         db.execute_sql(statement)

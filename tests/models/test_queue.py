@@ -1,5 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
+import peewee
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -48,6 +49,15 @@ def test_plain_sql_needs_only_the_public_columns(database, typed):
     )
     assert (head().id, head().created_at.tzinfo, head().warnings) == ("typed", UTC, [])
     assert {key: value.videos for key, value in backlogs(Video.select()).items()}["typed"] == 1
+
+
+@pytest.mark.parametrize(
+    "edit", ["created_at = 'soon'", "created_at = '2026-02-30'", "created_at = 17", "warnings = ''"]
+)
+def test_an_edit_that_would_leave_a_row_unreadable_is_refused(database, edit):
+    aged(1)
+    with pytest.raises(peewee.DatabaseError):
+        database.execute_sql(f"UPDATE videos SET {edit}")
 
 
 @settings(max_examples=20, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

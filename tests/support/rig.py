@@ -40,7 +40,7 @@ class Rig:
         db.close_all()
 
     def slow(self, rate=2):
-        """Each new FFmpeg reads at this multiple of real time, so that a video stays in progress at no cost."""
+        """Each new FFmpeg reads at this multiple of real time, so a video stays in progress at no cost."""
         (self.bin / "slow").write_text(str(rate))
 
     def full_speed(self):
@@ -102,7 +102,9 @@ class Rig:
 
     def frames(self, video_id, rendition="180p"):
         playlist = self.site.stored(video_id) / self.column(video_id, "stream_id") / rendition / "index.m3u8"
-        return len(re.findall(rb"^0,", ffmpeg(f"-i {playlist} -fps_mode passthrough -f framecrc -"), re.M))
+        return len(
+            re.findall(rb"^0,", ffmpeg(f"-i {playlist} -fps_mode passthrough -f framecrc -"), re.MULTILINE)
+        )
 
     def log_of(self, video_id):
         return "\n".join(line for line in self.site.log.splitlines() if video_id in line)

@@ -38,6 +38,8 @@ def test_work_goes_on_when_the_database_is_back(make_site, long, short, lease, s
     with closing(Postgres()) as postgres:
         rig = Rig(make_site(DATABASE_URL=postgres.new_database(), ONEREEL_LEASE_TTL=lease))
         video_id, following = rig.begin(long, short)
+        rig.site.start("worker")  # A standby, which must not take the outage for a lost worker.
+        wait_for(lambda: "Waiting for another worker's lease" in rig.site.log)
         segments, ffmpegs = rig.segments(video_id), rig.ffmpegs()
         postgres.stop()
         wait_for(lambda: sign in rig.site.log, what=sign)
@@ -56,29 +58,35 @@ def test_late_and_repeated_messages_change_nothing(rig, long):
     [(old,)] = rig.site.sql("SELECT id FROM attempts")
     rig.requeue(video_id)
     wait_for(lambda: len(rig.attempts()) == 2)
-    run_python(
-        rig,
-        f"pipeline.hand_off.call_local({old!r}); pipeline.on_pipeline_failed.call_local({old!r}, 'x', 'late');"
-        f"lock.release('another video'); assert services().redis.get(lock.KEY).decode() == {video_id!r};"
-        f"pipeline.dispatch(pipeline.Attempt.get_by_id({old!r})); pipeline.dispatch(pipeline.Attempt.open())",
-    )
+    late = [
+        f"pipeline.hand_off.call_local({old!r})",
+        f"pipeline.on_pipeline_failed.call_local({old!r}, 'transcode', 'late')",
+        "lock.release('another video')",
+        f"assert services().redis.get(lock.KEY).decode() == {video_id!r}",
+        f"pipeline.dispatch(pipeline.Attempt.get_by_id({old!r}))",
+        "pipeline.dispatch(pipeline.Attempt.open())",
+    ]
+    wait_for(lambda: rig.lock() == video_id)
+    run_python(rig, "; ".join(late))
     rig.full_speed()
     rig.completes(video_id)
     assert rig.attempts() == [(video_id, "stopped"), (video_id, "completed")]
     assert rig.frames(video_id) == 600
 
 
-def test_unreachable_storage_holds_the_queue_until_it_is_back(rig, short):
+@pytest.mark.parametrize("reason", ["Could not write to the data folder", "Storage has none of the videos"])
+def test_broken_or_unmounted_storage_holds_the_queue_until_it_is_back(rig, short, reason):
     ids = [rig.add(short), rig.add(short)]
     storage, aside = rig.site.data / "storage", rig.site.folder / "aside"
     storage.rename(aside)
-    storage.touch()
+    storage.touch() if "write" in reason else storage.mkdir()
     rig.site.start("worker")
-    assert wait_for(rig.hold_reason).startswith("Could not write to the data folder")
+    assert wait_for(rig.hold_reason).startswith(reason)
     assert rig.attempts() == []
 
-    storage.unlink()
-    aside.rename(storage)
+    if storage.is_file():
+        storage.unlink()
+    aside.rename(storage)  # It replaces an empty folder.
     for video_id in ids:
         rig.completes(video_id)
     assert rig.hold_reason() is None
@@ -107,3 +115,15 @@ def test_a_full_disk_fails_nothing_and_the_queue_goes_on_when_there_is_room(rig,
     rig.completes(following)
     assert rig.attempts() == [(video_id, "suspended"), (video_id, "completed"), (following, "completed")]
     assert inodes(segments) == segments
+
+
+def test_a_prefix_that_cannot_be_removed_blocks_no_other(rig, short):
+    stuck, gone = (rig.site.insert(short, processing_status="failed") for _ in range(2))
+    rig.site.sql(
+        "INSERT INTO discards VALUES (%s, %s)", f"videos/{stuck}", stuck
+    )  # A folder, named as a file.
+    rig.site.sql("INSERT INTO discards VALUES (%s, %s)", f"videos/{gone}/", gone)
+    rig.site.start("worker")
+    wait_for(lambda: "sweep: Could not delete" in rig.site.log)
+    assert not rig.site.stored(gone).exists()
+    assert rig.site.sql("SELECT video_id FROM discards") == [(stuck,)]

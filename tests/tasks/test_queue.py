@@ -1,6 +1,5 @@
 """The queue's rule and its lock, and editing the queue with plain SQL."""
 
-import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -100,7 +99,10 @@ def test_a_completed_video_plays_on_while_it_is_processed_again(rig, long):
     rig.full_speed()
     assert site.finished(video_id)["manifest_url"] == manifest_url
     assert rig.is_tidy()
-    assert set(os.listdir(site.stored(video_id))) == {"original", rig.column(video_id, "stream_id")}
+    assert {path.name for path in site.stored(video_id).iterdir()} == {
+        "original",
+        rig.column(video_id, "stream_id"),
+    }
     assert old_stream not in site.api.get(manifest_url).text
 
 
@@ -111,7 +113,7 @@ def test_deleting_a_row_stops_its_work_and_spares_its_original(rig, long, short)
     assert are_gone(ffmpegs)
     rig.completes(following)
     assert rig.is_tidy()
-    assert os.listdir(rig.site.stored(doomed)) == ["original"]
+    assert [path.name for path in rig.site.stored(doomed).iterdir()] == ["original"]
 
 
 def test_the_api_cancels_retries_and_deletes_a_running_video(rig, long, short):
