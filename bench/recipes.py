@@ -9,7 +9,7 @@ from media.tonemap import cube
 
 AAC = "-c:a aac -b:a 128k -ac 2"
 STREAMS = "-map 0:v:0 -map 0:a:0?"
-# PeerTube's caps in kb/s at 30 fps, by rung. It derives those above 1080p from bits per pixel.
+# PeerTube's caps in kb/s at 30 fps, by rung. Those above 1080p continue its fall in bits per pixel.
 MAXRATE = {2160: 19906, 1440: 9953, 1080: 6220, 720: 3041, 480: 1474, 360: 1036, 240: 522, 144: 210}
 COPY_BELOW = 10_500_000
 
@@ -60,7 +60,7 @@ def picture(plan: Plan, rung: Rung, folder: Path, scaler: str = "bicubic") -> st
 
 def _veryfast(plan: Plan, rung: Rung, filters: str) -> str:
     rate = plan.rate / 2 if rung.lines < 720 and plan.rate > 30 else plan.rate
-    cap = round(MAXRATE[rung.lines] * rate / 30)
+    cap = round(MAXRATE[min(MAXRATE, key=lambda lines: abs(lines - rung.lines))] * rate / 30)
     return (
         f"-vf fps={rate},{filters} -c:v libx264 -preset veryfast -crf 23 -bf 16 -b_strategy 1 "
         f"-g {round(2 * rate)} -maxrate {cap}k -bufsize {2 * cap}k -threads 2"

@@ -50,4 +50,4 @@ def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
 
 def peak_bit_rate(pixels: int, rate: Fraction) -> int:
     """Only noise and confetti should meet this ceiling."""
-    return int(12e6 * (pixels / (1920 * 1080)) ** 0.75 * max(1, rate / 30) ** 0.6)
+    return int(12e6 * (pixels / (1920 * 1080)) ** 0.75 * max(1, float(rate) / 30) ** 0.6)
