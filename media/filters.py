@@ -106,7 +106,8 @@ def _steady(plan: Plan, take: Take, rung: Rung, segments: range, *, from_start: 
     # A late first picture is held from the take's start. After a seek it must not be: it means that the
     # seek overshot, which the cutter notices.
     start = f":start_time={float(take.frame // rung.step / rate):.6f}" if from_start else ""
-    padding = max(0, end - math.floor(take.extents[stream].last * rate)) + math.ceil(LOST_ENDING * rate)
+    # Just enough to fill what lies past the stream's end, so that a source which ends sooner is an error.
+    padding = max(0, end - math.floor((take.extents[stream].last - LOST_ENDING) * rate))
     return [f"fps={rate}:eof_action=pass{start}", f"tpad=stop={padding}:stop_mode=clone", trim]
 
 

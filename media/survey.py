@@ -49,7 +49,7 @@ class Trace:
         self.count += 1
         delay = self.delay if packet.pts_time is None and packet.dts_time is not None else 0.0
         self.start, self.last = min(self.start, time + delay), max(self.last, time + delay)
-        # MP4's durations run between decodings, so where frames are reordered only the final one's is its own.
+        # MP4's durations run between decodings, so a pause's may sit on any frame but the final one.
         self.held = self.next_time - time
         if self.count <= RATE_SAMPLE:
             self.times.append(time)

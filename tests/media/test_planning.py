@@ -55,7 +55,7 @@ def test_what_is_no_video_is_refused(clip, content, cause):
         (f"{numbered(1)} -frames:v 1 -c:v mjpeg", "image2", "still picture"),
         (f"{numbered(1)} {X264} {ENCRYPTION}", "mp4", "encrypted"),
         (f"{numbered(0.08, size='16400x16')} -c:v ffv1", "matroska", "16400×16.*limit"),
-        (f"{numbered(90000, '1/9000')} -c:v ffv1", "matroska", "25:00:00.*24 hours"),
+        (f"{numbered(90500, '1/500')} -c:v ffv1", "matroska", "25:08:20.*24 hours"),
     ],
     ids=["png", "jpeg", "encrypted", "wide", "long"],
 )
