@@ -17,6 +17,7 @@ from media.ladder import build_ladder
 from media.picture import PLAIN, read_picture
 from media.plan import Chapter, Picture, Plan, Rung, Sound, Take
 from media.probe import Probe, Stream, probe_header, ratio
+from media.shortfall import shortfall
 from media.survey import JUMPY, Survey, survey_file
 from media.timeline import (
     MAX_HOURS,
@@ -24,7 +25,6 @@ from media.timeline import (
     choose_cuts,
     lay_out,
     never_pauses,
-    shortfall,
     source_rate,
     timeline_rate,
 )
@@ -43,7 +43,7 @@ def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
     takes, frames = lay_out(survey, tracks, rate)
     ladder = _ladder(picture, rungs, rate)
     duration = float(frames / rate)
-    cut_short = shortfall(survey, tracks, duration)
+    cut_short = shortfall(source, survey, tracks, duration)
     plan = Plan(
         container=header.container,
         picture=picture,

@@ -28,7 +28,7 @@ class Trace:
         self.held = 0.0  # how long the last one lasts
         self.times: list[float] = []  # the first few, in decoding order
         self.count = 0
-        self.first_byte = first.pos or 0
+        self.first_byte = self.last_byte = first.pos or 0
         self.end_byte: int | None = None  # where the stream's next stretch starts
         self.starts_on_keyframe = "K" in first.flags
         self.has_keyframe = False
@@ -43,6 +43,7 @@ class Trace:
         stamps = [time for time in (packet.pts_time, packet.dts_time) if time is not None] or [self.next_time]
         time, self.clock = stamps[0], stamps[-1]
         self.next_time = time + (packet.duration_time if 0 < packet.duration_time <= MAX_PACKET else 0)
+        self.last_byte = packet.pos or self.last_byte
         self.has_keyframe |= "K" in packet.flags
         if "D" in packet.flags:  # an edit list hides it
             return

@@ -8,7 +8,7 @@ from statistics import median
 
 from media.errors import Refused
 from media.plan import Extent, Take
-from media.probe import Stream, ratio
+from media.probe import Stream
 from media.survey import Survey, Trace
 from media.tracks import Tracks
 
@@ -120,25 +120,6 @@ def choose_cuts(takes: Sequence[Take], frames: int, rate: Fraction, step: int) -
             cuts.append(step * round((cuts[-1] + length * rate) / step))
         cuts.append(end)
     return tuple(cuts)
-
-
-def shortfall(survey: Survey, tracks: Tracks, duration: float) -> str | None:
-    """A warning if the file holds less than its header promises."""
-    header, lead = survey.header, tracks.timed[0]
-    signs = ("partial file", "ended prematurely", "Packet corrupt")
-    broken_off = survey.blank_from is not None or any(sign in survey.log for sign in signs)
-    if header.container == "mov":  # the index outlives the data, and an intact file's lengths may be wild
-        promised = max(stream.duration or 0 for stream in tracks.timed) if broken_off else 0
-    elif header.container == "avi" and tracks.video:  # FFmpeg scales the duration to the bytes present
-        promised = lead.nb_frames * ratio(lead.time_base)
-    elif "Estimating duration" in survey.log or header.container in ("mpegts", "mpeg"):
-        return None  # nothing was promised
-    else:  # the header's length may count from 0 and cover subtitles
-        last = max(trace.end for trace in survey.stretches[0].values())
-        promised = duration + (header.format.duration or 0) - last
-    if promised - duration < (0.1 if broken_off else 1) or promised > MAX_HOURS * 3600:
-        return None
-    return f"The file is cut short: it should last {clock(promised)}, but only {clock(duration)} is there."
 
 
 def clock(seconds: float) -> str:

@@ -7,9 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from media import survey
 from media.plan import Take
-from media.planning import make_plan
 from media.timeline import choose_cuts, source_rate, timeline_rate
 from tests.support.streams import beeping, flashing, numbered
 
@@ -175,35 +173,6 @@ def test_a_capture_that_starts_between_keyframes_opens_on_its_first_whole_pictur
     numbers = publish(source).numbers()
     assert set(numbers[:-49]) == {50}
     assert numbers[-49:] == list(range(51, 100))
-
-
-@pytest.mark.parametrize(
-    ("options", "container"),
-    [("-movflags faststart", "mp4"), ("", "matroska"), ("-c:v mpeg4", "avi"), ("", "flv")],
-)
-def test_a_file_cut_short_plays_with_a_warning(make, publish, monkeypatch, options, container):
-    monkeypatch.setattr(survey, "SMALL_FILE", 0)  # as for a large file, whose two ends are read
-    source = make(
-        f"{numbered(40)} {beeping(40, sample_rate=8000)} {X264} -bf 0 -c:a aac {options}", container
-    )
-    whole = make_plan(source, (144,))
-    assert (whole.duration, whole.warnings) == (pytest.approx(40, abs=0.3), ())
-    source.write_bytes(source.read_bytes()[: source.stat().st_size * 3 // 4])
-    stream = publish(source)
-    assert 15 < stream.plan.duration < 38
-    (warning,) = stream.plan.warnings
-    assert "should last 40." in warning
-    assert f"only {stream.plan.duration:.1f} s" in warning
-
-
-def test_a_download_that_ends_in_zeros_is_cut_short_too(make, publish):
-    source = make(f"{numbered(10)} -vf noise=alls=30:allf=t {X264} -bf 0 -g 25 -crf 12 -movflags faststart")
-    data = source.read_bytes()
-    source.write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
-    stream = publish(source)
-    assert stream.numbers()[:100] == list(range(100))
-    assert stream.plan.duration == pytest.approx(5, abs=0.5)
-    assert "should last 10.0 s" in stream.plan.warnings[0]
 
 
 def test_damage_in_the_middle_freezes_the_picture_and_keeps_the_rest_in_place(make, publish):
