@@ -12,7 +12,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 @pytest.fixture
 def site(make_site):
     """With no worker: what matters here is that the bytes arrive."""
-    site = make_site("sqlite", ONEREEL_UPLOAD_SLOTS=1, ONEREEL_MAX_UPLOAD_BYTES=20_000_000)
+    site = make_site("sqlite", ONEREEL_UPLOAD_SLOTS=1, ONEREEL_MAX_UPLOAD_BYTES=80_000_000)
     site.web = site.start("web")
     return site
 
@@ -61,7 +61,7 @@ class Dialog:
 
 
 async def test_one_upload_survives_a_pause_a_deploy_and_a_reload(visit, site, tmp_path):
-    file = noise(tmp_path / "long.mp4", 16_000_000)
+    file = noise(tmp_path / "long.mp4", 72_000_000)  # Three requests, so that no one of them can finish it.
     visitor = await visit(site, signed_in=True)
     visitor.expect_failed_requests("net::ERR_", 502, 503, 408)
     page, dialog = visitor.page, Dialog(visitor)
@@ -98,6 +98,25 @@ async def test_one_upload_survives_a_pause_a_deploy_and_a_reload(visit, site, tm
     assert int(dialog.requests[-1].headers["upload-offset"]) > 0
 
 
+async def test_an_open_upload_that_is_picked_again_as_private_is_never_open(visit, site, tmp_path):
+    file = noise(tmp_path / "long.mp4", 16_000_000)
+    visitor = await visit(site, signed_in=True)
+    visitor.expect_failed_requests("net::ERR_")
+    page, dialog = visitor.page, Dialog(visitor)
+    await dialog.open()
+    await dialog.begin_slowly(file)
+
+    page.on("dialog", lambda question: question.accept())
+    await page.route("**/api/videos/*", lambda route: route.abort())
+    await dialog.open()
+    await dialog.throttle(-1)
+    await page.get_by_label("Visibility of the files").select_option("private")
+    await dialog.pick(file)
+    await dialog.reaches("queued")
+    assert site.sql("SELECT visibility FROM videos") == [("private",)]
+    assert sorted(site.sql("SELECT state FROM uploads")) == [("finished",), ("terminated",)]
+
+
 async def test_a_file_waits_for_a_slot_that_cancelling_frees(visit, site, tmp_path):
     visitor = await visit(site, signed_in=True)
     visitor.expect_failed_requests(503, 413)
@@ -109,7 +128,7 @@ async def test_a_file_waits_for_a_slot_that_cancelling_frees(visit, site, tmp_pa
     dropped = await visitor.page.evaluate_handle("""() => {
         const transfer = new DataTransfer();
         transfer.items.add(new File(["second"], "second.mp4"));
-        transfer.items.add(new File([new Uint8Array(20_000_001)], "huge.mp4"));
+        transfer.items.add(new File([new Uint8Array(80_000_001)], "huge.mp4"));
         return transfer;
     }""")
     await visitor.page.dispatch_event(".dropzone", "drop", {"dataTransfer": dropped})

@@ -44,8 +44,15 @@ export class Transfer {
   /** Take up an upload of the same file that an earlier page left unfinished, and give its metadata. */
   async adoptEarlier() {
     const [earlier] = await this.#upload.findPreviousUploads();
-    if (earlier) this.#upload.resumeFromPreviousUpload(earlier);
-    return earlier?.metadata;
+    if (!earlier) return null;
+    this.#upload.resumeFromPreviousUpload(earlier);
+    if (this.#upload.options.metadata.visibility !== "private" || earlier.metadata.visibility === "private") {
+      return earlier.metadata;
+    }
+    // An upload's visibility is fixed when it begins, and a private video must never be open for a moment.
+    await this.#upload.abort(true).catch(() => {});
+    this.#upload.url = null;
+    return null;
   }
 
   get videoId() {
