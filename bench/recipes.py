@@ -8,7 +8,7 @@ from media.plan import Picture, Plan, Rung
 from media.tonemap import cube
 
 AAC = "-c:a aac -b:a 128k -ac 2"
-STREAMS = "-map 0:v:0 -map 0:a:0?"
+STREAMS = "-map 0:v:0 -map 0:a:0? -map_metadata -1"
 # PeerTube's caps in kb/s at 30 fps, by rung. Those above 1080p continue its fall in bits per pixel.
 MAXRATE = {2160: 19906, 1440: 9953, 1080: 6220, 720: 3041, 480: 1474, 360: 1036, 240: 522, 144: 210}
 COPY_BELOW = 10_500_000

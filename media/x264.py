@@ -13,6 +13,8 @@ SCALER = "lanczos"
 # By the most pixels that each applies to. The scaler's advantage grows with each step down the ladder.
 CRF = {256 * 144: 24.2, 426 * 240: 23.8, 640 * 360: 23.2, 854 * 480: 22.6, 1280 * 720: 22.1}
 LARGE_CRF = 21.3
+# x264 gives each frame less when there are more of them, and more steeply with a low `qcomp`.
+HIGH_RATE_BONUS = 1
 # Each holds frames of its own, and a container may see far more cores than it is allowed to use.
 MAX_THREADS = 4
 
@@ -39,9 +41,10 @@ def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
     """The encoder's options for a rung that shows `rate` frames a second."""
     pixels = rung.width * rung.height
     crf = next((crf for most, crf in CRF.items() if pixels <= most), LARGE_CRF)
+    crf -= HIGH_RATE_BONUS if rate > 31 else 0
     ceiling = peak_bit_rate(pixels, rate)
     return [
-        *("-c:v", "libx264", "-preset", "veryfast", "-profile:v", "high", "-crf", str(crf)),
+        *("-c:v", "libx264", "-preset", "veryfast", "-profile:v", "high", "-crf", f"{crf:g}"),
         *("-maxrate", str(ceiling), "-bufsize", str(2 * ceiling)),
         *("-threads", str(min(os.cpu_count() or 1, MAX_THREADS))),
         *("-x264-params", ":".join([*TUNING, LARGE_GROUP if pixels > max(CRF) else GROUP])),
