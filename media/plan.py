@@ -1,6 +1,7 @@
 """The plan: every decision about one video, made once. Later steps only read it.
 
-The stream's timeline starts at 0 and is counted in frames of one steady rate.
+The stream's timeline starts at 0 and is counted in frames of one steady rate. Plans are stored with their
+streams, so a new field needs a default, and a renamed one a migration.
 """
 
 import math

@@ -58,7 +58,7 @@ def _stated_length(start: bytes, size: int, duration: float) -> float:
 
 
 def _goes_on_in_other_tracks(survey: Survey, tracks: Tracks) -> bool:
-    """As when transport streams from two recorders are joined: one's picture ends before the other's begins."""
+    """As in transport streams from two recorders, joined: one's picture ends before the other's begins."""
     if survey.header.container not in JUMPY:
         return False
     lead = tracks.timed[0]

@@ -37,7 +37,7 @@ def source_rate(times: Sequence[float], stated: float) -> float | None:
     # A slow rate must hold throughout, or the quicker frames of a screen recording would be lost.
     if rate < 23 and (min(gaps) < 0.6 * typical or 1.2 * rate < stated <= MAX_RATE):
         return None
-    return stated if abs(stated - rate) < 0.002 * rate / sum(regular) else rate
+    return stated if abs(stated - rate) < rate * min(0.02, 0.002 / sum(regular)) else rate
 
 
 def timeline_rate(times: Sequence[float], rate: float | None) -> Fraction:

@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from media.plan import Take
@@ -32,6 +32,7 @@ def test_the_rate_comes_from_timestamps_whatever_the_header_says(source, expecte
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.floats(0, 1000), max_size=40), st.floats(0, 1e5))
+@example([0, 0.002], 0)
 def test_any_timestamps_give_a_sensible_rate(times, stated):
     assert 9.8 <= rate_for([round(time, 6) for time in times], stated) <= 60
 
