@@ -106,10 +106,10 @@ class Audit:
     def _watch_processes(self) -> None:
         while True:
             with suppress(psutil.Error, ProcessLookupError):
-                workers = [*self.rig.processes("tasks.consumer"), *self.rig.processes("-readrate")]
+                workers = [*self.rig.processes("tasks.consumer"), *self.rig.encodes()]
                 # A consumer shares its process group with its FFmpegs. One that has died since raises here.
                 groups = {os.getpgid(p.pid) for p in workers if p.status() != psutil.STATUS_ZOMBIE}
-                self._require(len(groups) <= 1, "two workers' processes ran together")
+                self._require(len(groups) <= 1, f"two workers' processes ran together: {workers}")
             time.sleep(0.2)
 
     def _require(self, holds: object, violation: str) -> None:

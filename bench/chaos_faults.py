@@ -55,10 +55,10 @@ class Faults:
         self.worker = self.site.start("worker")
 
     def kill_consumer(self) -> None:
-        self._kill("tasks.consumer")
+        self._kill(self.rig.processes("tasks.consumer"))
 
     def kill_ffmpeg(self) -> None:
-        self._kill("-readrate")
+        self._kill(self.rig.encodes())
 
     def freeze_worker(self) -> None:
         self.worker.send_signal(signal.SIGSTOP)
@@ -103,8 +103,8 @@ class Faults:
         cancel = "UPDATE videos SET processing_status = 'failed', processing_error = 'By hand.'"
         self.site.sql(f"{cancel} WHERE processing_status = 'transcoding'")
 
-    def _kill(self, word: str) -> None:
-        for process in self.rig.processes(word):
+    def _kill(self, processes: list[psutil.Process]) -> None:
+        for process in processes:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
 

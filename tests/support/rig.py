@@ -119,8 +119,12 @@ class Rig:
                     found.append(process)
         return found
 
+    def encodes(self):
+        """The FFmpegs that make segments, and not those that only report their version."""
+        return self.processes("-f flv")
+
     def ffmpegs(self):
-        return wait_for(lambda: self.processes("-readrate"), what="FFmpeg")
+        return wait_for(self.encodes, what="FFmpeg")
 
     def consumer(self):
         return wait_for(lambda: self.processes("tasks.consumer"), what="the consumer")[0]
