@@ -14,8 +14,10 @@ UNKNOWN_RIFF_SIZE = 0x7FFF0000  # or more, from a recorder that could not go bac
 
 def shortfall(source: Path, survey: Survey, tracks: Tracks, duration: float) -> str | None:
     """A warning, if less will play than the file's owner expects."""
-    if _goes_on_in_other_tracks(survey, tracks):
-        return f"The file joins recordings whose tracks differ, and only {clock(duration)} of it was kept."
+    if _goes_on_in_other_tracks(survey, tracks) or _starts_over(survey, tracks):
+        return (
+            f"The file joins recordings that cannot play as one, and only {clock(duration)} of it was kept."
+        )
     # A cut may fall inside a packet, or between two that an index or a fragment lists.
     signs = ("partial file", "ended prematurely", "Packet corrupt")
     broken_off = survey.blank_from is not None or any(sign in survey.log for sign in signs)
@@ -55,6 +57,13 @@ def _stated_length(start: bytes, size: int, duration: float) -> float:
     properties = start.partition(ASF_FILE_PROPERTIES)[2][:72].ljust(72, b"\0")
     stated, ticks, preroll = struct.unpack("<24xQ16xQ8xQ", properties)
     return ticks / 1e7 - preroll / 1e3 if stated > size else 0
+
+
+def _starts_over(survey: Survey, tracks: Tracks) -> bool:
+    """Two files, end to end, in a container that has no takes. In MP4 it is an edit list at work."""
+    if survey.header.container in (*JUMPY, "mov"):
+        return False
+    return "multistream ogg" in survey.log or survey.stretches[0][tracks.timed[0].index].starts_over
 
 
 def _goes_on_in_other_tracks(survey: Survey, tracks: Tracks) -> bool:

@@ -34,6 +34,7 @@ class Trace:
         self.has_keyframe = False
         self.clock = 0.0  # the latest decoding time
         self.next_time = 0.0
+        self.starts_over = False  # its clock went back to the beginning, as where two files were joined
 
     @property
     def end(self) -> float:
@@ -41,6 +42,9 @@ class Trace:
 
     def add(self, packet: Packet) -> None:
         stamps = [time for time in (packet.pts_time, packet.dts_time) if time is not None] or [self.next_time]
+        self.starts_over |= (
+            stamps[-1] < min(self.start + MAX_OVERLAP, self.clock - 2 * MAX_OVERLAP) < self.last
+        )
         time, self.clock = stamps[0], stamps[-1]
         self.next_time = time + (packet.duration_time if 0 < packet.duration_time <= MAX_PACKET else 0)
         self.last_byte = packet.pos or self.last_byte

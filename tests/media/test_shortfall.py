@@ -60,3 +60,14 @@ def test_a_joined_recording_that_goes_on_in_other_tracks_gives_a_warning(make):
     source, other = (make(f"{numbered(2)} {X264} -mpegts_start_pid {pid}", "mpegts") for pid in (256, 600))
     source.write_bytes(source.read_bytes() + other.read_bytes())
     assert "only 2.0 s of it was kept" in make_plan(source, (144,)).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "container"),
+    [(f"{beeping(3)} -c:a flac", "ogg"), (f"{numbered(3)} {X264} -live 1", "matroska")],
+)
+def test_files_joined_end_to_end_give_a_warning(make, inputs, container):
+    source, other = make(inputs, container), make(inputs, container)
+    assert make_plan(source, (144,)).warnings == ()
+    source.write_bytes(source.read_bytes() + other.read_bytes())
+    assert "only 3.0 s of it was kept" in make_plan(source, (144,)).warnings[0]
