@@ -28,7 +28,7 @@ TUNING = (
     "aq-strength=0.7",  # still favours flat areas, where banding shows, but leaves more for detail
     "qcomp=0.5",  # a little less for fast motion, which hides its own faults
     "keyint=infinite:scenecut=0",  # the plan places the keyframes
-    "sync-lookahead=0",  # other rungs keep the cores busy, so a thread and a queue for it only cost memory
+    "sync-lookahead=2",  # a thread for the lookahead fills idle moments; a longer queue only costs memory
     "stitchable=1",  # every span has the same headers, so one init segment serves them all
 )
 # B-frames are both quicker and smaller. The lookahead must span two runs of them, or its knowledge of
