@@ -18,9 +18,9 @@ STANDARD_RATES = (
     *(Fraction(rate) for rate in (10, 12, 15, 20, 24, 25, 30, 48, 50, 60)),
     *(Fraction(rate * 1000, 1001) for rate in (15, 24, 30, 48, 60)),
 )
-# Seconds. Short segments let playback start at once, but each costs a keyframe. At 1.2 times real time,
+# Seconds. Short segments let playback start at once, but each costs a keyframe. At 1.15 times real time,
 # each of these is made before those ahead of it have been watched.
-FIRST_SEGMENTS = (2, 2, 2.5, 3, 3.5, 4.5, 5)
+FIRST_SEGMENTS = (2, 2, 2.5, 2.5, 3, 3, 3.5, 4, 4.5, 5, 5.5)
 SEGMENT = 6
 LONGEST_SEGMENT = 6.4  # still rounds to a target duration of 6
 SLIGHT = 0.1  # seconds of sound before the first picture that are not worth a frozen frame
