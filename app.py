@@ -9,6 +9,7 @@ from starlette.middleware.errors import ServerErrorMiddleware
 
 from tasks.services import services
 from web import api, delivery, health, pages, tus
+from web.ballast import carrying_ballast
 from web.errors import error_handlers
 from web.headers import DefaultHeaders
 from web.proxy import ForwardedScheme
@@ -17,9 +18,9 @@ from web.sign_in import adopt_configured_password
 
 @asynccontextmanager
 async def lifespan(app: Starlette) -> AsyncIterator[None]:
-    services()
+    settings = services().settings
     await adopt_configured_password()
-    async with tus.lifespan(app):
+    async with carrying_ballast(settings.data_dir), tus.lifespan(app):
         yield
 
 

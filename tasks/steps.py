@@ -1,6 +1,7 @@
 """What happens around every step's work."""
 
 import logging
+import time
 from collections.abc import Callable
 from enum import Enum, auto
 
@@ -40,6 +41,7 @@ def run_step(attempt_id: str, stage: Status, work: Work) -> Flow:
         return Flow.END
     except OUTAGES as error:
         log.warning("[%s] Interrupted by an outage: %s", work.__name__, error)
+        time.sleep(1)  # A database that reads but cannot write would have the step back at once.
         return Flow.DROP
 
 

@@ -127,3 +127,21 @@ def test_a_prefix_that_cannot_be_removed_blocks_no_other(rig, short):
     wait_for(lambda: "sweep: Could not delete" in rig.site.log)
     assert not rig.site.stored(gone).exists()
     assert rig.site.sql("SELECT video_id FROM discards") == [(stuck,)]
+
+
+def test_a_database_that_refuses_writes_is_not_hammered(rig, long):
+    video_id = rig.begin(long)
+    rig.site.sql(
+        "CREATE SEQUENCE refusals;"
+        "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS"
+        "  $$ BEGIN PERFORM nextval('refusals'); RAISE disk_full; END $$;"
+        "CREATE TRIGGER refuse BEFORE UPDATE ON attempts EXECUTE FUNCTION refuse()"
+    )
+    leases = set()
+    wait_for(lambda: "Interrupted by an outage" in rig.site.log)
+    wait_for(lambda: leases.update(rig.site.sql("SELECT lease_until FROM queue_state")) or len(leases) > 3)
+    rig.full_speed()
+    rig.site.sql("DROP TRIGGER refuse ON attempts")
+    # Against the supervisor's own pace, so that a slow machine changes nothing.
+    assert rig.site.sql("SELECT last_value FROM refusals")[0][0] < 5 * len(leases)
+    rig.completes(video_id)
