@@ -17,6 +17,7 @@ from media.segments import INIT, Closed, Segment, segment_file, writing
 SILENCE = bytes.fromhex("211004608c1c")  # one frame of stereo AAC-LC
 AAC_CONFIGURATIONS = {48000: b"\x11\x90", 44100: b"\x12\x10"}  # stereo AAC-LC
 SLIP = 0.75  # of a packet: how far sound may stray from its timestamps before it is put back
+PATIENCE = 48  # packets that must all have strayed the same way
 
 
 class Overshot(EncodeFailed):
@@ -78,8 +79,12 @@ def _steady_sound(
     """A packet for each slot, placed by its timestamp, with silence before, after and in any gap."""
     per_second = sound.sample_rate / AAC_FRAME
     slot, begun = slots.start, False
-    for packet in packets:
+    for window in _windows(packets, PATIENCE):
+        packet = window[0]
         late = 1 + packet.time * per_second - slot
+        if begun and abs(late) > SLIP:  # timestamps jitter, so only a slip that lasts is put right
+            slips = [1 + each.time * per_second - slot - n for n, each in enumerate(window)]
+            late = max(0, min(slips)) + min(0, max(slips))
         if abs(late) > (SLIP if begun else 0.5):
             if late < 0:
                 continue
@@ -90,6 +95,15 @@ def _steady_sound(
     if slot / per_second < ends - LOST_ENDING:
         raise EncodeFailed(f"The sound came out short at {slot / per_second:.1f} s.")
     yield from repeat(SILENCE)
+
+
+def _windows(packets: Iterable[Coded], size: int) -> Iterator[list[Coded]]:
+    """Each packet with those after it, which are fewer at the end."""
+    window: list[Coded] = []
+    for packet in packets:
+        if len(window := [*window[1 - size :], packet]) == size:
+            yield window
+    yield from (window[start:] for start in range(len(window) == size, len(window)))
 
 
 def write_cut(plan: Plan, rendition: Rendition, cut: Cut, scratch: Path) -> Closed:

@@ -46,10 +46,10 @@ def picture_graph(
 
 
 def sound_filters(plan: Plan, take: Take, sound: Sound) -> str:
-    """Stereo, with samples added or dropped wherever they stray from their timestamps by 20 ms."""
+    """Stereo, dated on the timeline. The cutter keeps it in sync: FFmpeg would hold a whole gap in memory."""
     return (
         f"asetpts='{_onto_timeline(plan, take)}',"
-        f"aresample={sound.sample_rate}:async=1:min_hard_comp=0.02:rematrix_maxval=1,"
+        f"aresample={sound.sample_rate}:rematrix_maxval=1,"
         "aformat=sample_fmts=fltp:channel_layouts=stereo"
     )
 

@@ -34,7 +34,7 @@ class Trace:
         self.has_keyframe = False
         self.clock = 0.0  # the latest decoding time
         self.next_time = 0.0
-        self.starts_over = False  # its clock went back to the beginning, as where two files were joined
+        self.starts_over = False  # a keyframe lay before what came ahead of it, as in two joined files
 
     @property
     def end(self) -> float:
@@ -42,9 +42,6 @@ class Trace:
 
     def add(self, packet: Packet) -> None:
         stamps = [time for time in (packet.pts_time, packet.dts_time) if time is not None] or [self.next_time]
-        self.starts_over |= (
-            stamps[-1] < min(self.start + MAX_OVERLAP, self.clock - 2 * MAX_OVERLAP) < self.last
-        )
         time, self.clock = stamps[0], stamps[-1]
         self.next_time = time + (packet.duration_time if 0 < packet.duration_time <= MAX_PACKET else 0)
         self.last_byte = packet.pos or self.last_byte
@@ -52,6 +49,7 @@ class Trace:
         if "D" in packet.flags:  # an edit list hides it
             return
         self.count += 1
+        self.starts_over |= "K" in packet.flags and packet.pts_time is not None and time < self.last - 1
         delay = self.delay if packet.pts_time is None and packet.dts_time is not None else 0.0
         self.start, self.last = min(self.start, time + delay), max(self.last, time + delay)
         # MP4's durations run between decodings, so a pause's may sit on any frame but the final one.

@@ -2,9 +2,12 @@
 
 import os
 import signal
+import subprocess
+import sys
 import time
 from contextlib import closing
 
+import msgspec
 import psutil
 import pytest
 
@@ -120,3 +123,18 @@ def test_a_long_pause_takes_no_memory(make, tmp_path):
         next(span)
         (child,) = ffmpegs()
         assert child.memory_info().rss < 300e6  # a copy of each repeated frame would take 800 MB
+
+
+def test_a_long_gap_in_the_sound_takes_no_memory(make, tmp_path):
+    source = make(f"{beeping(4)} -af \"asetpts='PTS+gte(T,2)*1800/TB'\" -ac 2 -c:a flac", "matroska")
+    plan = make_plan(source, (144,))
+    script = (
+        "import sys, resource, msgspec, pathlib; from media import encode, plan;"
+        "p = msgspec.json.decode(sys.stdin.read(), type=plan.Plan);"
+        "list(encode.encode_span(p, pathlib.Path(sys.argv[1]), {}, pathlib.Path(sys.argv[2]), 100));"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    sound = msgspec.json.encode(plan.without(["144p"]))
+    peak = subprocess.check_output([sys.executable, "-c", script, source, tmp_path], input=sound)
+    assert plan.duration > 1800
+    assert int(peak) * (1 if sys.platform == "darwin" else 1024) < 200e6  # the gap is 690 MB of samples

@@ -70,4 +70,13 @@ def test_files_joined_end_to_end_give_a_warning(make, inputs, container):
     source, other = make(inputs, container), make(inputs, container)
     assert make_plan(source, (144,)).warnings == ()
     source.write_bytes(source.read_bytes() + other.read_bytes())
-    assert "only 3.0 s of it was kept" in make_plan(source, (144,)).warnings[0]
+    plan = make_plan(source, (144,))
+    assert 3 <= plan.duration < 6  # how much of the second file is read depends on FFmpeg's version
+    assert f"only {plan.duration:.1f} s of it was kept" in plan.warnings[0]
+
+
+def test_reordered_frames_at_a_low_rate_are_no_join(make):
+    assert (
+        make_plan(make(f"{numbered(30, 1)} -c:v libx264 -x264-params b-adapt=0", "matroska"), (144,)).warnings
+        == ()
+    )

@@ -129,6 +129,8 @@ GAP = "select='not(between(t,1.5,2.6))'"
         (f'-af "a{GAP}" -c:a aac -ac 2', "mp4"),
         (f'-af "a{GAP}" -vf "{GAP}" -fps_mode vfr -c:a libvorbis', "matroska"),
         ("-af asetrate=47700,aresample=48000,asetpts=PTS*477/480 -c:a pcm_s16le", "matroska"),  # a slow clock
+        ("-af asetrate=48600,aresample=48000,asetpts=PTS*486/480 -c:a pcm_s16le", "matroska"),  # a fast one
+        ("-af \"asetpts='PTS+0.03*(random(0)-0.5)/TB'\" -c:a libopus", "matroska"),  # a browser's jitter
         ("-c:a aac -output_ts_offset -0.4 -avoid_negative_ts disabled -copyts", "mpegts"),
     ],
 )
