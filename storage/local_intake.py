@@ -22,7 +22,11 @@ class LocalIntake:
         self.file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666), "wb", buffering=0)
         try:
             self._lock()
-            if receipt.pieces or os.fstat(self.file.fileno()).st_size < receipt.offset:
+            held = os.fstat(self.file.fileno())
+            # While this waited, the lock's holder may have moved the file, and another made a new one.
+            if not os.path.samestat(held, path.stat()):
+                raise StorageError("Another process has finished this file.")
+            if receipt.pieces or held.st_size < receipt.offset:
                 raise Missing("The bytes received so far are not in the data folder.")
             if not receipt.offset:
                 sync(path.parent)
