@@ -6,6 +6,7 @@ import psutil
 
 from tests.support.clips import make_clip
 from tests.support.operating import frames_played
+from tests.support.rig import are_gone
 from tests.support.site import ONEREEL
 from tests.support.waiting import is_listening, wait_for
 
@@ -29,11 +30,4 @@ def test_the_procfile_runs_under_honcho(make_site, tmp_path):
 
     honcho.terminate()
     honcho.wait(30)
-    wait_for(lambda: not any(is_alive(child) for child in children), what="every process to end")
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+    assert are_gone(children)
