@@ -1,11 +1,12 @@
 """The two baselines, with the same FFmpeg and rungs as Onereel. Each returns its rungs' files by name."""
 
+from functools import cache, partial
 from pathlib import Path
 
 from bench.ffmpeg import Probe, ffmpeg, probe
-from media.filters import LUT, corrections
-from media.plan import Picture, Plan, Rung
-from media.tonemap import cube
+from media.light import to_bt709
+from media.plan import Colour, Plan, Rung
+from media.tonemap import LUT, tabulate
 
 AAC = "-c:a aac -b:a 128k -ac 2"
 STREAMS = "-map 0:v:0 -map 0:a:0? -map_metadata -1"
@@ -48,14 +49,22 @@ def peertube_copies(source: Probe) -> bool:
 
 
 def picture(plan: Plan, rung: Rung, folder: Path, scaler: str = "bicubic") -> str:
-    """FFmpeg's default scaler. HDR gets Onereel's own tone mapping, after scaling, where it costs least."""
+    """FFmpeg's default scaler. HDR is then given Onereel's colours, by a table that maps every pixel."""
     scale = f"scale={rung.width}:{rung.height}:flags={scaler}"
     colour = plan.picture.colour
     if not colour.needs_mapping:
         return f"{scale},format=yuv420p"
-    (folder / LUT).write_text(cube(colour))
-    mapping = corrections(Picture(0, rung.width, rung.height, colour=colour), rung)
-    return ",".join([scale, *mapping]).replace(LUT, str(folder / LUT))
+    (folder / LUT).write_text(_cube(colour))
+    return (
+        f"{scale}:in_color_matrix={colour.matrix},format=gbrp16le,lut3d={folder / LUT},"
+        "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+        "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709,sidedata=delete"
+    )
+
+
+@cache
+def _cube(colour: Colour) -> str:
+    return tabulate(partial(to_bt709, colour))
 
 
 def _veryfast(plan: Plan, rung: Rung, filters: str) -> str:

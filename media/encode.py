@@ -9,11 +9,10 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from media.errors import EncodeFailed, MediaError
-from media.filters import LUT
 from media.lanes import Lane
 from media.plan import Plan, Rendition, Sound
 from media.segments import Closed, writing
-from media.tonemap import cube
+from media.tonemap import LUT, cube
 
 MAX_WAITING = 16  # segments of one lane in scratch; past that, its FFmpeg waits for the caller
 SOUND_PER_SPAN = 24 * 3600  # seconds, over all tracks: about ten minutes of work

@@ -6,9 +6,9 @@ from itertools import zip_longest
 
 from media.plan import Picture, Plan, Rung, Sound, Take
 from media.survey import JUMPY
+from media.tonemap import tone_filters
 from media.x264 import SCALER
 
-LUT = "tones.cube"
 MPEG_CLOCK = 2**33 / 90000  # seconds until it wraps
 TIE_BREAK = 0.0015  # seconds; frames halfway between two of the timeline's must all round the same way
 LOST_ENDING = 2.0  # seconds that may fail to decode at a stream's end, as in a file that was cut off
@@ -23,10 +23,7 @@ def picture_graph(
     """
     picture = plan.picture
     chain = [] if picture.still else [*_timing(plan, take, lead_in), *_thin(plan, rungs[0])]
-    if plan.rungs[0].copied:
-        chain += [*corrections(picture, plan.rungs[0]), *_shrink(picture, rungs[0])]
-    else:
-        chain += corrections(picture, rungs[0])
+    chain += _corrections(picture, rungs[0])
     inlet = "0:v" if picture.stream is None else f"0:{stream_specifier(plan, picture.stream)}"
     graph = []
     # Each rung is scaled from the one above it, which is far cheaper than from the source.
@@ -41,7 +38,7 @@ def picture_graph(
         ]
         inlet = f"down{number}"
         chain = _thin(plan, below) if below.step > rung.step else []
-        chain += _shrink(picture, below)
+        chain += _shrink(picture, below.width, below.height)
     return ";".join(graph)
 
 
@@ -111,31 +108,38 @@ def _steady(plan: Plan, take: Take, rung: Rung, segments: range, *, from_start: 
     return [f"fps={rate}:eof_action=pass{start}", f"tpad=stop={padding}:stop_mode=clone", trim]
 
 
-def corrections(picture: Picture, rung: Rung) -> list[str]:
-    """Upright, square, limited-range 4:2:0 at the rung's size. Scaling comes first, to cheapen the rest."""
+def _corrections(picture: Picture, rung: Rung) -> list[str]:
+    """Upright, square, limited-range 4:2:0 at the rung's size. What is dear waits until it is smaller."""
     colour = picture.colour
-    size = (rung.height, rung.width) if picture.sideways else (rung.width, rung.height)
     reading = f"in_color_matrix={colour.matrix}:in_range={'pc' if colour.full_range else 'tv'}"
     if colour.matrix == "rgb":
         reading = "in_range=pc"
-    writing = f"out_color_matrix={colour.output_matrix}:out_range=tv"
-    if colour.needs_mapping or colour.alpha:
-        chain = _fit(picture, *size, reading, "gbrap" if colour.alpha else "gbrp16le")
-        chain += ["premultiply=inplace=1"] if colour.alpha else []  # over black
-        chain += [f"lut3d={LUT}"] if colour.needs_mapping else []
-        chain += [f"scale={writing}", "format=yuv420p"]
+    writing = f"out_color_matrix={colour.working_matrix}:out_range=tv"
+    pixels = "yuv420p10le" if colour.needs_mapping else "yuv420p"
+    # Most sources pass through this untouched. The rest come out in a form that either scaler takes.
+    own = (max(2, picture.width // 2 * 2), max(2, picture.height // 2 * 2))
+    if colour.alpha:
+        chain = _fit(picture, *own, reading, "gbrap")
+        chain += ["premultiply=inplace=1", f"scale={writing}", f"format={pixels}"]  # over black
     else:
-        chain = _fit(picture, *size, f"{reading}:{writing}", "yuv420p")
-    matrix = "smpte170m" if colour.output_matrix == "bt601" else "bt709"
-    tags = f"setparams=field_mode=prog:range=tv:colorspace={matrix}:color_primaries=bt709:color_trc=bt709"
+        chain = _fit(picture, *own, f"{reading}:{writing}", pixels)
+    size = (rung.height, rung.width) if picture.sideways else (rung.width, rung.height)
+    chain += [_tags(colour.working_matrix), *(_shrink(picture, *size) if size != own else ["setsar=1"])]
+    if colour.needs_mapping:
+        chain += [tone_filters(colour, *size), _tags(colour.output_matrix)]
     # Side data would carry HDR metadata and the like into the output.
-    return [*chain, *picture.turns, "setsar=1", tags, "sidedata=delete"]
+    return [*chain, *picture.turns, "sidedata=delete"]
 
 
-def _shrink(picture: Picture, rung: Rung) -> list[str]:
-    """From a larger rung, so with nothing left to correct."""
-    kernel = "filter" if picture.scaler == "zscale" else "flags"
-    return [f"{picture.scaler}={rung.width}:{rung.height}:{kernel}={SCALER}", "setsar=1"]
+def _tags(matrix: str) -> str:
+    space = {"bt601": "smpte170m", "bt709": "bt709", "bt2020": "bt2020nc"}[matrix]
+    return f"setparams=field_mode=prog:range=tv:colorspace={space}:color_primaries=bt709:color_trc=bt709"
+
+
+def _shrink(picture: Picture, width: int, height: int) -> list[str]:
+    """The range is stated, or FFmpeg 7 and later would change it to suit a filter further on."""
+    options = f"filter={SCALER}:range=tv" if picture.scaler == "zscale" else f"flags={SCALER}:out_range=tv"
+    return [f"{picture.scaler}={width}:{height}:{options}", "setsar=1"]
 
 
 def _fit(picture: Picture, width: int, height: int, options: str, pixels: str | None = None) -> list[str]:

@@ -67,6 +67,11 @@ class Colour(Struct, frozen=True):
         """Every player knows both, and converting between them would cost time and precision."""
         return "bt601" if self.matrix == "bt601" and not self.needs_mapping else "bt709"
 
+    @property
+    def working_matrix(self) -> Literal["bt601", "bt709", "bt2020"]:
+        """The one that it is scaled in. Tone mapping, which comes after, changes it at no cost."""
+        return "bt2020" if self.matrix == "bt2020" and self.needs_mapping else self.output_matrix
+
 
 class Picture(Struct, frozen=True):
     """The source's picture, and what it takes to show it as a desktop player would."""
@@ -82,9 +87,7 @@ class Picture(Struct, frozen=True):
     still: bool = False
     decoder: str | None = None  # where FFmpeg's first choice will not do
     decode_cost: float = 1.0  # for a pixel, against ordinary H.264
-    scaler: Literal["scale", "zscale"] = (
-        "scale"  # from rung to rung; zscale is quicker, but not in every build
-    )
+    scaler: Literal["scale", "zscale"] = "scale"  # zscale is quicker, but not in every build
 
     @property
     def sideways(self) -> bool:

@@ -1,67 +1,82 @@
-"""HDR and wide-gamut colour to BT.709, as a look-up table for FFmpeg's `lut3d`.
+"""Tone mapping in FFmpeg, by look-up tables.
 
-A table gives the same picture on every FFmpeg build, with or without zimg, and is much faster than either
-of FFmpeg's own ways, which work each pixel out in floating point.
+Tables give the same picture on every build, with or without zimg, and are much faster than FFmpeg's own
+ways, which work each pixel out in floating point.
+
+The 3D table is still the dear part, and 4:2:0 has only one colour for every four pixels. So it is applied
+at the chroma's size, where it gives both chroma planes, and how much brighter that colour comes out than a
+grey of the same luma. Each pixel's luma is then mapped as that grey's, plus the difference.
 """
 
-import math
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import product
 
+from media.light import RGB, to_bt709
 from media.plan import Colour
 
+LUT = "tones.cube"
 POINTS = 33
-REFERENCE_WHITE = 203  # cd/m², ITU-R BT.2408
-PEAK = 1000 / REFERENCE_WHITE  # HLG's nominal display, and what most PQ video is graded for
-KNEE = 0.4  # of reference white; darker tones, faces among them, are left as they are
-GAMMA = 2.4  # BT.1886
+LEVELS = [point / (POINTS - 1) for point in range(POINTS)]
+WEIGHTS = {"bt709": (0.2126, 0.7152, 0.0722), "bt2020": (0.2627, 0.678, 0.0593)}  # of R', G' and B' in luma
+# The difference has 9 bits, in half steps of the output's luma. It is nearly always small, but colours far
+# outside BT.709 come out up to 172 steps darker than their grey, and 42 brighter.
+NO_DIFFERENCE = 384
 
-TO_BT709 = {
-    "bt709": ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)),
-    "bt2020": ((1.6605, -0.5876, -0.0728), (-0.1246, 1.1329, -0.0083), (-0.0182, -0.1006, 1.1187)),
-    "p3": ((1.2249, -0.2249, 0.0), (-0.0421, 1.0421, 0.0), (-0.0196, -0.0786, 1.0983)),
-}
+
+def tone_filters(colour: Colour, width: int, height: int) -> str:
+    """From 10-bit 4:2:0 with square pixels to BT.709 in 8 bits. FFmpeg's folder must hold `LUT`."""
+    as_is = "in_range=pc:out_range=pc"
+    greys = [(64 + 876 * level, 16 + 219 * grey) for level, grey in zip(LEVELS, _greys(colour), strict=True)]
+    luma = f"clip({_curve(greys)}+(y-{NO_DIFFERENCE})/2,16,235)+0.5"
+    return (
+        # Where FFmpeg 5 joins planes it forgets when the last frame ends, so a repeat marks that moment.
+        "tpad=stop=1:stop_mode=clone,format=yuv420p10le,split[whole][half];"
+        f"[half]scale={width // 2}:{height // 2}:flags=area:in_color_matrix={colour.working_matrix},"
+        f"format=gbrp16le,lut3d={LUT},extractplanes=r+g+b[r][g][b];"
+        f"[r]scale={width}:{height}:flags=bilinear:{as_is},format=gray9le[difference];"
+        f"[g]scale={as_is},format=gray[cb];[b]scale={as_is},format=gray[cr];"
+        f"[whole]extractplanes=y[grey];[grey][difference]lut2=d=8:c0='{luma}'[luma];"
+        "[luma][cb][cr]mergeplanes=map1s=1:map2s=2:format=yuv420p"
+    )
 
 
 @cache
 def cube(colour: Colour) -> str:
-    """The table, in the .cube format, from the source's R'G'B' to BT.709's."""
-    decode = {"pq": _pq, "hlg": _hlg, "sdr": _sdr}[colour.transfer]
-    levels = [decode(point / (POINTS - 1)) for point in range(POINTS)]
-    rows = [_map(colour, red, green, blue) for blue in levels for green in levels for red in levels]
-    return f"LUT_3D_SIZE {POINTS}\n" + "".join(rows)
+    """The 3D table, from the source's R'G'B' to the difference, Cb and Cr."""
+    return tabulate(partial(_planes, colour, _greys(colour)))
 
 
-def _map(colour: Colour, red: float, green: float, blue: float) -> str:
-    gain = 1.0
-    if colour.transfer == "hlg":  # BT.2100's OOTF, from scene light to display light
-        gain = PEAK * (0.2627 * red + 0.678 * green + 0.0593 * blue) ** 0.2
-    light = [gain * (r * red + g * green + b * blue) for r, g, b in TO_BT709[colour.gamut]]
-    brightest = max(light)
-    # One factor for all three channels keeps the hue.
-    scale = _roll_off(brightest) / brightest if colour.transfer != "sdr" and brightest > KNEE else 1.0
-    red, green, blue = (min(1.0, scale * value) ** (1 / GAMMA) if value > 0 else 0.0 for value in light)
-    return f"{red:.4f} {green:.4f} {blue:.4f}\n"
+def tabulate(mapping: Callable[[RGB], RGB]) -> str:
+    """In the .cube format, where red changes fastest."""
+    rows = (mapping((red, green, blue)) for blue, green, red in product(LEVELS, repeat=3))
+    return f"LUT_3D_SIZE {POINTS}\n" + "".join(f"{r:.5f} {g:.5f} {b:.5f}\n" for r, g, b in rows)
 
 
-def _roll_off(light: float) -> float:
-    """Reinhard's curve above the knee: it leaves with a slope of 1 and reaches white at the peak."""
-    excess, span = (light - KNEE) / (1 - KNEE), (PEAK - KNEE) / (1 - KNEE)
-    return min(1.0, KNEE + (1 - KNEE) * excess * (1 + excess / span**2) / (1 + excess))
+def _planes(colour: Colour, greys: Sequence[float], signal: RGB) -> RGB:
+    red, _, blue = shown = to_bt709(colour, signal)
+    luma, (of_red, _, of_blue) = _luma("bt709", shown), WEIGHTS["bt709"]
+    place = _luma(colour.working_matrix, signal) * (POINTS - 1)
+    below = min(int(place), POINTS - 2)
+    grey = greys[below] + (place - below) * (greys[below + 1] - greys[below])
+    cb, cr = 112 * (blue - luma) / (1 - of_blue), 112 * (red - luma) / (1 - of_red)
+    # Resizing cuts off the low bits, and a plain conversion divides. The hundredth offsets rounding down.
+    return (NO_DIFFERENCE + 2 * 219 * (luma - grey)) / 512, (128.01 + cb) / 255, (128.01 + cr) / 255
 
 
-def _sdr(signal: float) -> float:
-    return math.pow(signal, GAMMA)
+def _greys(colour: Colour) -> list[float]:
+    return [_luma("bt709", to_bt709(colour, (level, level, level))) for level in LEVELS]
 
 
-def _pq(signal: float) -> float:
-    """SMPTE ST 2084, in units of reference white."""
-    root = math.pow(signal, 1 / 78.84375)
-    ratio = max(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)
-    return 10000 / REFERENCE_WHITE * math.pow(ratio, 1 / 0.1593017578125)
+def _luma(matrix: str, signal: RGB) -> float:
+    (of_red, of_green, of_blue), (red, green, blue) = WEIGHTS[matrix], signal
+    return of_red * red + of_green * green + of_blue * blue
 
 
-def _hlg(signal: float) -> float:
-    """BT.2100's inverse OETF."""
-    if signal <= 0.5:
-        return signal**2 / 3
-    return (math.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
+def _curve(points: Sequence[tuple[float, float]]) -> str:
+    """An expression in `x` that joins the points. It bisects: FFmpeg works it out half a million times."""
+    if len(points) == 2:
+        (x0, y0), (x1, y1) = points
+        return f"({y0:.3f}+(x-{x0:g})*{(y1 - y0) / (x1 - x0):.5f})"
+    middle = len(points) // 2
+    return f"if(lt(x,{points[middle][0]:g}),{_curve(points[: middle + 1])},{_curve(points[middle:])})"
