@@ -14,11 +14,11 @@ WINDOW = 640, 360
 FLAGS = ["--disable-gpu", "--disable-quic", "--autoplay-policy=no-user-gesture-required"]
 WATCH = """async (seconds) => {
   const video = document.querySelector("video");
+  document.body.style.visibility = "hidden"; // It is still decoded, but drawing it would slow the encode.
   const next = (name) => new Promise((resolve) => video.addEventListener(name, resolve, { once: true }));
   const after = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
   if (!(await Promise.race([next("playing"), after(300)]))) throw new Error("It never began to play.");
   const playingAt = Date.now();
-  document.body.style.visibility = "hidden"; // It is still decoded, but drawing it would slow the encode.
   let stalls = 0;
   video.addEventListener("waiting", () => stalls++);
   await Promise.race([next("ended"), after(seconds)]);

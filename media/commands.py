@@ -1,6 +1,5 @@
 """FFmpeg's command lines. Every rendition leaves as an FLV stream on a pipe of its own."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,10 +10,10 @@ from media.flv import HEADROOM
 from media.plan import Plan, Rendition, Rung, Sound, Take
 from media.probe import ANALYSIS
 from media.runner import FFMPEG, Command, Reader
+from media.threads import decoder_threads
 from media.x264 import SCALER, x264_arguments
 
 AAC = ("-c:a", "aac", "-aac_coder", "fast", "-b:a", "128k")
-DECODER_THREADS = 4  # at most: each holds frames of its own
 BACKGROUND = "0x1c1f26"
 # Bare streams have no timestamps to seek by.
 UNSEEKABLE = ("h264", "hevc", "mpegvideo", "m4v", "obu", "gif", "apng")
@@ -95,7 +94,7 @@ def _picture_input(plan: Plan, source: Path, job: Job) -> list[str]:
         # The frames before the seek's target are kept: the last of them may still be on screen.
         seek = ["-noaccurate_seek", "-ss", f"{lead_in - plan.seconds(job.take.frame):.3f}"]
     return [
-        *("-threads", str(min(os.cpu_count() or 1, DECODER_THREADS))),
+        *("-threads", str(decoder_threads(picture.width * picture.height))),
         "-noautorotate",  # the graph turns the picture once it is smaller
         *("-reinit_filter", "0"),  # a new graph, at a change of size, would lose count of the frames
         *(("-c:v", picture.decoder) if picture.decoder else ()),

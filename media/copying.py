@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from io import BytesIO
-from itertools import chain, repeat
 from pathlib import Path
 from typing import IO
 
@@ -16,7 +15,7 @@ from media.mp4_index import read_index
 from media.plan import AAC_FRAME, Colour, Plan
 from media.probe import Probe, Stream
 from media.runner import run
-from media.timeline import FIRST_SEGMENTS, SEGMENT
+from media.timeline import segment_lengths
 
 MAX_KEYFRAME_GAP = 10.5  # seconds: x264's default of 250 frames between keyframes, at 24 fps
 SHORTEST_SEGMENT = 0.25
@@ -53,12 +52,12 @@ def may_copy_picture(plan: Plan, header: Probe, stream: Stream) -> bool:
     )
 
 
-def copy_picture(plan: Plan, stream: Stream, source: Path) -> Plan:
+def copy_picture(plan: Plan, stream: Stream, source: Path) -> Plan | None:
     """The plan with its top rung copied and cut at the source's keyframes, if every frame allows it."""
     if abs((stream.start_time or 0) - plan.takes[0].origin) > 0.002 or not (
         index := _index(plan, stream, source)
     ):
-        return plan
+        return None
     scale = float(plan.rate / index.timescale)
     places = [(time - index.times[0]) * scale for time in index.times]
     frames = [round(place) for place in places]
@@ -70,11 +69,11 @@ def copy_picture(plan: Plan, stream: Stream, source: Path) -> Plan:
         or round(plan.takes[0].extents[stream.index].last * plan.rate) != count - 1
         or plan.seconds(plan.cuts[-1] - count) > 0.15
     ):
-        return plan
+        return None
     entry_points = [sample for sample in index.entry_points if frames[sample] == sample]
     cuts = keyframe_cuts(entry_points, count, float(plan.rate))
     if cuts is None:
-        return plan
+        return None
     reorder = max(sample - frame for sample, frame in enumerate(frames))
     return replace(
         plan, cuts=cuts, rungs=(replace(plan.rungs[0], copied=True, reorder=reorder), *plan.rungs[1:])
@@ -119,7 +118,7 @@ def keyframe_cuts(keyframes: Sequence[int], frames: int, rate: float) -> tuple[i
     shortest = SHORTEST_SEGMENT * rate
     stops = [*(frame for frame in keyframes if 0 < frame <= frames - shortest), frames]
     cuts = [0]
-    for length in chain(FIRST_SEGMENTS, repeat(SEGMENT)):
+    for length in segment_lengths():
         if cuts[-1] == frames:
             break
         soonest = min(bisect_right(stops, cuts[-1] + shortest), len(stops) - 1)

@@ -3,78 +3,79 @@
 import shutil
 import threading
 import time
-from collections.abc import Generator, Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Generator, Mapping
+from contextlib import ExitStack, closing
 from pathlib import Path
-from queue import Empty, SimpleQueue
 
 from media.errors import EncodeFailed, MediaError
-from media.lanes import Lane
-from media.plan import Plan, Rendition, Sound
+from media.lanes import Lanes
+from media.plan import Plan
+from media.preview import for_preview
+from media.progress import checkpoint, is_done, unfinished
 from media.segments import Closed, writing
 from media.tonemap import LUT, cube
 
-MAX_WAITING = 16  # segments of one lane in scratch; past that, its FFmpeg waits for the caller
 SOUND_PER_SPAN = 24 * 3600  # seconds, over all tracks: about ten minutes of work
-
-
-def is_done(plan: Plan, stored: Mapping[str, int]) -> bool:
-    return not _behind(plan, plan.renditions, stored)
-
-
-def progress(plan: Plan, stored: Mapping[str, int]) -> float:
-    """The share of the plan's work that is stored, from 0 to 1."""
-    costs = plan.costs()
-    done = sum(cost * (plan.cuts[stored.get(name, 0)] / plan.cuts[-1]) for name, cost in costs.items())
-    return done / sum(costs.values())
+# A long video's sound takes a core for a while, so it waits at this segment for the previewed picture.
+HEAD_START = 12
+GLANCE = 0.1  # seconds between looks for a viewer
 
 
 def encode_span(
-    plan: Plan, source: Path, stored: Mapping[str, int], scratch: Path, budget: float
+    plan: Plan,
+    source: Path,
+    stored: Mapping[str, int],
+    scratch: Path,
+    budget: float,
+    is_watched: Callable[[], bool] = lambda: False,
 ) -> Generator[list[Closed], None, None]:
     """Yield segments as they close, in order for each rendition, for about `budget` seconds.
 
-    A span always makes progress, and finishes any sound that it starts. Closing it ends its FFmpegs.
+    A span makes progress, and finishes any sound that it starts. Closing it ends its FFmpegs.
+
+    While the video is watched, the rungs that lead are made alone. That costs the others a decode of their
+    own, so it is not done for nobody. A viewer's arrival ends a span at once, for the next one to hurry.
     """
     deadline = time.monotonic() + budget
     made = dict(stored)
-    groups = _groups(plan, made)
-    sounds = [each for group in groups for each in group if isinstance(each, Sound)]
-    # The encoded rungs set the pace. Stopping just as they all close a segment wastes the least.
-    pace = [each for each in groups[-1] if not isinstance(each, Sound)] if groups else []
-    events: SimpleQueue[tuple[Closed, threading.Semaphore] | Exception | None] = SimpleQueue()
+    can_hurry = len({rung.leads for rung in unfinished(plan, plan.rungs, made)}) > 1
+    hurries = can_hurry and is_watched()
+    rungs = unfinished(plan, (for_preview(plan) if hurries else plan).rungs, made)
+    copied, encoded = [each for each in rungs if each.copied], [each for each in rungs if not each.copied]
+    sounds = unfinished(plan, plan.sounds, made)[: max(1, int(SOUND_PER_SPAN / plan.duration))]
+    pace = encoded or copied  # Stopping just as these all close a segment wastes the least.
+    head_start = threading.Event()
 
     with ExitStack() as cleanup:
-        folder = _prepare(plan, scratch, cleanup)
-        for group in groups:
-            _start_lane(plan, source, group, made, folder, events, cleanup)
-        running = len(groups)
-        while running:
-            arrived = [events.get()]
-            with suppress(Empty):
-                while True:
-                    arrived.append(events.get_nowait())
-            running -= arrived.count(None)
-            checkpoint = _checkpoint(pace, made)
-            if batch := [event for event in arrived if isinstance(event, tuple)]:
-                yield [closed for closed, _ in batch]
-            for closed, room in batch:
-                made[closed.segment.rendition] = closed.segment.number + 1
-                room.release()
+        lanes = cleanup.enter_context(closing(Lanes(plan, source, stored, _prepare(plan, scratch, cleanup))))
+        cleanup.callback(head_start.set)
+        lanes.start(sounds, lambda number: number < HEAD_START or head_start.wait())
+        lanes.start(copied)
+        lanes.start(encoded)
+        while lanes.running:
+            reached = checkpoint(pace, made)
+            if reached >= HEAD_START or not pace or plan.rungs[0].copied:
+                head_start.set()
+            with lanes.arrivals(GLANCE) as batch:
+                if batch:
+                    yield batch
+            made.update((closed.segment.rendition, closed.segment.number + 1) for closed in batch)
             if is_done(plan, made):
                 return
-            for event in arrived:
-                if isinstance(event, Exception):
-                    raise event
-            paused = _checkpoint(pace, made) > checkpoint or not _behind(plan, pace, made)
-            if paused and time.monotonic() >= deadline and not _behind(plan, sounds, made):
+            lanes.check()
+            has_changed = can_hurry and is_watched() != hurries
+            if has_changed and not hurries:
+                return
+            may_pause = checkpoint(pace, made) > reached or not unfinished(plan, pace, made)
+            is_due = has_changed or time.monotonic() >= deadline
+            if may_pause and is_due and not unfinished(plan, sounds, made):
                 return
 
 
 def find_faulty(plan: Plan, source: Path, stored: Mapping[str, int], scratch: Path) -> dict[str, MediaError]:
     """After a failure: the renditions that cannot make their next segment even alone."""
     faulty: dict[str, MediaError] = {}
-    for rendition in _behind(plan, plan.renditions, stored):
+    for rendition in unfinished(plan, plan.renditions, stored):
         alone = plan.without([other.name for other in plan.renditions if other != rendition])
         try:
             with closing(encode_span(alone, source, stored, scratch, budget=0)) as span:
@@ -82,24 +83,6 @@ def find_faulty(plan: Plan, source: Path, stored: Mapping[str, int], scratch: Pa
         except EncodeFailed as error:
             faulty[rendition.name] = error
     return faulty
-
-
-def _behind(plan: Plan, renditions: Sequence[Rendition], made: Mapping[str, int]) -> list[Rendition]:
-    return [each for each in renditions if made.get(each.name, 0) < plan.segment_count]
-
-
-def _checkpoint(renditions: Sequence[Rendition], made: Mapping[str, int]) -> int:
-    return min((made.get(rendition.name, 0) for rendition in renditions), default=0)
-
-
-def _groups(plan: Plan, made: Mapping[str, int]) -> list[list[Rendition]]:
-    """What each lane makes: the sounds, the copied rung and the encoded rungs, as far as they are wanted."""
-    groups = [
-        _behind(plan, plan.sounds, made)[: max(1, int(SOUND_PER_SPAN / plan.duration))],
-        _behind(plan, [rung for rung in plan.rungs if rung.copied], made),
-        _behind(plan, [rung for rung in plan.rungs if not rung.copied], made),
-    ]
-    return [group for group in groups if group]
 
 
 def _prepare(plan: Plan, scratch: Path, cleanup: ExitStack) -> Path:
@@ -111,32 +94,3 @@ def _prepare(plan: Plan, scratch: Path, cleanup: ExitStack) -> Path:
         if plan.picture.colour.needs_mapping:
             (folder / LUT).write_text(cube(plan.picture.colour))
     return folder
-
-
-def _start_lane(
-    plan: Plan,
-    source: Path,
-    renditions: Sequence[Rendition],
-    stored: Mapping[str, int],
-    folder: Path,
-    events: SimpleQueue[tuple[Closed, threading.Semaphore] | Exception | None],
-    cleanup: ExitStack,
-) -> None:
-    """The lane reports each segment, with the room to free once it is taken; any error; and then None."""
-    room = threading.Semaphore(MAX_WAITING)
-
-    def deliver(closed: Closed) -> None:
-        events.put((closed, room))
-        room.acquire()
-
-    def work() -> None:
-        try:
-            lane.work()
-        except Exception as error:
-            events.put(error)
-        events.put(None)
-
-    lane = Lane(plan, source, renditions, stored, folder, deliver)
-    cleanup.callback(room.release, len(renditions))
-    cleanup.callback(lane.stop)
-    threading.Thread(target=work, daemon=True).start()

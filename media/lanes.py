@@ -1,112 +1,70 @@
-"""A lane makes some renditions with one FFmpeg after another. Up to three run side by side."""
+"""Running lanes side by side, each in a thread, and gathering their segments in the caller's."""
 
 import threading
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from queue import Empty, SimpleQueue
 
-from msgspec.structs import replace
-
-from media.commands import Job, encode_command
-from media.cutter import Overshot, cut_picture, cut_sound, write_cut
-from media.errors import MediaError
-from media.flv import Coded, read_flv
-from media.plan import Plan, Rendition, Rung, Sound
-from media.runner import Run
+from media.lane import Lane
+from media.plan import Plan, Rendition
 from media.segments import Closed
 
-MAX_JOB_SEGMENTS = 150  # bounds the command line, which lists their starts, and the frames that fill a pause
+MAX_WAITING = 16  # segments of one lane in scratch; past that, its FFmpeg waits for the caller
 
 
-def next_job(plan: Plan, renditions: Iterable[Rendition], made: Mapping[str, int]) -> Job | None:
-    """The run that continues these renditions from the one furthest behind."""
-    behind = tuple(each for each in renditions if made.get(each.name, 0) < plan.segment_count)
-    if not behind:
-        return None
-    start = min(made.get(rendition.name, 0) for rendition in behind)
-    bounds = [*(bisect_left(plan.cuts, take.frame) for take in plan.takes), plan.segment_count]
-    place = bisect_left(bounds, start + 1) - 1
-    if isinstance(behind[0], Sound):  # a seam would be heard, so sound always starts over with its take
-        return Job(behind, plan.takes[place], range(bounds[place], bounds[place + 1]))
-    return Job(behind, plan.takes[place], range(start, min(start + MAX_JOB_SEGMENTS, bounds[place + 1])))
+class Lanes:
+    def __init__(self, plan: Plan, source: Path, stored: Mapping[str, int], scratch: Path) -> None:
+        self.running = 0
+        self._plan, self._source, self._stored, self._scratch = plan, source, stored, scratch
+        # A lane reports each segment, with the room to free once it is taken; any error; and then None.
+        self._events: SimpleQueue[tuple[Closed, threading.Semaphore] | Exception | None] = SimpleQueue()
+        self._errors: list[Exception] = []
+        self._cleanup = ExitStack()
 
+    def start(self, renditions: Sequence[Rendition], gate: Callable[[int], object] = lambda _: None) -> None:
+        """`gate` gets each segment's number once it is made, and may block to hold the lane back."""
+        if not renditions:
+            return
+        room = threading.Semaphore(MAX_WAITING)
 
-class Lane:
-    """Runs in a thread, and passes each new segment to `deliver`, which may block to hold FFmpeg back."""
+        def deliver(closed: Closed) -> None:
+            self._events.put((closed, room))
+            room.acquire()
+            gate(closed.segment.number)
 
-    def __init__(
-        self,
-        plan: Plan,
-        source: Path,
-        renditions: Iterable[Rendition],
-        stored: Mapping[str, int],
-        scratch: Path,
-        deliver: Callable[[Closed], object],
-    ) -> None:
-        self.renditions = tuple(renditions)
-        self._plan, self._source, self._scratch, self._deliver = plan, source, scratch, deliver
-        self._made = dict(stored)
-        self._lock = threading.Lock()
-        self._run: Run | None = None
-        self._stopped = False
+        def work() -> None:
+            try:
+                lane.work()
+            except Exception as error:
+                self._events.put(error)
+            self._events.put(None)
 
-    def work(self) -> None:
-        while not self._stopped and (job := next_job(self._plan, self.renditions, self._made)):
-            while not self._attempt(job):
-                job = replace(job, rewind=job.rewind * 4 + 4)
+        lane = Lane(self._plan, self._source, renditions, self._stored, self._scratch, deliver)
+        self._cleanup.callback(room.release, len(renditions))
+        self._cleanup.callback(lane.stop)
+        self.running += 1
+        threading.Thread(target=work, daemon=True).start()
 
-    def stop(self) -> None:
-        with self._lock:
-            self._stopped = True
-        if self._run:
-            self._run.stop()
+    @contextmanager
+    def arrivals(self, timeout: float) -> Iterator[list[Closed]]:
+        """The segments that have closed, if any do in time. They count as waiting until the block ends."""
+        events = []
+        with suppress(Empty):
+            events.append(self._events.get(timeout=timeout))
+            while True:
+                events.append(self._events.get_nowait())
+        self.running -= events.count(None)
+        self._errors += [event for event in events if isinstance(event, Exception)]
+        batch = [event for event in events if isinstance(event, tuple)]
+        yield [closed for closed, _ in batch]
+        for _, room in batch:
+            room.release()
 
-    def _attempt(self, job: Job) -> bool:
-        """False if a seek landed too late, which some containers' do: the job should start further back."""
-        for absent in job.renditions:
-            if isinstance(absent, Sound) and absent.stream not in job.take.extents:
-                self._cut(job, absent, ())
-                job = replace(job, renditions=tuple(each for each in job.renditions if each != absent))
-        if not job.renditions:
-            return True
-        unfinished = set(job.renditions)
+    def check(self) -> None:
+        """Raise the first error that has arrived."""
+        if self._errors:
+            raise self._errors[0]
 
-        def packets(pipe: IO[bytes]) -> Iterator[Coded]:
-            yield from read_flv(pipe)
-            run.check()  # a crash must not pass for the end of the track
-
-        def read(rendition: Rendition, pipe: IO[bytes]) -> None:
-            self._cut(job, rendition, packets(pipe))
-            unfinished.remove(rendition)
-            if not unfinished:  # the source may go on far past the job
-                run.stop()
-
-        readers = {each.name: partial(read, each) for each in job.renditions}
-        run = Run(encode_command(self._plan, self._source, job, readers), folder=self._scratch)
-        with self._lock:
-            if self._stopped:
-                return True
-            self._run = run
-        run.start()
-        run.wait()
-        if self._stopped or run.error is None:
-            return True
-        if isinstance(run.error, Overshot) and job.lead_in(self._plan) is not None:
-            return False
-        if isinstance(run.error, MediaError):
-            run.error.log = f"{run.log}\n{run.error.log}".strip()
-        raise run.error
-
-    def _cut(self, job: Job, rendition: Rendition, packets: Iterable[Coded]) -> None:
-        if isinstance(rendition, Rung):
-            cuts = cut_picture(self._plan, rendition, job.segments, packets)
-        else:
-            cuts = cut_sound(self._plan, rendition, job.take, job.segments, packets)
-        for cut in cuts:
-            if self._stopped:
-                return
-            if cut.number == self._made.get(rendition.name, 0):
-                self._deliver(write_cut(self._plan, rendition, cut, self._scratch))
-                self._made[rendition.name] = cut.number + 1
+    def close(self) -> None:
+        self._cleanup.close()

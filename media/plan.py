@@ -26,6 +26,7 @@ class Rung(Struct, frozen=True):
     step: int = 1  # it shows every step-th frame of the timeline
     copied: bool = False
     reorder: int = 2  # how many of its frames decoding may run ahead of display
+    leads: bool = False  # it is made ahead of the larger rungs while somebody watches
 
     @property
     def lines(self) -> int:
@@ -168,24 +169,23 @@ class Plan(Struct, frozen=True):
 
     @property
     def work(self) -> float:
-        """The expected cost of encoding, very roughly in seconds of one core."""
+        """The expected cost of encoding, roughly in seconds of one core."""
         return sum(self.costs().values())
 
     def costs(self) -> dict[str, float]:
-        """Each rendition's share of `work`. The largest encoded rung bears the decoding."""
+        """Each rendition's share of `work`."""
         frames = self.cuts[-1]
         costs = {sound.name: self.duration * (0.0005 if sound.copied else 0.008) for sound in self.sounds}
-        decoding = 0 if self.picture.still else self.picture.width * self.picture.height
-        shared = frames * decoding * self.picture.decode_cost * 1.5e-9
-        mapping = 12e-9 if self.picture.colour.needs_mapping else 0.0
-        for rung in self.rungs:
-            if rung.copied:
-                costs[rung.name] = self.duration * 0.002
-                continue
+        costs |= {rung.name: self.duration * 0.002 for rung in self.rungs if rung.copied}
+        encoded = [rung for rung in self.rungs if not rung.copied]
+        for rung in encoded:
             # Small pictures have more detail in each pixel, which the constant stands for.
             pixels = (rung.width * rung.height + 40_000) * frames / rung.step
-            costs[rung.name] = shared + pixels * (6e-9 + mapping)
-            shared = mapping = 0.0
+            is_mapped = rung is encoded[0] and self.picture.colour.needs_mapping
+            costs[rung.name] = pixels * (8.5e-9 + 5e-9 * is_mapped)
+        if encoded and not self.picture.still:  # the smallest is never behind, so it stands for the decoding
+            pixels = self.picture.width * self.picture.height * frames
+            costs[encoded[-1].name] += pixels * self.picture.decode_cost * 2.5e-9
         return costs
 
     def seconds(self, frame: int) -> float:

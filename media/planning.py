@@ -16,6 +16,7 @@ from media.facts import describe
 from media.ladder import build_ladder
 from media.picture import PLAIN, read_picture
 from media.plan import Chapter, Picture, Plan, Rung, Sound, Take
+from media.preview import choose_leads, preview_speed
 from media.probe import Probe, Stream, probe_header, ratio
 from media.shortfall import shortfall
 from media.survey import JUMPY, Survey, survey_file
@@ -39,18 +40,17 @@ def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
     survey = survey_file(source)
     header = survey.header
     tracks = choose_tracks(header, survey.packet_counts)
-    picture, rate = _pace(_picture(header, tracks), survey, tracks.video)
+    picture, rate = _rated(_picture(header, tracks), survey, tracks.video)
     takes, frames = lay_out(survey, tracks, rate)
-    ladder = _ladder(picture, rungs, rate)
     duration = float(frames / rate)
     cut_short = shortfall(source, survey, tracks, duration)
     plan = Plan(
         container=header.container,
         picture=picture,
         frame_rate=(rate.numerator, rate.denominator),
-        cuts=choose_cuts(takes, frames, rate, ladder[-1].step),
+        cuts=(0, frames),
         takes=takes,
-        rungs=ladder,
+        rungs=_ladder(picture, rungs, rate),
         sounds=_sounds(header, tracks),
         stream_ids={s.index: s.id for s in tracks.timed if s.id} if header.container in JUMPY else {},
         subtitles=choose_subtitles(header.streams),
@@ -59,8 +59,8 @@ def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
         facts=describe(header, tracks, picture, rate, duration),
     )
     if tracks.video and not cut_short and may_copy_picture(plan, header, tracks.video):
-        return copy_picture(plan, tracks.video, source)
-    return plan
+        return copy_picture(plan, tracks.video, source) or _paced(plan)
+    return _paced(plan)
 
 
 def fingerprint(plan: Plan) -> str:
@@ -96,6 +96,13 @@ def estimate_work(source: str, rungs: Sequence[int]) -> float | None:
     return plan.work
 
 
+def _paced(plan: Plan) -> Plan:
+    """With every rung encoded, in an order and in segments that let a viewer start at once."""
+    plan = choose_leads(plan)
+    cuts = choose_cuts(plan.takes, plan.cuts[-1], plan.rate, plan.rungs[-1].step, preview_speed(plan))
+    return replace(plan, cuts=cuts)
+
+
 def _picture(header: Probe, tracks: Tracks) -> Picture:
     shown = tracks.video or tracks.cover
     if shown is None:
@@ -103,7 +110,7 @@ def _picture(header: Probe, tracks: Tracks) -> Picture:
     return read_picture(shown, header.program_version.configuration, still=tracks.video is None)
 
 
-def _pace(picture: Picture, survey: Survey, video: Stream | None) -> tuple[Picture, Fraction]:
+def _rated(picture: Picture, survey: Survey, video: Stream | None) -> tuple[Picture, Fraction]:
     """The picture with its own rate, if it keeps one, and the timeline's rate."""
     if video is None:
         return picture, Fraction(MIN_RATE)

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -140,16 +140,6 @@ def caption_playlist(duration: float, uri: str) -> str:
             "#EXT-X-ENDLIST",
         ]
     )
-
-
-def preview_renditions(plan: Plan, stored: Mapping[str, int]) -> tuple[str, ...]:
-    """What to offer while the video is processed: nothing until all of it can play.
-
-    A copied rung is far ahead of the encoded ones, and a player that switched down would lose its place.
-    """
-    rungs = [rung for rung in plan.rungs if rung.copied] or plan.rungs
-    names = (*(rung.name for rung in rungs), *(sound.name for sound in plan.sounds))
-    return names if rungs and all(stored.get(name) for name in names) else ()
 
 
 def _playlist(lines: Iterable[str]) -> str:

@@ -1,9 +1,9 @@
 """Laying the source out on one steady timeline: its frame rate, its takes and its cuts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import chain, pairwise, repeat
+from itertools import pairwise
 from statistics import median
 
 from media.errors import Refused
@@ -18,9 +18,9 @@ STANDARD_RATES = (
     *(Fraction(rate) for rate in (10, 12, 15, 20, 24, 25, 30, 48, 50, 60)),
     *(Fraction(rate * 1000, 1001) for rate in (15, 24, 30, 48, 60)),
 )
-# Seconds. Short segments let playback start at once, but each costs a keyframe. At 1.15 times real time,
-# each of these is made before those ahead of it have been watched.
-FIRST_SEGMENTS = (2, 2, 2.5, 2.5, 3, 3, 3.5, 4, 4.5, 5, 5.5)
+FIRST_SEGMENT = 2  # seconds
+# Times real time. Under the least a viewer is bound to wait, and past the most there is little to save.
+LEAST_SPEED, MOST_SPEED = 1.15, 2
 SEGMENT = 6
 LONGEST_SEGMENT = 6.4  # still rounds to a target duration of 6
 SLIGHT = 0.1  # seconds of sound before the first picture that are not worth a frozen frame
@@ -108,9 +108,22 @@ def _start(stream: Stream, trace: Trace, survey: Survey) -> float:
     return trace.start
 
 
-def choose_cuts(takes: Sequence[Take], frames: int, rate: Fraction, step: int) -> tuple[int, ...]:
+def segment_lengths(speed: float = MOST_SPEED) -> Iterator[float]:
+    """In seconds. Short segments let playback start at once, but each costs a keyframe.
+
+    So each is the longest that an encode at this speed makes before those ahead of it have been watched.
+    """
+    gain, made = min(max(LEAST_SPEED, speed), MOST_SPEED) - 1, 0.0
+    while True:
+        yield (length := min(SEGMENT, FIRST_SEGMENT + gain * made))
+        made += length
+
+
+def choose_cuts(
+    takes: Sequence[Take], frames: int, rate: Fraction, step: int, speed: float
+) -> tuple[int, ...]:
     """Where segments start: at each take, and otherwise on frames that every rung shows."""
-    lengths = chain(FIRST_SEGMENTS, repeat(SEGMENT))
+    lengths = segment_lengths(speed)
     cuts = [0]
     for end in (*(take.frame for take in takes[1:]), frames):
         for length in lengths:

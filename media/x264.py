@@ -3,20 +3,26 @@
 They aim at the quality and size of x264's `medium` at CRF 23. `python -m bench.ladder` holds them to it.
 """
 
-import os
 from fractions import Fraction
 
 from media.plan import Rung
+from media.threads import encoder_threads
 
 # Keeps more detail than bicubic, for less time than the encoder would need to make up the difference.
 SCALER = "lanczos"
 # By the most pixels that each applies to. The scaler's advantage grows with each step down the ladder.
-CRF = {256 * 144: 24.2, 426 * 240: 23.8, 640 * 360: 23.2, 854 * 480: 22.6, 1280 * 720: 22.1}
+CRF = {
+    256 * 144: 24.2,
+    426 * 240: 23.8,
+    640 * 360: 23.2,
+    854 * 480: 22.6,
+    1280 * 720: 22.1,
+    1920 * 1080: 21.7,
+}
 LARGE_CRF = 21.3
 # x264 gives each frame less when there are more of them, and more steeply with a low `qcomp`.
 HIGH_RATE_BONUS = 1
-# Each holds frames of its own, and a container may see far more cores than it is allowed to use.
-MAX_THREADS = 4
+HALF_RATE_BONUS = 1.5  # a frame that also stands for a dropped one is on screen for twice as long
 
 # Changes to the `veryfast` preset.
 TUNING = (
@@ -41,12 +47,12 @@ def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
     """The encoder's options for a rung that shows `rate` frames a second."""
     pixels = rung.width * rung.height
     crf = next((crf for most, crf in CRF.items() if pixels <= most), LARGE_CRF)
-    crf -= HIGH_RATE_BONUS if rate > 31 else 0
+    crf -= HIGH_RATE_BONUS if rate > 31 else HALF_RATE_BONUS if rung.step > 1 else 0
     ceiling = peak_bit_rate(pixels, rate)
     return [
         *("-c:v", "libx264", "-preset", "veryfast", "-profile:v", "high", "-crf", f"{crf:g}"),
         *("-maxrate", str(ceiling), "-bufsize", str(2 * ceiling)),
-        *("-threads", str(min(os.cpu_count() or 1, MAX_THREADS))),
+        *("-threads", str(encoder_threads(pixels))),
         *("-x264-params", ":".join([*TUNING, LARGE_GROUP if pixels > max(CRF) else GROUP])),
     ]
 

@@ -4,19 +4,21 @@ import logging
 import shutil
 import time
 from contextlib import closing
+from functools import partial
 
 import msgspec
 
-from media.encode import encode_span, find_faulty, is_done, progress
+from media.encode import encode_span, find_faulty
 from media.errors import EncodeFailed, Refused
 from media.planning import fingerprint, make_plan
-from media.playlists import preview_renditions
+from media.preview import preview_renditions
+from media.progress import is_done, progress
 from media.segments import Closed
 from models.fields import now
 from models.streams import Stream, discard_draft
 from models.videos import Video
 from storage.base import OutOfTime
-from tasks import disk
+from tasks import audience, disk
 from tasks.failures import log_error, skip
 from tasks.job import Job
 
@@ -58,7 +60,9 @@ def encode_next_span(job: Job) -> bool:
     """Say whether the plan is done."""
     stored = job.draft.checkpoint()
     shutil.rmtree(job.folder("span"))
-    span = encode_span(job.plan, job.source(), dict(stored), job.folder("span"), job.settings.span_budget)
+    is_watched = partial(audience.has_viewer, job.attempt.video_id)
+    budget = job.settings.span_budget
+    span = encode_span(job.plan, job.source(), dict(stored), job.folder("span"), budget, is_watched)
     try:
         with closing(span):
             for batch in span:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from media.copying import keyframe_cuts
 from media.mp4_index import read_index
 from media.planning import make_plan
-from media.playlists import preview_renditions
+from media.preview import preview_renditions
 from tests.support.clips import ffmpeg, make_clip
 from tests.support.streams import beeping, numbered
 

@@ -11,9 +11,11 @@ import msgspec
 import psutil
 import pytest
 
-from media.encode import MAX_WAITING, encode_span, find_faulty, is_done, progress
+from media.encode import encode_span, find_faulty
 from media.errors import EncodeFailed, WriteFailed
+from media.lanes import MAX_WAITING
 from media.planning import make_plan
+from media.progress import is_done, progress
 from tests.support.clips import make_clip
 from tests.support.streams import Stream, beeping, numbered
 

@@ -10,7 +10,6 @@ from media.playlists import (
     master_playlist,
     measure,
     media_playlist,
-    preview_renditions,
 )
 from media.segments import Segment
 
@@ -73,8 +72,3 @@ def test_a_growing_playlist_starts_at_the_beginning_and_keeps_its_target():
 def test_a_caption_file_is_one_segment():
     playlist = m3u8.loads(caption_playlist(12.5, "en.vtt"))
     assert (playlist.target_duration, playlist.segments.uri) == (13, ["en.vtt"])
-
-
-def test_a_preview_waits_for_every_rendition():
-    assert preview_renditions(PLAN, dict.fromkeys(["1080p", "480p", "144p"], 1)) == ()
-    assert preview_renditions(PLAN, dict.fromkeys(KILOBYTES, 1)) == tuple(KILOBYTES)

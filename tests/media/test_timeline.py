@@ -1,14 +1,14 @@
 """Frame rates, timestamps and the sync of sound, judged by what is decoded."""
 
 from fractions import Fraction
-from itertools import pairwise
+from itertools import accumulate, islice, pairwise
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from media.plan import Take
-from media.timeline import choose_cuts, source_rate, timeline_rate
+from media.timeline import choose_cuts, segment_lengths, source_rate, timeline_rate
 from tests.support.streams import beeping, flashing, numbered
 
 X264 = "-c:v libx264 -preset veryfast"
@@ -39,13 +39,25 @@ def test_any_timestamps_give_a_sensible_rate(times, stated):
 
 @settings(derandomize=True, deadline=None)
 @given(
-    st.lists(st.integers(3, 5000), min_size=1, max_size=4), st.sampled_from([10, 25, 60]), st.integers(1, 2)
+    st.lists(st.integers(3, 5000), min_size=1, max_size=4),
+    st.sampled_from([10, 25, 60]),
+    st.integers(1, 2),
+    st.floats(0.1, 10),
 )
-def test_cuts_fall_on_takes_and_give_every_rung_a_frame(lengths, rate, step):
+def test_cuts_fall_on_takes_and_give_every_rung_a_frame(lengths, rate, step, speed):
     starts = [sum(lengths[:count]) for count in range(len(lengths))]
-    cuts = choose_cuts([Take(start, 0, {}) for start in starts], sum(lengths), Fraction(rate), step)
+    cuts = choose_cuts([Take(start, 0, {}) for start in starts], sum(lengths), Fraction(rate), step, speed)
     assert {*starts, sum(lengths)} <= set(cuts)
     assert all(step <= end - start <= 6.4 * rate for start, end in pairwise(cuts))
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.floats(1.15, 10))
+def test_each_segment_is_made_before_the_viewer_gets_to_it(speed):
+    ends = list(accumulate(islice(segment_lengths(speed), 20)))
+    starts_playing = ends[0] / speed
+    assert all(end / speed <= starts_playing + start + 1e-9 for start, end in pairwise(ends))
+    assert (ends[0], ends[-1] - ends[-2]) == pytest.approx((2, 6))
 
 
 @pytest.mark.parametrize(("rate", "container"), [(50, "mp4"), (120, "matroska")])
@@ -59,7 +71,7 @@ def test_high_rates_are_thinned_evenly(make, publish, rate, container):
 def test_a_slideshow_holds_each_picture_across_spans(make, publish):
     source = make(f"{numbered(15, 0.2)} {X264}")
     stream = publish(source)
-    stream.forget(3)
+    stream.forget(2)
     assert stream.finish(source).numbers() == [0] * 50 + [1] * 50 + [2] * 50
 
 
@@ -96,7 +108,7 @@ def test_a_tiny_clip_plays(make, publish, frames):
 def test_spans_join_frame_for_frame_in_any_container(make, publish, encoding, container):
     source = make(f"{numbered(11)} {encoding}", container)
     stream = publish(source, rungs=(36,))
-    stream.forget(3)
+    stream.forget(2)
     assert stream.finish(source).numbers() == list(range(275))
 
 
@@ -142,7 +154,7 @@ def test_sound_stays_with_the_picture(make, publish, options, container):
 def test_the_shorter_track_is_padded(make, publish, picture, sound):
     source = make(f"{numbered(picture)} {beeping(sound)} {X264}")
     stream = publish(source)
-    stream.forget(3)
+    stream.forget(2)
     assert stream.finish(source).numbers() == [min(frame, 25 * picture - 1) for frame in range(300)]
     assert len(stream.samples()) / 8000 == pytest.approx(12, abs=0.03)
 
@@ -185,6 +197,6 @@ def test_damage_in_the_middle_freezes_the_picture_and_keeps_the_rest_in_place(ma
     data[2 * fifth : 3 * fifth] = b"\xff" * fifth
     source.write_bytes(data)
     stream = publish(source)
-    stream.forget(3)
+    stream.forget(2)
     numbers = stream.finish(source).numbers()
     assert (numbers[:50], numbers[250:]) == (list(range(50)), list(range(250, 300)))

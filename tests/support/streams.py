@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from media.encode import encode_span, is_done
+from media.encode import encode_span
 from media.plan import Plan
 from media.planning import make_plan
 from media.playlists import master_playlist, measure, media_playlist
+from media.progress import is_done
 from tests.support.clips import ffmpeg
 
 BITS = 16
@@ -42,6 +43,7 @@ class Stream:
         """Go back to a checkpoint: so many segments of every rendition, or of each by name."""
         kept = keep.get if isinstance(keep, dict) else lambda _name, _default: keep
         self.segments = [each for each in self.segments if each.number < kept(each.rendition, 0)]
+        assert not is_done(self.plan, self.stored), "The clip is too short to leave anything to resume."
 
     def finish(self, source, budget=100):
         while not is_done(self.plan, self.stored):

@@ -88,3 +88,30 @@ def test_a_player_that_opens_the_preview_gets_every_frame(make_site, tmp_path):
     url = site.url + wait_for(first_playable)
     frames = ffmpeg(f"-live_start_index 0 -i {url} -map 0:v:0 -s 2x2 -pix_fmt gray -vsync 0 -f rawvideo -")
     assert len(frames) == 8 * 24 * 4
+
+
+@pytest.mark.parametrize("viewer", ["player", "watch page"])
+def test_the_small_rungs_of_a_slow_ladder_go_first_for_a_viewer(make_site, tmp_path, viewer):
+    rig = Rig(site := make_site(ONEREEL_RUNGS="1080,144", ONEREEL_SPAN_SECONDS=100))
+    clip = tmp_path / "clip.mp4"
+    ffmpeg("-f lavfi -i color=s=1920x1080:r=60:d=10 -c:v libx264 -preset ultrafast -pix_fmt yuvj420p", clip)
+    site.start("web")
+    video_id = rig.add(clip)
+    rig.slow()
+
+    def encoding():
+        words = [word for process in rig.encodes() for word in process.cmdline()]
+        return {word.removeprefix("title=") for word in words if word.startswith("title=")}
+
+    if viewer == "watch page":
+        wait_for(lambda: client(site).get(f"/watch/{video_id}/playback").is_success)
+    site.start("worker")
+    assert wait_for(encoding) == ({"144p"} if viewer == "watch page" else {"1080p", "144p"})
+    preview = wait_for(lambda: site.status(video_id)["preview_url"])
+    (rung,) = m3u8.loads(client(site).get(preview).text).playlists
+    wait_for(lambda: "ENDLIST" in client(site).get(urljoin(preview, rung.uri)).text)
+    assert site.sql("SELECT COUNT(*) FROM segments WHERE rendition = '1080p'")[0][0] in (0, 1)
+
+    rig.full_speed()
+    rig.completes(video_id)
+    assert (rig.frames(video_id, "1080p"), rig.frames(video_id, "144p")) == (600, 300)

@@ -9,6 +9,7 @@ from starlette.responses import RedirectResponse, Response
 from models.captions import Caption
 from models.catalog import Exposure, exposure
 from models.videos import IN_PROGRESS, Visibility, video_prefix
+from tasks.audience import note_viewer
 from tasks.services import services
 from web.delivery import playlists
 from web.delivery.files import media_type, rendered, stored_file
@@ -74,6 +75,7 @@ def _render(video_id: str, video: Exposure, name: str) -> str | None:
     if (match := IN_STREAM.fullmatch(name)) and _is_on_show(video, match[1]):
         stream_id, rendition, file = match.groups()
         if file == playlists.GROWING and rendition:
+            note_viewer(video_id)
             return playlists.growing(stream_id, rendition)
         if file == "preview.m3u8" and not rendition:
             return playlists.preview(stream_id)

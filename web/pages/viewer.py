@@ -4,6 +4,7 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
+from tasks.audience import note_viewer
 from web.descriptions import video_page
 from web.identity import is_admin
 from web.pages.playback import playback
@@ -34,7 +35,9 @@ def embed(request: Request) -> Response:
 
 @public
 def poll_playback(request: Request) -> Response:
-    state = playback(*viewable(request, request.path_params["id"]))
+    video, token = viewable(request, request.path_params["id"])
+    if not (state := playback(video, token)).source_url:  # They wait for the first picture.
+        note_viewer(video.id)
     return Response(msgspec.json.encode(state), media_type="application/json")
 
 

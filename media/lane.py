@@ -1,0 +1,116 @@
+"""A lane makes some renditions with one FFmpeg after another."""
+
+import threading
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from msgspec.structs import replace
+
+from media.commands import Job, encode_command
+from media.cutter import Overshot, cut_picture, cut_sound, write_cut
+from media.errors import MediaError
+from media.flv import Coded, read_flv
+from media.plan import Plan, Rendition, Rung, Sound
+from media.runner import Run
+from media.segments import Closed
+
+MAX_JOB_SEGMENTS = 150  # bounds the command line, which lists their starts, and the frames that fill a pause
+
+
+def next_job(plan: Plan, renditions: Iterable[Rendition], made: Mapping[str, int]) -> Job | None:
+    """The run that continues these renditions from the one furthest behind."""
+    places = {each: made.get(each.name, 0) for each in renditions}
+    if (start := min(places.values())) == plan.segment_count:
+        return None
+    # Those well ahead join in when the others reach them. A span's end may leave some one segment ahead.
+    behind = tuple(each for each, at in places.items() if at <= start + 1 and at < plan.segment_count)
+    joining = [at for each, at in places.items() if each not in behind]
+    bounds = [*(bisect_left(plan.cuts, take.frame) for take in plan.takes), plan.segment_count]
+    take = bisect_left(bounds, start + 1) - 1
+    if isinstance(behind[0], Sound):  # a seam would be heard, so sound always starts over with its take
+        sounds = tuple(each for each, at in places.items() if at < bounds[take + 1])
+        return Job(sounds, plan.takes[take], range(bounds[take], bounds[take + 1]))
+    end = min(start + MAX_JOB_SEGMENTS, bounds[take + 1], *joining)
+    return Job(behind, plan.takes[take], range(start, end))
+
+
+class Lane:
+    """Runs in a thread, and passes each new segment to `deliver`, which may block to hold FFmpeg back."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        source: Path,
+        renditions: Iterable[Rendition],
+        stored: Mapping[str, int],
+        scratch: Path,
+        deliver: Callable[[Closed], object],
+    ) -> None:
+        self.renditions = tuple(renditions)
+        self._plan, self._source, self._scratch, self._deliver = plan, source, scratch, deliver
+        self._made = dict(stored)
+        self._lock = threading.Lock()
+        self._run: Run | None = None
+        self._stopped = False
+
+    def work(self) -> None:
+        while not self._stopped and (job := next_job(self._plan, self.renditions, self._made)):
+            while not self._attempt(job):
+                job = replace(job, rewind=job.rewind * 4 + 4)
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+        if self._run:
+            self._run.stop()
+
+    def _attempt(self, job: Job) -> bool:
+        """False if a seek landed too late, which some containers' do: the job should start further back."""
+        for absent in job.renditions:
+            if isinstance(absent, Sound) and absent.stream not in job.take.extents:
+                self._cut(job, absent, ())
+                job = replace(job, renditions=tuple(each for each in job.renditions if each != absent))
+        if not job.renditions:
+            return True
+        unfinished = set(job.renditions)
+
+        def packets(pipe: IO[bytes]) -> Iterator[Coded]:
+            yield from read_flv(pipe)
+            run.check()  # a crash must not pass for the end of the track
+
+        def read(rendition: Rendition, pipe: IO[bytes]) -> None:
+            self._cut(job, rendition, packets(pipe))
+            unfinished.remove(rendition)
+            if not unfinished:  # the source may go on far past the job
+                run.stop()
+
+        readers = {each.name: partial(read, each) for each in job.renditions}
+        run = Run(encode_command(self._plan, self._source, job, readers), folder=self._scratch)
+        with self._lock:
+            if self._stopped:
+                return True
+            self._run = run
+        run.start()
+        run.wait()
+        if self._stopped or run.error is None:
+            return True
+        if isinstance(run.error, Overshot) and job.lead_in(self._plan) is not None:
+            return False
+        if isinstance(run.error, MediaError):
+            run.error.log = f"{run.log}\n{run.error.log}".strip()
+        raise run.error
+
+    def _cut(self, job: Job, rendition: Rendition, packets: Iterable[Coded]) -> None:
+        if isinstance(rendition, Rung):
+            cuts = cut_picture(self._plan, rendition, job.segments, packets)
+        else:
+            cuts = cut_sound(self._plan, rendition, job.take, job.segments, packets)
+        for cut in cuts:
+            if self._stopped:
+                return
+            if cut.number == self._made.get(rendition.name, 0):
+                self._deliver(write_cut(self._plan, rendition, cut, self._scratch))
+                self._made[rendition.name] = cut.number + 1
