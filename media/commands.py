@@ -10,6 +10,7 @@ from media.flv import HEADROOM
 from media.plan import Plan, Rendition, Rung, Sound, Take
 from media.probe import ANALYSIS
 from media.runner import FFMPEG, Command, Reader
+from media.survey import JUMPY
 from media.threads import decoder_threads
 from media.x264 import SCALER, x264_arguments
 
@@ -17,6 +18,9 @@ AAC = ("-c:a", "aac", "-aac_coder", "fast", "-b:a", "128k")
 BACKGROUND = "0x1c1f26"
 # Bare streams have no timestamps to seek by.
 UNSEEKABLE = ("h264", "hevc", "mpegvideo", "m4v", "obu", "gif", "apng")
+# Seconds. MPEG-PS and TS date only some frames. After a seek, FFmpeg's guess for the others can be a frame
+# out until the next date, which is due within 0.7 s.
+MISDATED = 2
 # H.264's SEI and unspecified units, where cameras and encoders describe themselves.
 PRIVATE_UNITS = "0|6|24-31"
 
@@ -91,8 +95,9 @@ def _picture_input(plan: Plan, source: Path, job: Job) -> list[str]:
         return ["-f", "lavfi", "-i", f"color={BACKGROUND}:s={picture.width}x{picture.height}:d=1"]
     seek = []
     if (lead_in := job.lead_in(plan)) is not None and plan.container not in UNSEEKABLE:
+        target = lead_in - plan.seconds(job.take.frame) - (MISDATED if plan.container in JUMPY else 0)
         # The frames before the seek's target are kept: the last of them may still be on screen.
-        seek = ["-noaccurate_seek", "-ss", f"{lead_in - plan.seconds(job.take.frame):.3f}"]
+        seek = ["-noaccurate_seek", "-ss", f"{target:.3f}"] if target > 0 else []
     return [
         *("-threads", str(decoder_threads(picture.width * picture.height))),
         "-noautorotate",  # the graph turns the picture once it is smaller

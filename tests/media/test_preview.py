@@ -90,11 +90,11 @@ def test_a_viewer_changes_nothing_once_the_leads_are_done(make, tmp_path):
 
 
 def test_a_long_sound_waits_for_the_picture_to_have_its_head_start(make, tmp_path):
-    source = make(f"{numbered(150, 30, '640x360')} {beeping(150)} {X264} -c:a aac -aac_coder fast -ac 2")
-    stream = Stream(make_plan(source, (360,)), tmp_path, [])
+    source = make(f"{numbered(90, 30, '256x144')} {beeping(90)} {X264} -c:a aac -aac_coder fast -ac 2")
+    stream = Stream(make_plan(source, (144,)), tmp_path, [])
     with closing(encode_span(stream.plan, source, {}, tmp_path / "scratch", 100)) as span:
         for batch in span:
-            if stream.stored.get("360p", 0) < HEAD_START:
+            if stream.stored.get("144p", 0) < HEAD_START:
                 assert all(closed.segment.number <= HEAD_START for closed in batch)
             stream.store(batch)
-    assert stream.stored == dict.fromkeys(["360p", "audio0"], stream.plan.segment_count)
+    assert stream.stored == dict.fromkeys(["144p", "audio0"], stream.plan.segment_count)

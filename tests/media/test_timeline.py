@@ -154,7 +154,7 @@ def test_sound_stays_with_the_picture(make, publish, options, container):
 def test_the_shorter_track_is_padded(make, publish, picture, sound):
     source = make(f"{numbered(picture)} {beeping(sound)} {X264}")
     stream = publish(source)
-    stream.forget(2)
+    stream.forget(stream.plan.segment_count - 1)
     assert stream.finish(source).numbers() == [min(frame, 25 * picture - 1) for frame in range(300)]
     assert len(stream.samples()) / 8000 == pytest.approx(12, abs=0.03)
 
