@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
+from tempfile import TemporaryFile
 from urllib.parse import urlsplit
 
 import click
@@ -85,7 +87,7 @@ def tus(size: float, large: float, rounds: int) -> None:
         )
         with _reference(product.data / "reference", block) as theirs:
             table(
-                ("Shape", "Onereel MB/s", "@tus/server MB/s", "Ratio", "Ratio, on disk", "CPU s/GB"),
+                ("Shape", "Onereel", "@tus/server", "The disk alone", "Ratio", "Ratio, on disk", "CPU s/GB"),
                 (_compare(ours, theirs, round(size * 1e9), rounds, *shape) for shape in SHAPES),
             )
 
@@ -94,11 +96,31 @@ def _compare(
     ours: Target, theirs: Target, size: int, rounds: int, name: str, uploads: int, chunk: int | None
 ) -> tuple[str, ...]:
     runs = [
-        (*ours.measure(size, uploads, chunk), *theirs.measure(size, uploads, chunk)) for _ in range(rounds)
+        (
+            *ours.measure(size, uploads, chunk),
+            *theirs.measure(size, uploads, chunk),
+            _disk_speed(ours.block, size),
+        )
+        for _ in range(rounds)
     ]
-    speed, stored, cpu, their_speed, their_stored, their_cpu = map(median, zip(*runs, strict=True))
+    speed, stored, cpu, their_speed, their_stored, their_cpu, disk = map(median, zip(*runs, strict=True))
     ratios = f"{speed / their_speed:.2f}x", f"{stored / their_stored:.2f}x"
-    return name, f"{speed:.0f}", f"{their_speed:.0f}", *ratios, f"{cpu:.2f} against {their_cpu:.2f}"
+    speeds = (f"{each:.0f} MB/s" for each in (speed, their_speed, disk))
+    return name, *speeds, *ratios, f"{cpu:.2f} against {their_cpu:.2f}"
+
+
+def _disk_speed(block: Path, size: int) -> float:
+    """MB/s for as many bytes from memory, with no network, until they are flushed."""
+    data, count = block.read_bytes(), max(1, size // BLOCK)
+    with TemporaryFile(dir=block.parent, buffering=0) as file:
+        os.sync()
+        start = time.perf_counter()
+        for _ in range(count):
+            file.write(data)
+            if sys.platform == "linux":  # Start the disk on them, as Onereel does.
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        os.fsync(file.fileno())
+        return count * BLOCK / (time.perf_counter() - start) / 1e6
 
 
 def _while_uploading(product: Product, ours: Target, size: int) -> tuple[str, ...]:
