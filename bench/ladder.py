@@ -3,7 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
 
 import click
@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from bench import recipes
 from bench.ffmpeg import picture_bytes, probe
-from bench.product import Product, running
+from bench.product import running
 from bench.quality import Judge
 from bench.report import table, videos
 from media.plan import Plan, Rung
@@ -26,13 +26,22 @@ class RungResult(Struct, frozen=True):
     baseline_size: int
 
 
+class Round(Struct, frozen=True):
+    """Seconds, of runs that follow each other at once."""
+
+    onereel: float
+    peertube: float
+    per_rung: float
+
+
 class Result(Struct, frozen=True):
     name: str
-    seconds: float
-    per_rung_seconds: float
-    peertube_seconds: float
+    rounds: list[Round]
     peertube_copies: bool
     rungs: list[RungResult]
+
+    def speedups(self, baseline: str) -> list[float]:
+        return [getattr(each, baseline) / each.onereel for each in self.rounds]
 
     @property
     def size_ratio(self) -> float:
@@ -43,21 +52,22 @@ class Result(Struct, frozen=True):
 @click.command()
 @videos
 @click.option("--samples", default=20, show_default=True, help="About how many frames VMAF scores in a rung.")
-def ladder(videos: tuple[Path, ...], samples: int) -> None:
+@click.option("--rounds", default=3, show_default=True, type=click.IntRange(1), help="It gives their median.")
+def ladder(videos: tuple[Path, ...], samples: int, rounds: int) -> None:
     """Time each of VIDEOS from the end of its upload until it has completed, then both baselines."""
     results: list[Result] = []
 
     def row(video: Path) -> list[str]:
-        with running() as product, TemporaryDirectory() as folder:
-            results.append(result := measure(product, video, samples, Path(folder)))
+        with TemporaryDirectory() as folder:
+            results.append(result := measure(video, samples, rounds, Path(folder)))
         return _speed_row(result)
 
     speed = [
         "Clip",
         "Top rung copied by",
         "Onereel",
-        "Per rung",
-        "PeerTube's recipe",
+        "Against per rung",
+        "Against PeerTube's recipe",
         "Bytes against per rung",
     ]
     table(speed, map(row, videos))
@@ -67,25 +77,32 @@ def ladder(videos: tuple[Path, ...], samples: int) -> None:
     table(headings, (_quality_row(result, rungs) for result in results))
 
 
-def measure(product: Product, source: Path, samples: int, folder: Path) -> Result:
-    upload = product.upload(source)
-    seconds = product.completed_at(upload) - upload.ended_at
-    plan = product.plan(upload)
-    ours = {rung.name: folder / f"onereel-{rung.name}.mp4" for rung in plan.rungs}
-    for name, file in ours.items():
-        with file.open("wb") as whole:
-            for url in product.playlist(upload, name):
-                whole.write(product.api.get(url).raise_for_status().content)
-
+def measure(source: Path, samples: int, rounds: int, folder: Path) -> Result:
     (peertube_folder := folder / "peertube").mkdir()
-    start = time.monotonic()
-    theirs = recipes.per_rung(source, plan, folder)
-    middle = time.monotonic()
-    recipes.peertube(source, plan, peertube_folder)
-    end = time.monotonic()
+    timed = []
+    for _ in range(rounds):
+        seconds, plan, ours = _onereel(source, folder)
+        start = time.monotonic()
+        recipes.peertube(source, plan, peertube_folder)
+        middle = time.monotonic()
+        theirs = recipes.per_rung(source, plan, folder)
+        timed.append(Round(seconds, middle - start, time.monotonic() - middle))
     rungs = compare(Judge(source, plan, samples, folder), plan, ours, theirs)
-    copies = recipes.peertube_copies(probe(source))
-    return Result(source.stem, seconds, middle - start, end - middle, copies, rungs)
+    return Result(source.stem, timed, recipes.peertube_copies(probe(source)), rungs)
+
+
+def _onereel(source: Path, folder: Path) -> tuple[float, Plan, dict[str, Path]]:
+    """On a new server: its seconds, its plan and its rungs' files."""
+    with running() as product:
+        upload = product.upload(source)
+        seconds = product.completed_at(upload) - upload.ended_at
+        plan = product.plan(upload)
+        files = {rung.name: folder / f"onereel-{rung.name}.mp4" for rung in plan.rungs}
+        for name, file in files.items():
+            with file.open("wb") as whole:
+                for url in product.playlist(upload, name):
+                    whole.write(product.api.get(url).raise_for_status().content)
+    return seconds, plan, files
 
 
 def compare(judge: Judge, plan: Plan, ours: dict[str, Path], theirs: dict[str, Path]) -> list[RungResult]:
@@ -106,22 +123,22 @@ def compare(judge: Judge, plan: Plan, ours: dict[str, Path], theirs: dict[str, P
 
 def _speed_row(result: Result) -> list[str]:
     copiers = {"Onereel": result.rungs[0].rung.copied, "PeerTube's recipe": result.peertube_copies}
-    baselines = (result.per_rung_seconds, result.peertube_seconds)
+    speedups = map(result.speedups, ("per_rung", "peertube"))
     return [
         result.name,
         ", ".join(name for name, copies in copiers.items() if copies) or "neither",
-        f"{result.seconds:.1f} s",
-        *(f"{seconds:.1f} s ({seconds / result.seconds:.2f}×)" for seconds in baselines),
+        f"{median(each.onereel for each in result.rounds):.1f} s",
+        *(f"{median(ratios):.2f}× ({min(ratios):.1f} to {max(ratios):.1f})" for ratios in speedups),
         f"{result.size_ratio:.2f}×",
     ]
 
 
 def _mean_rows(results: list[Result]) -> list[list[object]]:
     def against_peertube(copies: bool) -> list[float]:
-        return [each.peertube_seconds / each.seconds for each in results if each.peertube_copies == copies]
+        return [median(each.speedups("peertube")) for each in results if each.peertube_copies == copies]
 
     groups = {
-        "Speed against per rung": [result.per_rung_seconds / result.seconds for result in results],
+        "Speed against per rung": [median(result.speedups("per_rung")) for result in results],
         "Speed against PeerTube's recipe, where it copies": against_peertube(True),
         "Speed against PeerTube's recipe, where it encodes": against_peertube(False),
         "Bytes of the encoded rungs against per rung": [result.size_ratio for result in results],

@@ -53,8 +53,8 @@ def encode_span(
         lanes.start(copied)
         lanes.start(encoded)
         while lanes.running:
-            reached = checkpoint(pace, made)
-            if reached >= HEAD_START or not pace or plan.rungs[0].copied:
+            reached, is_late = checkpoint(pace, made), time.monotonic() >= deadline
+            if reached >= HEAD_START or is_late or not pace or plan.rungs[0].copied:
                 head_start.set()
             with lanes.arrivals(GLANCE) as batch:
                 if batch:
@@ -67,8 +67,7 @@ def encode_span(
             if has_changed and not hurries:
                 return
             may_pause = checkpoint(pace, made) > reached or not unfinished(plan, pace, made)
-            is_due = has_changed or time.monotonic() >= deadline
-            if may_pause and is_due and not unfinished(plan, sounds, made):
+            if may_pause and (has_changed or is_late) and not unfinished(plan, sounds, made):
                 return
 
 

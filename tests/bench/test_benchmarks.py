@@ -18,7 +18,7 @@ def clip(tmp_path_factory):
 
 
 def test_the_ladder_is_measured_against_both_baselines(clip):
-    result = CliRunner().invoke(ladder, [str(clip)], catch_exceptions=False)
+    result = CliRunner().invoke(ladder, [str(clip), "--rounds=1"], catch_exceptions=False)
     assert result.exit_code == 0, result.output
     speed, means, quality = (table.splitlines()[2:] for table in result.output.strip().split("\n\n"))
     assert speed[0].startswith("| pattern | neither | ")
