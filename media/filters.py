@@ -116,15 +116,15 @@ def _corrections(picture: Picture, rung: Rung) -> list[str]:
         reading = "in_range=pc"
     writing = f"out_color_matrix={colour.working_matrix}:out_range=tv"
     pixels = "yuv420p10le" if colour.needs_mapping else "yuv420p"
-    # Most sources pass through this untouched. The rest come out in a form that either scaler takes.
-    own = (max(2, picture.width // 2 * 2), max(2, picture.height // 2 * 2))
-    if colour.alpha:
-        chain = _fit(picture, *own, reading, "gbrap")
-        chain += ["premultiply=inplace=1", f"scale={writing}", f"format={pixels}"]  # over black
-    else:
-        chain = _fit(picture, *own, f"{reading}:{writing}", pixels)
     size = (rung.height, rung.width) if picture.sideways else (rung.width, rung.height)
-    chain += [_tags(colour.working_matrix), *(_shrink(picture, *size) if size != own else ["setsar=1"])]
+    if colour.alpha:
+        fitted = size
+        chain = _fit(picture, *fitted, reading, "gbrap")
+        chain += ["premultiply=inplace=1", f"scale={writing}", f"format={pixels}"]  # over black
+    else:  # Most sources pass through untouched. The rest come out in a form that the quicker scaler takes.
+        fitted = (max(2, picture.width // 2 * 2), max(2, picture.height // 2 * 2))
+        chain = _fit(picture, *fitted, f"{reading}:{writing}", pixels)
+    chain += [_tags(colour.working_matrix), *(_shrink(picture, *size) if size != fitted else ["setsar=1"])]
     if colour.needs_mapping:
         chain += [tone_filters(colour, *size), _tags(colour.output_matrix)]
     # Side data would carry HDR metadata and the like into the output.

@@ -38,7 +38,7 @@ TUNING = (
     "stitchable=1",  # every span has the same headers, so one init segment serves them all
 )
 # B-frames are both quicker and smaller. The lookahead must span two runs of them, or its knowledge of
-# which blocks are worth their bits is lost. Those frames are most of the memory, so large rungs hold fewer.
+# which blocks are worth their bits is lost. Those frames are most of the memory, so rungs above 1080p hold fewer.
 GROUP = "bframes=5:rc-lookahead=12"
 LARGE_GROUP = "bframes=3:rc-lookahead=8"
 
@@ -53,7 +53,7 @@ def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
         *("-c:v", "libx264", "-preset", "veryfast", "-profile:v", "high", "-crf", f"{crf:g}"),
         *("-maxrate", str(ceiling), "-bufsize", str(2 * ceiling)),
         *("-threads", str(encoder_threads(pixels))),
-        *("-x264-params", ":".join([*TUNING, LARGE_GROUP if pixels > max(CRF) else GROUP])),
+        *("-x264-params", ":".join([*TUNING, LARGE_GROUP if pixels > 1920 * 1080 else GROUP])),
     ]
 
 

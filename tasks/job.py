@@ -8,7 +8,6 @@ from pathlib import Path
 
 import msgspec
 
-from media.frames import Fetch
 from media.plan import Plan
 from media.segments import Segment
 from models.attempts import Attempt, Stale
@@ -47,10 +46,9 @@ class Job:
     def source(self, deadline: float = math.inf) -> Path:
         return self.storage.fetch(original_key(self.attempt.video_id), self.scratch / "original", deadline)
 
-    def fetcher(self, folder: str) -> Fetch:
-        """For the draft's stored files. Two that run at once must not download into one folder."""
-        prefix, downloads = self.draft.prefix, self.folder(folder)
-        return lambda name: self.storage.fetch(prefix + name, downloads / name.replace("/", "-"))
+    def fetch(self, name: str) -> Path:
+        """A stored file of the draft."""
+        return self.storage.fetch(self.draft.prefix + name, self.folder("fetched") / name.replace("/", "-"))
 
     def folder(self, name: str) -> Path:
         path = self.scratch / name

@@ -1,6 +1,5 @@
 """From stored segments to a stream that viewers get."""
 
-from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 
 import msgspec
@@ -19,16 +18,12 @@ OUTBOX = "outbox"  # A scratch folder laid out like the stream, for upload_to_st
 
 
 def make_pictures(job: Job) -> None:
-    """Side by side, since most of the time of each is one core starting FFmpeg."""
-    plan, outbox = job.plan, job.folder(OUTBOX)
-    with ThreadPoolExecutor(1) as beside:
-        poster = beside.submit(make_poster, plan, job.fetcher("for-poster"), outbox)
-        with optional(job, "The storyboard"):
-            make_storyboard(plan, job.fetcher("for-storyboard"), outbox)
-            _update_draft(job, has_storyboard=True)
-        with optional(job, "The poster"):
-            poster.result()
-            _update_draft(job, has_poster=True)
+    with optional(job, "The storyboard"):
+        make_storyboard(job.plan, job.fetch, job.folder(OUTBOX))
+        _update_draft(job, has_storyboard=True)
+    with optional(job, "The poster"):
+        make_poster(job.plan, job.fetch, job.folder(OUTBOX))
+        _update_draft(job, has_poster=True)
 
 
 def write_playlists(job: Job) -> None:

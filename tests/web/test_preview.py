@@ -61,6 +61,18 @@ def test_a_playlist_only_grows_and_ends_under_the_same_url(site, running):
     assert len(late.playlists) == 2 and viewer.get(urljoin(preview, late.playlists[0].uri)).status_code == 200
 
 
+def test_a_playlist_does_not_wait_for_redis_to_note_its_viewer(site, running):
+    (video_id, _, url), redis = running, site.redis.client
+    key = f"video_processing:viewer:{video_id}"
+    redis.client_pause(60_000, all=False)
+    try:
+        assert client(site).get(url).status_code == 200
+        assert not redis.exists(key)
+    finally:
+        redis.client_unpause()
+    assert wait_for(lambda: redis.ttl(key) > 0)
+
+
 @pytest.mark.parametrize("ending", ["cancel", "fail"])
 def test_a_failed_or_cancelled_video_has_no_preview(site, running, ending):
     video_id, _, url = running
