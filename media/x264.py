@@ -38,7 +38,7 @@ TUNING = (
     "stitchable=1",  # every span has the same headers, so one init segment serves them all
 )
 # B-frames are both quicker and smaller. The lookahead must span two runs of them, or its knowledge of
-# which blocks are worth their bits is lost. Those frames are most of the memory, so rungs above 1080p hold fewer.
+# which blocks are worth their bits is lost. Those frames are most of the memory: past 1080p it holds fewer.
 GROUP = "bframes=5:rc-lookahead=12"
 LARGE_GROUP = "bframes=3:rc-lookahead=8"
 
