@@ -12,7 +12,7 @@ from storage.disk import make_folder, reporting, sync
 
 LOCK_PATIENCE = 5
 MOST_BUFFERS = os.sysconf("SC_IOV_MAX")
-WRITEBACK_BYTES = 8 * 2**20
+WRITEBACK_BYTES = 2 * 2**20
 
 
 class LocalIntake:
@@ -55,11 +55,11 @@ class LocalIntake:
             while written < len(chunk):
                 written += self.file.write(chunk[written:])
             written -= len(chunk)
-        dirty = self.file.tell() - self.written_back
-        if sys.platform == "linux" and dirty >= WRITEBACK_BYTES:
-            # This starts the disk on them without waiting, so that the next fsync has little left to do.
-            os.posix_fadvise(self.file.fileno(), self.written_back, dirty, os.POSIX_FADV_DONTNEED)
-            self.written_back += dirty
+        if sys.platform == "linux" and self.file.tell() - self.written_back >= WRITEBACK_BYTES:
+            # This starts the disk on the new bytes without waiting, so that the next fsync has little to do.
+            # It also frees the pages that are written, so an upload reuses a few and evicts no segments.
+            os.posix_fadvise(self.file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            self.written_back = self.file.tell()
 
     @reporting("write to")
     def flush(self) -> Receipt:

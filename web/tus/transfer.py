@@ -11,7 +11,7 @@ from web.errors import Problem, Refusal
 from web.tus.turns import Turn, taken_over
 from web.tus.writer import Writer
 
-BATCH_BYTES = 4 * 2**20
+BATCH_BYTES = 2 * 2**20
 BATCH_SECONDS = 0.1
 SILENCE_SECONDS = 60
 
