@@ -25,14 +25,16 @@ def next_job(plan: Plan, renditions: Iterable[Rendition], made: Mapping[str, int
     places = {each: made.get(each.name, 0) for each in renditions}
     if (start := min(places.values())) == plan.segment_count:
         return None
+    bounds = [*(bisect_left(plan.cuts, take.frame) for take in plan.takes), plan.segment_count]
+    take = bisect_left(bounds, start + 1) - 1
+    # A seam would be heard, so sound always starts over with its take.
+    if sounds := tuple(
+        each for each, at in places.items() if isinstance(each, Sound) and at < bounds[take + 1]
+    ):
+        return Job(sounds, plan.takes[take], range(bounds[take], bounds[take + 1]))
     # Those well ahead join in when the others reach them. A span's end may leave some one segment ahead.
     behind = tuple(each for each, at in places.items() if at <= start + 1 and at < plan.segment_count)
     joining = [at for each, at in places.items() if each not in behind]
-    bounds = [*(bisect_left(plan.cuts, take.frame) for take in plan.takes), plan.segment_count]
-    take = bisect_left(bounds, start + 1) - 1
-    if isinstance(behind[0], Sound):  # a seam would be heard, so sound always starts over with its take
-        sounds = tuple(each for each, at in places.items() if at < bounds[take + 1])
-        return Job(sounds, plan.takes[take], range(bounds[take], bounds[take + 1]))
     end = min(start + MAX_JOB_SEGMENTS, bounds[take + 1], *joining)
     return Job(behind, plan.takes[take], range(start, end))
 

@@ -13,6 +13,7 @@ PEAK = 1000 / REFERENCE_WHITE  # HLG's nominal display, and what most PQ video i
 KNEE = 0.4  # of reference white; darker tones, faces among them, are left as they are
 GAMMA = 2.4  # BT.1886
 
+WEIGHTS = {"bt709": (0.2126, 0.7152, 0.0722), "bt2020": (0.2627, 0.678, 0.0593)}  # of red, green and blue
 TO_BT709 = {
     "bt709": ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)),
     "bt2020": ((1.6605, -0.5876, -0.0728), (-0.1246, 1.1329, -0.0083), (-0.0182, -0.1006, 1.1187)),
@@ -25,13 +26,19 @@ def to_bt709(colour: Colour, signal: RGB) -> RGB:
     red, green, blue = map(DECODERS[colour.transfer], signal)
     gain = 1.0
     if colour.transfer == "hlg":  # BT.2100's OOTF, from scene light to display light
-        gain = PEAK * (0.2627 * red + 0.678 * green + 0.0593 * blue) ** 0.2
+        gain = PEAK * weigh("bt2020", (red, green, blue)) ** 0.2
     light = [gain * (r * red + g * green + b * blue) for r, g, b in TO_BT709[colour.gamut]]
     brightest = max(light)
     # One factor for all three channels keeps the hue.
     scale = _roll_off(brightest) / brightest if colour.transfer != "sdr" and brightest > KNEE else 1.0
     red, green, blue = (min(1.0, scale * value) ** (1 / GAMMA) if value > 0 else 0.0 for value in light)
     return red, green, blue
+
+
+def weigh(matrix: str, channels: RGB) -> float:
+    """The luma of a signal, or the luminance of light."""
+    (of_red, of_green, of_blue), (red, green, blue) = WEIGHTS[matrix], channels
+    return of_red * red + of_green * green + of_blue * blue
 
 
 def _roll_off(light: float) -> float:

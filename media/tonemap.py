@@ -12,13 +12,12 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import product
 
-from media.light import RGB, to_bt709
+from media.light import RGB, WEIGHTS, to_bt709, weigh
 from media.plan import Colour
 
 LUT = "tones.cube"
 POINTS = 33
 LEVELS = [point / (POINTS - 1) for point in range(POINTS)]
-WEIGHTS = {"bt709": (0.2126, 0.7152, 0.0722), "bt2020": (0.2627, 0.678, 0.0593)}  # of R', G' and B' in luma
 # The difference has 9 bits, in half steps of the output's luma. It is nearly always small, but colours far
 # outside BT.709 come out up to 172 steps darker than their grey, and 42 brighter.
 NO_DIFFERENCE = 384
@@ -55,8 +54,8 @@ def tabulate(mapping: Callable[[RGB], RGB]) -> str:
 
 def _planes(colour: Colour, greys: Sequence[float], signal: RGB) -> RGB:
     red, _, blue = shown = to_bt709(colour, signal)
-    luma, (of_red, _, of_blue) = _luma("bt709", shown), WEIGHTS["bt709"]
-    place = _luma(colour.working_matrix, signal) * (POINTS - 1)
+    luma, (of_red, _, of_blue) = weigh("bt709", shown), WEIGHTS["bt709"]
+    place = weigh(colour.working_matrix, signal) * (POINTS - 1)
     below = min(int(place), POINTS - 2)
     grey = greys[below] + (place - below) * (greys[below + 1] - greys[below])
     cb, cr = 112 * (blue - luma) / (1 - of_blue), 112 * (red - luma) / (1 - of_red)
@@ -65,12 +64,7 @@ def _planes(colour: Colour, greys: Sequence[float], signal: RGB) -> RGB:
 
 
 def _greys(colour: Colour) -> list[float]:
-    return [_luma("bt709", to_bt709(colour, (level, level, level))) for level in LEVELS]
-
-
-def _luma(matrix: str, signal: RGB) -> float:
-    (of_red, of_green, of_blue), (red, green, blue) = WEIGHTS[matrix], signal
-    return of_red * red + of_green * green + of_blue * blue
+    return [weigh("bt709", to_bt709(colour, (level, level, level))) for level in LEVELS]
 
 
 def _curve(points: Sequence[tuple[float, float]]) -> str:
