@@ -13,6 +13,10 @@ class Refused(MediaError):
     """The file can never work."""
 
 
+class ReadFailed(MediaError):
+    """The original could not be read, which may well pass. Nothing made from that read is kept."""
+
+
 class WriteFailed(MediaError):
     """Output could not be written, which may well pass."""
 

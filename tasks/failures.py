@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from huey.exceptions import RetryTask
 
-from media.errors import EncodeFailed, MediaError, Refused, WriteFailed
+from media.errors import EncodeFailed, MediaError, ReadFailed, Refused, WriteFailed
 from models import lifecycle
 from models.attempts import Stale
 from models.fields import now
@@ -23,7 +23,7 @@ from tasks.services import OUTAGES
 from tasks.watch import SoftLimit
 
 RETRIES = 3
-CANNOT_STORE = (StorageError, WriteFailed, OSError)
+PASSING = (StorageError, ReadFailed, WriteFailed, OSError)
 
 
 class VideoFailed(Exception):
@@ -42,7 +42,7 @@ def failure_policy(job: Job) -> Iterator[None]:
         fail(job, str(error))
     except disk.DiskFull:
         wait_for_room(job)
-    except (*CANNOT_STORE, EncodeFailed) as error:
+    except (*PASSING, EncodeFailed) as error:
         log_error(job, error)
         if disk.spare_bytes(job.settings) < 0:
             wait_for_room(job)
@@ -57,7 +57,7 @@ def optional(job: Job, part: str) -> Iterator[None]:
     """Around the making of a part that a video can do without."""
     try:
         yield
-    except (*OUTAGES, StorageError, WriteFailed):
+    except (*OUTAGES, *PASSING):
         raise
     except Exception as error:
         skip(job, part, error)
@@ -95,7 +95,7 @@ def wait_for_room(job: Job) -> NoReturn:
 def log_error(job: Job, error: BaseException) -> None:
     if isinstance(error, MediaError):
         job.log(logging.ERROR, f"{error}\n{error.log}")
-    elif isinstance(error, (*CANNOT_STORE, SoftLimit)):
+    elif isinstance(error, (*PASSING, SoftLimit)):
         job.log(logging.ERROR, str(error))
     else:
         job.log(logging.ERROR, "".join(traceback.format_exception(error)))
