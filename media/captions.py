@@ -15,9 +15,11 @@ from media.errors import Refused
 
 MAX_BYTES = 5 * 2**20
 
-TIME = r"(?:([0-9]{1,3}):)?([0-5]?[0-9]):([0-5]?[0-9])(?:[.,]([0-9]{1,3})[0-9]*)?"
+TIME = r"(?:([0-9]{1,3}):)?([0-5]?[0-9]):([0-5]?[0-9]|60(?=[.,]0+\b))(?:[.,]([0-9]+))?"
 TIMING = re.compile(rf"{TIME}\s*(?:[-–—]{{1,3}} ?>|→)\s*{TIME}(\s.*)?")
 MEANT_AS_TIMING = re.compile(r"-?\d{1,9}:\d{1,9}(.{0,20}->|:\d{1,9}[.,]\d{1,9}\W{1,9}\d{1,9}:)")
+PRECISE_TIME = re.compile(r"-?\d{1,9}:\d{1,9}(:\d{1,9})?[.,]\d")
+FULL_TIME = re.compile(r"-?\d{1,9}:\d{1,9}:\d{1,9}[.,]\d{3}")
 SETTING = re.compile(r"(?:vertical|line|position|size|align):[\w.,%-]+")
 VTT_ASIDE = re.compile(r"NOTE(\s|$)|(STYLE|REGION)$")
 VTT_TAG = re.compile(
@@ -83,19 +85,14 @@ def _timed_cues(lines: list[str]) -> Iterator[Cue]:
         if not any(lines[1 - first :: 2]):  # Some editors put a blank line after every line.
             lines, numbers = lines[first::2], numbers[first::2]
             break
-    timings = {}
-    for index, line in enumerate(lines):
-        if match := TIMING.fullmatch(line):
-            timings[index] = match
-        elif MEANT_AS_TIMING.match(line):
-            raise Refused(
-                f"Line {numbers[index]} has times that cannot be read: “{line[:60]}”. "
-                "They should look like 00:01:02,500 --> 00:01:04,000."
-            )
+    timings = _timings(lines, numbers, is_vtt)
+    # A program that rounds 1.9996 s writes 01,1000. Where other times have four digits too, it is a tenth.
+    fractions = {fraction for timing in timings.values() for fraction in timing.group(4, 8) if fraction}
+    carries = {fraction for fraction in fractions if len(fraction) > 3} == {"1000"}
     is_numbered = any(line.isdecimal() for line in lines[: min(timings, default=0)])
     for index, following in pairwise([*timings, len(lines)]):
         *times, settings = timings[index].groups("")
-        start, end = _milliseconds(*times[:4]), _milliseconds(*times[4:])
+        start, end = _milliseconds(times[:4], carries), _milliseconds(times[4:], carries)
         if end < start:
             raise Refused(f"The caption on line {numbers[index]} ends before it starts.")
         said = _said(lines[index + 1 : following], is_vtt, is_numbered, is_last=following == len(lines))
@@ -103,6 +100,33 @@ def _timed_cues(lines: list[str]) -> Iterator[Cue]:
         pieces[::2] = (_escaped(re.sub(r"&#?\w+;", _character, piece)) for piece in pieces[::2])
         pieces[1::2] = (tag.replace("-->", ">") if is_vtt else tag.lower() for tag in pieces[1::2])
         yield Cue(start, end, _without_blank_lines("".join(pieces)), tuple(SETTING.findall(settings)))
+
+
+def _timings(lines: list[str], numbers: range, is_vtt: bool) -> dict[int, re.Match[str]]:
+    """The lines that time a cue. A cue's text may have times and arrows too, as an agenda has."""
+    candidates = [
+        index for index, line in enumerate(lines) if TIMING.fullmatch(line) or MEANT_AS_TIMING.match(line)
+    ]
+    is_precise = any(PRECISE_TIME.match(lines[index]) for index in candidates)
+    is_numbered = bool(candidates) and any(line.isdecimal() for line in lines[: candidates[0]])
+    timings = {}
+    for index in candidates:
+        line, match = lines[index], TIMING.fullmatch(lines[index])
+        *_, earlier, previous = "", "", *lines[max(0, index - 2) : index]
+        opens_cue = (previous.isdecimal() and not earlier) if is_numbered else not previous
+        is_times_alone = match and all(":" in word for word in (match[9] or "").split())
+        is_like_the_others = is_times_alone and bool(PRECISE_TIME.match(line)) == is_precise
+        if not (
+            opens_cue or is_like_the_others or FULL_TIME.match(line) or (is_vtt and match and "-->" in line)
+        ):
+            continue
+        if not match:
+            raise Refused(
+                f"Line {numbers[index]} has times that cannot be read: “{line[:60]}”. "
+                "They should look like 00:01:02,500 --> 00:01:04,000."
+            )
+        timings[index] = match
+    return timings
 
 
 def _said(between: list[str], is_vtt: bool, is_numbered: bool, is_last: bool) -> list[str]:
@@ -155,8 +179,10 @@ def _without_blank_lines(text: str) -> str:
     return "\n".join(line.strip() for line in text.splitlines() if line.strip())
 
 
-def _milliseconds(hours: str, minutes: str, seconds: str, fraction: str) -> int:
-    return ((int(hours or 0) * 60 + int(minutes)) * 60 + int(seconds)) * 1000 + int(fraction.ljust(3, "0"))
+def _milliseconds(time: list[str], carries: bool) -> int:
+    hours, minutes, seconds, fraction = time
+    rest = 1000 if carries and fraction == "1000" else int(fraction[:3].ljust(3, "0"))
+    return ((int(hours or 0) * 60 + int(minutes)) * 60 + int(seconds)) * 1000 + rest
 
 
 def _clock(milliseconds: int) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from media.filters import picture_graph, sound_filters, stream_specifier
+from media.filters import picture_graph, sound_graph
 from media.flv import HEADROOM
-from media.plan import Plan, Rendition, Rung, Sound, Take
-from media.probe import ANALYSIS
+from media.plan import Picture, Plan, Rendition, Rung, Sound, Take
+from media.reading import ANALYSIS, Input
 from media.runner import FFMPEG, Command, Reader
 from media.survey import JUMPY
 from media.threads import decoder_threads
@@ -32,19 +33,41 @@ class Job(Struct, frozen=True):
     take: Take
     segments: range
     rewind: float = 0.5  # how many seconds before the first segment to seek to
+    is_trial: bool = False  # only its packets' times are wanted
 
     def lead_in(self, plan: Plan) -> float | None:
         """The time on the timeline to read the source from; None for the take's start."""
         stream = plan.picture.stream
         if isinstance(self.renditions[0], Sound) or plan.picture.still or stream is None:
             return None
-        wanted = min(plan.seconds(plan.cuts[self.segments.start]), self.take.extents[stream].last)
-        return wanted - self.rewind if wanted - self.rewind > plan.seconds(self.take.frame) else None
+        extent = self.take.extents[stream]
+        wanted = min(plan.seconds(plan.cuts[self.segments.start]), extent.last) - self.rewind
+        return wanted if wanted > max(plan.seconds(self.take.frame), extent.first) else None
+
+    def inputs(self, plan: Plan, source: Path) -> dict[int, Input]:
+        """Where each of the source's streams that it needs is read from."""
+        if sounds := [each for each in self.renditions if isinstance(each, Sound)]:
+            return {sound.stream: stream_input(plan, source, self.take, sound.stream) for sound in sounds}
+        if (stream := plan.picture.stream) is None:
+            return {}
+        if plan.picture.still:
+            return {stream: Input(source, plan.container)}
+        whole = stream_input(plan, source, self.take, stream)
+        if (lead_in := self.lead_in(plan)) is None or plan.container in UNSEEKABLE:
+            return {stream: whole}
+        opens = plan.seconds(self.take.frame) + self.take.extents[stream].opens
+        return {stream: replace(whole, seek=lead_in - opens - (MISDATED if plan.container in JUMPY else 0))}
+
+
+def stream_input(plan: Plan, source: Path, take: Take, stream: int) -> Input:
+    extent = take.extents[stream]
+    return Input(source, plan.container, tuple(filter(None, (extent.preamble, extent.window))))
 
 
 def encode_command(plan: Plan, source: Path, job: Job, readers: Mapping[str, Reader]) -> Command:
     rungs = [rung for rung in job.renditions if isinstance(rung, Rung)]
     sounds = [sound for sound in job.renditions if isinstance(sound, Sound)]
+    inputs = job.inputs(plan, source)
     command: list[str | Reader] = [*FFMPEG, "-copyts", "-max_error_rate", "1"]
 
     def output(rendition: Rendition, options: list[str]) -> None:
@@ -54,20 +77,33 @@ def encode_command(plan: Plan, source: Path, job: Job, readers: Mapping[str, Rea
         command.extend(["-output_ts_offset", f"{offset:.6f}", "-avoid_negative_ts", "disabled"])
         command.extend(["-flvflags", "no_duration_filesize", "-f", "flv", readers[rendition.name]])
 
+    def decode(stream: str) -> None:
+        """Damage that is copied stops a browser, and only decoding finds it."""
+        command.extend(["-map", stream, "-f", "null", "-"])
+
     if sounds:
-        windows = list(dict.fromkeys(job.take.extents[sound.stream].window for sound in sounds))
-        for window in windows:
-            command += input_arguments(plan, source, window)
+        distinct = list(dict.fromkeys(inputs.values()))
+        for each in distinct:
+            command += [*ANALYSIS, *each.arguments()]
         for sound in sounds:
-            inlet = windows.index(job.take.extents[sound.stream].window)
-            codec = ["-c:a", "copy"] if sound.copied else ["-af", sound_filters(plan, job.take, sound), *AAC]
-            output(sound, ["-map", f"{inlet}:{stream_specifier(plan, sound.stream)}", *codec])
+            inlet = distinct.index(inputs[sound.stream])
+            if sound.copied:
+                stream = f"{inlet}:{plan.stream_ids[sound.stream]}"
+                output(sound, ["-map", stream, "-c:a", "copy"])
+                decode(stream)
+            else:
+                graph = sound_graph(plan, job.take, sound, inlet)
+                output(sound, ["-filter_complex", graph, "-map", f"[{sound.name}]", *AAC])
         return command
 
-    command += _picture_input(plan, source, job)
-    if rungs[0].copied:
-        copy = ["-c:v", "copy", "-bsf:v", f"filter_units=remove_types={PRIVATE_UNITS}"]
-        output(rungs[0], ["-map", f"0:{plan.picture.stream}", *copy])
+    command += _picture_input(plan.picture, inputs)
+    if rungs[0].copied and plan.picture.stream is not None:
+        stream = f"0:{plan.stream_ids[plan.picture.stream]}"
+        output(
+            rungs[0], ["-map", stream, "-c:v", "copy", "-bsf:v", f"filter_units=remove_types={PRIVATE_UNITS}"]
+        )
+        if len(plan.rungs) == 1 and not job.is_trial:  # or the other rungs' run does it
+            decode(stream)
         return command
 
     graph = picture_graph(plan, job.take, rungs, job.segments, job.lead_in(plan))
@@ -81,30 +117,16 @@ def encode_command(plan: Plan, source: Path, job: Job, readers: Mapping[str, Rea
     return command
 
 
-def input_arguments(plan: Plan, source: Path, window: tuple[int, int] | None = None) -> list[str]:
-    """FFmpeg reads the upload, with the demuxer that the plan found, and nothing else."""
-    address = f"file:{source.absolute()}"
-    if window:
-        address = f"subfile,,start,{window[0]},end,{window[1]},,:{address}"
-    return [*ANALYSIS, "-protocol_whitelist", "file,subfile", "-f", plan.container, "-i", address]
-
-
-def _picture_input(plan: Plan, source: Path, job: Job) -> list[str]:
-    picture = plan.picture
+def _picture_input(picture: Picture, inputs: Mapping[int, Input]) -> list[str]:
     if picture.stream is None:
         return ["-f", "lavfi", "-i", f"color={BACKGROUND}:s={picture.width}x{picture.height}:d=1"]
-    seek = []
-    if (lead_in := job.lead_in(plan)) is not None and plan.container not in UNSEEKABLE:
-        target = lead_in - plan.seconds(job.take.frame) - (MISDATED if plan.container in JUMPY else 0)
-        # The frames before the seek's target are kept: the last of them may still be on screen.
-        seek = ["-noaccurate_seek", "-ss", f"{target:.3f}"] if target > 0 else []
     return [
         *("-threads", str(decoder_threads(picture.width * picture.height))),
         "-noautorotate",  # the graph turns the picture once it is smaller
         *("-reinit_filter", "0"),  # a new graph, at a change of size, would lose count of the frames
         *(("-c:v", picture.decoder) if picture.decoder else ()),
-        *seek,
-        *input_arguments(plan, source, None if picture.still else job.take.extents[picture.stream].window),
+        *ANALYSIS,
+        *inputs[picture.stream].arguments(),
     ]
 
 

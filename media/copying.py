@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from media.commands import Job, encode_command
 from media.flv import read_flv
 from media.h264 import FormatChanged, Index, is_idr
+from media.inspection import Inspection
 from media.mp4_index import read_index
 from media.plan import AAC_FRAME, Colour, Plan
 from media.probe import Probe, Stream
@@ -103,12 +104,13 @@ def _scan(plan: Plan, source: Path) -> Index | None:
             times.append(round(packet.time * 1000))
 
     top = replace(plan.rungs[0], copied=True)
-    job = Job((top,), plan.takes[0], range(plan.segment_count))
+    job = Job((top,), plan.takes[0], range(plan.segment_count), is_trial=True)
     try:
-        failed = run(encode_command(plan, source, job, {top.name: read})).status
+        child = run(encode_command(plan, source, job, {top.name: read}))
     except FormatChanged:
         return None
-    return Index(1000, times, entry_points) if times and not failed else None
+    Inspection(plan, source, job).check_reads(child)
+    return Index(1000, times, entry_points) if times and not child.status else None
 
 
 def keyframe_cuts(keyframes: Sequence[int], frames: int, rate: float) -> tuple[int, ...] | None:

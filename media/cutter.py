@@ -24,6 +24,14 @@ class Overshot(EncodeFailed):
     """The frames began after the one that was wanted, as they may after a seek."""
 
 
+class RanOut(EncodeFailed):
+    """The packets ended before the plan does."""
+
+    def __init__(self, what: str, seconds: float) -> None:
+        super().__init__(f"The {what} came out short at {seconds:.1f} s.")
+        self.seconds = seconds
+
+
 class Cut(Struct, frozen=True):
     number: int
     start: int  # in the track's ticks
@@ -46,8 +54,10 @@ def cut_picture(plan: Plan, rung: Rung, segments: range, packets: Iterable[Coded
         start, end = plan.cuts[number : number + 2]
         wanted = list(range(plan.first_packet(rung, number) * rung.step, end, rung.step))
         held = list(islice(numbered_from_first, len(wanted)))
+        if len(held) < len(wanted):
+            raise RanOut(f"{rung.name} rendition", plan.seconds(wanted[len(held)]))
         if sorted(frame for frame, _ in held) != wanted or not held[0][1].keyframe:
-            raise EncodeFailed(f"The {rung.name} rendition came out short at {plan.seconds(start):.1f} s.")
+            raise EncodeFailed(f"The {rung.name} rendition lacks frames at {plan.seconds(start):.1f} s.")
         # A rung that skips the frame at a cut shows its next one that much early, so all rungs cut alike.
         decoded = [start, *wanted[1:], end]
         shown = [start, *(frame for frame, _ in held[1:])]
@@ -93,7 +103,7 @@ def _steady_sound(
         yield packet.data
         slot, begun = slot + 1, True
     if slot / per_second < ends - LOST_ENDING:
-        raise EncodeFailed(f"The sound came out short at {slot / per_second:.1f} s.")
+        raise RanOut("sound", slot / per_second)
     yield from repeat(SILENCE)
 
 

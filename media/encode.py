@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from media.errors import EncodeFailed, MediaError
+from media.errors import Damaged, EncodeFailed, MediaError, WrongPlan
 from media.lanes import Lanes
 from media.plan import Plan
 from media.preview import for_preview
@@ -72,14 +72,21 @@ def encode_span(
 
 
 def find_faulty(plan: Plan, source: Path, stored: Mapping[str, int], scratch: Path) -> dict[str, MediaError]:
-    """After a failure: the renditions that cannot make their next segment even alone."""
+    """After a failure: the renditions that cannot make their next segment even alone.
+
+    Raises `WrongPlan` if one of them may yet be made in another way.
+    """
     faulty: dict[str, MediaError] = {}
     for rendition in unfinished(plan, plan.renditions, stored):
         alone = plan.without([other.name for other in plan.renditions if other != rendition])
         try:
             with closing(encode_span(alone, source, stored, scratch, budget=0)) as span:
                 next(span)
+        except WrongPlan:
+            raise
         except EncodeFailed as error:
+            if rendition.copied:
+                raise Damaged(str(error), rendition.kind) from error
             faulty[rendition.name] = error
     return faulty
 

@@ -1,5 +1,7 @@
 """How media work fails. The class decides the response; the message is for users."""
 
+from media.plan import Kind
+
 
 class MediaError(Exception):
     """`str()` is a sentence for users, free of server paths; `log` is the end of FFmpeg's output."""
@@ -23,3 +25,27 @@ class WriteFailed(MediaError):
 
 class EncodeFailed(MediaError):
     """FFmpeg failed, or made something other than what was planned."""
+
+
+class WrongPlan(EncodeFailed):
+    """Decoding showed what no header could. `media.revising` makes a plan that allows for it."""
+
+
+class Reshaped(WrongPlan):
+    """A frame has another size or shape than the plan's."""
+
+
+class Damaged(WrongPlan):
+    """Some of the picture or the sound does not decode."""
+
+    def __init__(self, message: str, kind: Kind) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class EndsEarly(Damaged):
+    """Nothing of a stream decodes after `seconds` on the timeline, in the take that starts at that frame."""
+
+    def __init__(self, message: str, kind: Kind, stream: int, take: int, seconds: float) -> None:
+        super().__init__(message, kind)
+        self.stream, self.take, self.seconds = stream, take, seconds

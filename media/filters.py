@@ -1,9 +1,12 @@
 """FFmpeg's filter graphs: from the source's frames to every rung's, and from its sound to stereo."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
+from media.channels import CHANNELS
+from media.log import RESHAPED_CODE
 from media.plan import Picture, Plan, Rung, Sound, Take
 from media.survey import JUMPY
 from media.tonemap import tone_filters
@@ -22,9 +25,9 @@ def picture_graph(
     `lead_in` is the time on the timeline that the source is wanted from, if not from the take's start.
     """
     picture = plan.picture
-    chain = [] if picture.still else [*_timing(plan, take, lead_in), *_thin(plan, rungs[0])]
+    chain = [] if picture.still else [*_timing(plan, take, segments, lead_in), *_thin(plan, rungs[0])]
     chain += _corrections(picture, rungs[0])
-    inlet = "0:v" if picture.stream is None else f"0:{stream_specifier(plan, picture.stream)}"
+    inlet = "0:v" if picture.stream is None else f"0:{plan.stream_ids[picture.stream]}"
     graph = []
     # Each rung is scaled from the one above it, which is far cheaper than from the source.
     for number, (rung, below) in enumerate(zip_longest(rungs, rungs[1:])):
@@ -42,17 +45,36 @@ def picture_graph(
     return ";".join(graph)
 
 
-def sound_filters(plan: Plan, take: Take, sound: Sound) -> str:
+def sound_graph(plan: Plan, take: Take, sound: Sound, inlet: int) -> str:
     """Stereo, dated on the timeline. The cutter keeps it in sync: FFmpeg would hold a whole gap in memory."""
-    return (
-        f"asetpts='{_onto_timeline(plan, take)}',"
-        f"aresample={sound.sample_rate}:rematrix_maxval=1,"
-        "aformat=sample_fmts=fltp:channel_layouts=stereo"
+    streams = [stream for _, stream in sound.channels] or [sound.stream]
+    chain = [
+        f"asetpts='{_onto_timeline(plan, take)}'",
+        f"aresample={sound.sample_rate}:rematrix_maxval=1",
+        "aformat=sample_fmts=fltp:channel_layouts=stereo",
+    ]
+    if names := [name for name, _ in sound.channels]:
+        layout = "+".join(sorted(names, key=CHANNELS.index))
+        places = "|".join(f"{number}.0-{name}" for number, name in enumerate(names))
+        chain.insert(0, f"join=inputs={len(names)}:channel_layout={layout}:map={places}")
+    inlets = "".join(f"[{inlet}:{plan.stream_ids[stream]}]" for stream in streams)
+    return f"{inlets}{','.join(chain)}[{sound.name}]"
+
+
+def padding(plan: Plan, take: Take, rung: Rung, segments: range) -> int:
+    """Just enough frames to fill what lies past the picture's end, so that one which ends sooner shows."""
+    if plan.picture.still or plan.picture.stream is None:
+        return 0
+    decoded = math.floor((take.extents[plan.picture.stream].last - LOST_ENDING) * plan.rate / rung.step)
+    return max(0, plan.first_packet(rung, segments.stop) - decoded)
+
+
+def on_timeline(plan: Plan, take: Take, time: float) -> float:
+    """Where a timestamp of the source lies. `_onto_timeline` has FFmpeg reckon the same."""
+    elapsed = time - take.origin
+    return plan.seconds(take.frame) + (
+        (elapsed + 600) % MPEG_CLOCK - 600 if plan.container in JUMPY else elapsed
     )
-
-
-def stream_specifier(plan: Plan, stream: int) -> str:
-    return f"i:{plan.stream_ids[stream]}" if stream in plan.stream_ids else str(stream)
 
 
 def _onto_timeline(plan: Plan, take: Take, nudge: float = 0.0) -> str:
@@ -62,8 +84,8 @@ def _onto_timeline(plan: Plan, take: Take, nudge: float = 0.0) -> str:
     return f"round(({elapsed}+{plan.seconds(take.frame) + nudge:.6f})/TB)"
 
 
-def _timing(plan: Plan, take: Take, lead_in: float | None) -> list[str]:
-    """Progressive frames, dated on the timeline."""
+def _timing(plan: Plan, take: Take, segments: range, lead_in: float | None) -> list[str]:
+    """Progressive frames, cropped, and dated on the timeline."""
     picture = plan.picture
     chain = []
     if lead_in is not None or take.mid_gop:  # what some decoders show before a keyframe is garbage
@@ -71,13 +93,36 @@ def _timing(plan: Plan, take: Take, lead_in: float | None) -> list[str]:
     chain += ["settb=AVTB", f"setpts='{_onto_timeline(plan, take, TIE_BREAK)}'"]
     if lead_in is not None and picture.steady_rate:  # in other video, an old frame may still be on screen
         chain.append(f"trim=start={lead_in:.3f}")
+    own_aspect = f"setsar={picture.pixel_aspect:.6f}:max=10000"
+    if picture.crop:
+        left, top, right, bottom = picture.crop
+        chain += [f"crop=iw-{left + right}:ih-{top + bottom}:{left}:{top}:exact=1", own_aspect]
+    aspect = _pixel_aspect(plan, take, segments)
+    # The deinterlacer cannot take a change of size, so one is undone first. Otherwise this costs nothing.
+    if aspect or picture.interlaced != "no":
+        chain += [*_fit(picture, picture.width, picture.height, "interl=-1", aspect=aspect), own_aspect]
     if picture.interlaced != "no":
         mode = {"maybe": "send_frame:deint=interlaced", "flagged": "send_field:deint=interlaced"}.get(
             picture.interlaced, f"send_field:parity={picture.interlaced}"
         )
-        # The deinterlacer cannot take a change of size, so one is undone first. Otherwise this costs nothing.
-        chain += [*_fit(picture, picture.width, picture.height, "interl=-1"), f"bwdif={mode}"]
+        chain.append(f"bwdif={mode}")
     return chain
+
+
+def _pixel_aspect(plan: Plan, take: Take, segments: range) -> str | None:
+    """An expression for it, where it changes and so FFmpeg's own cannot be trusted."""
+    stream = plan.picture.stream
+    if stream is None or not (aspects := take.extents[stream].aspects):
+        return None
+    start, end = (plan.seconds(plan.cuts[number]) for number in (segments.start, segments.stop))
+    # With the time in it, the scaler starts afresh for every frame, so only these segments' changes are.
+    opening = max(0, bisect_right(aspects, (start, math.inf)) - 1)
+    steps = (
+        f"+gte(t,{time - TIE_BREAK:.4f})*({aspect - before:.6f})"
+        for (_, before), (time, aspect) in pairwise(aspects[opening:])
+        if time < end
+    )
+    return f"({aspects[opening][1]:.6f}{''.join(steps)})"
 
 
 def _thin(plan: Plan, rung: Rung) -> list[str]:
@@ -103,9 +148,8 @@ def _steady(plan: Plan, take: Take, rung: Rung, segments: range, *, from_start: 
     # A late first picture is held from the take's start. After a seek it must not be: it means that the
     # seek overshot, which the cutter notices.
     start = f":start_time={float(take.frame // rung.step / rate):.6f}" if from_start else ""
-    # Just enough to fill what lies past the stream's end, so that a source which ends sooner is an error.
-    padding = max(0, end - math.floor((take.extents[stream].last - LOST_ENDING) * rate))
-    return [f"fps={rate}:eof_action=pass{start}", f"tpad=stop={padding}:stop_mode=clone", trim]
+    tail = f"tpad=stop={padding(plan, take, rung, segments)}:stop_mode=clone"
+    return [f"fps={rate}:eof_action=pass{start}", tail, trim]
 
 
 def _corrections(picture: Picture, rung: Rung) -> list[str]:
@@ -142,11 +186,21 @@ def _shrink(picture: Picture, width: int, height: int) -> list[str]:
     return [f"{picture.scaler}={width}:{height}:{options}", "setsar=1"]
 
 
-def _fit(picture: Picture, width: int, height: int, options: str, pixels: str | None = None) -> list[str]:
-    """Scale to a size. A frame whose shape differs from the stream's first is letterboxed, not stretched."""
-    wider = f"(dar/{picture.width * picture.pixel_aspect / picture.height:.6f})"
+def _fit(
+    picture: Picture,
+    width: int,
+    height: int,
+    options: str,
+    pixels: str | None = None,
+    aspect: str | None = None,
+) -> list[str]:
+    """Scale to a size. A frame whose shape differs from the plan's is letterboxed, not stretched."""
+    shape = f"iw/ih*{aspect}" if aspect else "dar"
+    wider = f"({shape}/{picture.width * picture.pixel_aspect / picture.height:.6f})"
+    is_as_planned = f"eq(iw,{picture.width})*eq(ih,{picture.height})*between({wider},0.97,1.03)"
+    report = "" if picture.varies or picture.still else f"ifnot({is_as_planned},print({RESHAPED_CODE},24));"
     return [
-        f"scale=w='if(lt({wider},0.97),2*ceil({width}*{wider}/2),{width})'"
+        f"scale=w='{report}if(lt({wider},0.97),2*ceil({width}*{wider}/2),{width})'"
         f":h='if(gt({wider},1.03),2*ceil({height}/{wider}/2),{height})':eval=frame:flags={SCALER}:{options}",
         *([f"format={pixels}"] if pixels else []),
         f"pad={width}:{height}:-1:-1:eval=frame",

@@ -10,9 +10,10 @@ from typing import IO
 from msgspec.structs import replace
 
 from media.commands import Job, encode_command
-from media.cutter import Overshot, cut_picture, cut_sound, write_cut
-from media.errors import MediaError
+from media.cutter import Cut, Overshot, RanOut, cut_picture, cut_sound, write_cut
+from media.errors import EncodeFailed, MediaError
 from media.flv import Coded, read_flv
+from media.inspection import Inspection
 from media.plan import Plan, Rendition, Rung, Sound
 from media.runner import Run
 from media.segments import Closed
@@ -73,18 +74,30 @@ class Lane:
         """False if a seek landed too late, which some containers' do: the job should start further back."""
         for absent in job.renditions:
             if isinstance(absent, Sound) and absent.stream not in job.take.extents:
-                self._cut(job, absent, ())
+                self._store(absent, self._cut(job, absent, ()))
                 job = replace(job, renditions=tuple(each for each in job.renditions if each != absent))
         if not job.renditions:
             return True
         unfinished = set(job.renditions)
+        inspection = Inspection(self._plan, self._source, job)
 
         def packets(pipe: IO[bytes]) -> Iterator[Coded]:
-            yield from read_flv(pipe)
+            for number, packet in enumerate(read_flv(pipe)):
+                if not number:
+                    inspection.end_lead_in(run)
+                yield packet
             run.check()  # a crash must not pass for the end of the track
 
+        def inspected(cuts: Iterable[Cut]) -> Iterator[Cut]:
+            for cut in cuts:
+                inspection.check(run)
+                yield cut
+
         def read(rendition: Rendition, pipe: IO[bytes]) -> None:
-            self._cut(job, rendition, packets(pipe))
+            try:
+                self._store(rendition, inspected(self._cut(job, rendition, packets(pipe))))
+            except (Overshot, RanOut) as error:
+                raise inspection.diagnose(rendition, error) from None
             unfinished.remove(rendition)
             if not unfinished:  # the source may go on far past the job
                 run.stop()
@@ -99,17 +112,22 @@ class Lane:
         run.wait()
         if self._stopped or run.error is None:
             return True
-        if isinstance(run.error, Overshot) and job.lead_in(self._plan) is not None:
-            return False
-        if isinstance(run.error, MediaError):
-            run.error.log = f"{run.log}\n{run.error.log}".strip()
-        raise run.error
+        try:
+            if isinstance(run.error, EncodeFailed):
+                inspection.check_reads(run)  # A failed read can look like any other failure.
+            if isinstance(run.error, Overshot) and job.lead_in(self._plan) is not None:
+                return False
+            raise run.error
+        except MediaError as error:
+            error.log = f"{run.log}\n{error.log}".strip()
+            raise
 
-    def _cut(self, job: Job, rendition: Rendition, packets: Iterable[Coded]) -> None:
+    def _cut(self, job: Job, rendition: Rendition, packets: Iterable[Coded]) -> Iterator[Cut]:
         if isinstance(rendition, Rung):
-            cuts = cut_picture(self._plan, rendition, job.segments, packets)
-        else:
-            cuts = cut_sound(self._plan, rendition, job.take, job.segments, packets)
+            return cut_picture(self._plan, rendition, job.segments, packets)
+        return cut_sound(self._plan, rendition, job.take, job.segments, packets)
+
+    def _store(self, rendition: Rendition, cuts: Iterable[Cut]) -> None:
         for cut in cuts:
             if self._stopped:
                 return

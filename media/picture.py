@@ -3,6 +3,9 @@
 import re
 from typing import Literal
 
+from msgspec.structs import replace
+
+from media.crop import Crop
 from media.errors import Refused
 from media.plan import Colour, Picture
 from media.probe import Stream, ratio
@@ -40,21 +43,17 @@ DECODE_COSTS = {"hevc": 2.0, "av1": 1.6, "vp9": 1.4, "prores": 3.0, "mpeg2video"
 def read_picture(stream: Stream, build: str, *, still: bool = False) -> Picture:
     """`build` is FFmpeg's configuration line."""
     width, height = stream.width, stream.height
-    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
-        raise Refused(
-            f"The picture is {width}×{height}, and the limit is 8192×8192 pixels, or {MAX_SIDE} on a side."
-        )
+    require_size(width, height)
     if crop := stream.side_data("Frame Cropping"):  # the FFmpegs that report it also apply it
         width, height = width - crop.crop_left - crop.crop_right, height - crop.crop_top - crop.crop_bottom
     # WebM keeps alpha beside the picture, where only libvpx looks.
     side_alpha = stream.tag("alpha_mode") == "1" and "--enable-libvpx" in build
     decoder = {"vp8": "libvpx", "vp9": "libvpx-vp9"}.get(stream.codec_name) if side_alpha else None
-    aspect = ratio(stream.sample_aspect_ratio)
     return Picture(
         stream=stream.index,
         width=width,
         height=height,
-        pixel_aspect=aspect if 0.1 <= aspect <= 10 else 1.0,
+        pixel_aspect=pixel_aspect(ratio(stream.sample_aspect_ratio)),
         turns=_turns(stream),
         colour=_colour(stream, side_alpha=decoder is not None),
         interlaced="no" if still else _interlacing(stream),
@@ -62,7 +61,29 @@ def read_picture(stream: Stream, build: str, *, still: bool = False) -> Picture:
         decoder=decoder,
         decode_cost=DECODE_COSTS.get(stream.codec_name, 1.0),
         scaler="zscale" if "--enable-libzimg" in build else "scale",
+        is_cropped=crop is not None,
+        codec=stream.codec_name,
     )
+
+
+def cropped(picture: Picture, crop: Crop) -> Picture:
+    left, top = crop.left // 2 * 2, crop.top // 2 * 2  # an odd margin would swap the fields
+    margins = left, top, picture.width - crop.width - left, picture.height - crop.height - top
+    aspect = pixel_aspect(crop.pixel_aspect)
+    return replace(
+        picture, width=crop.width, height=crop.height, pixel_aspect=aspect, crop=margins, is_cropped=True
+    )
+
+
+def require_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
+        raise Refused(
+            f"The picture is {width}×{height}, and the limit is 8192×8192 pixels, or {MAX_SIDE} on a side."
+        )
+
+
+def pixel_aspect(stated: float) -> float:
+    return stated if 0.1 <= stated <= 10 else 1.0
 
 
 def _turns(stream: Stream) -> tuple[str, ...]:

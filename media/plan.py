@@ -14,6 +14,8 @@ from msgspec import Struct, structs
 
 AAC_FRAME = 1024  # samples in one packet
 
+Kind = Literal["video", "audio"]
+
 
 class Rung(Struct, frozen=True):
     """A video rendition."""
@@ -45,6 +47,7 @@ class Sound(Struct, frozen=True):
     language: str | None
     sample_rate: int
     copied: bool = False
+    channels: tuple[tuple[str, int], ...] = ()  # the stream of each, where they are tracks of their own
 
 
 Rendition = Rung | Sound
@@ -78,7 +81,7 @@ class Picture(Struct, frozen=True):
     """The source's picture, and what it takes to show it as a desktop player would."""
 
     stream: int | None  # None: a plain colour, for sound with no cover art
-    width: int  # as stored
+    width: int  # as most of it is stored, less any crop
     height: int
     pixel_aspect: float = 1.0
     turns: tuple[str, ...] = ()  # filters that rotate and mirror it
@@ -89,6 +92,12 @@ class Picture(Struct, frozen=True):
     decoder: str | None = None  # where FFmpeg's first choice will not do
     decode_cost: float = 1.0  # for a pixel, against ordinary H.264
     scaler: Literal["scale", "zscale"] = "scale"  # zscale is quicker, but not in every build
+    crop: tuple[int, int, int, int] | None = (
+        None  # left, top, right and bottom, unless FFmpeg crops it itself
+    )
+    is_cropped: bool = False  # by either
+    varies: bool = False  # some frames are known to have another size or shape
+    codec: str = ""
 
     @property
     def sideways(self) -> bool:
@@ -100,6 +109,10 @@ class Extent(Struct, frozen=True):
 
     last: float  # on the timeline, the latest packet seen; only from there on may it be padded
     window: tuple[int, int] | None = None  # the bytes to read, if not the whole file
+    preamble: tuple[int, int] | None = None  # the container's header, if the window lacks it
+    first: float = 0.0  # on the timeline, its earliest packet
+    opens: float = 0.0  # seconds from the take's start to the window's
+    aspects: tuple[tuple[float, float], ...] = ()  # its pixels' from each time on, if they change
 
 
 class Take(Struct, frozen=True):
@@ -131,11 +144,12 @@ class Plan(Struct, frozen=True):
     takes: tuple[Take, ...]
     rungs: tuple[Rung, ...]  # largest first
     sounds: tuple[Sound, ...] = ()  # the default first
-    stream_ids: dict[int, str] = {}  # for containers whose streams have no fixed order
+    stream_ids: dict[int, str] = {}  # FFmpeg's specifiers, since a stream's number differs between windows
     subtitles: tuple[Subtitle, ...] = ()
     chapters: tuple[Chapter, ...] = ()
     warnings: tuple[str, ...] = ()
     facts: dict[str, str] = {}
+    damaged: tuple[Kind, ...] = ()  # what is known not to decode cleanly
 
     @property
     def renditions(self) -> tuple[Rendition, ...]:
@@ -190,6 +204,12 @@ class Plan(Struct, frozen=True):
 
     def seconds(self, frame: int) -> float:
         return frame * self.frame_rate[1] / self.frame_rate[0]
+
+    def take_end(self, take: Take) -> int:
+        return next((later.frame for later in self.takes if later.frame > take.frame), self.cuts[-1])
+
+    def copies(self, kind: Kind) -> bool:
+        return any(each.copied and each.kind == kind for each in self.renditions)
 
     def first_packet(self, rendition: Rendition, segment: int) -> int:
         """How many of a rendition's packets come before a segment; `segment_count` gives them all."""

@@ -11,21 +11,22 @@ from msgspec.structs import replace
 from media.abilities import ffmpeg_version
 from media.commands import encoder_settings
 from media.copying import copy_picture, may_copy_picture, may_copy_sound
+from media.crop import read_crop
 from media.errors import MediaError
 from media.facts import describe
+from media.joining import Part, join_parts, matching_parts
 from media.ladder import build_ladder
-from media.picture import PLAIN, read_picture
+from media.picture import PLAIN, cropped, read_picture
 from media.plan import Chapter, Picture, Plan, Rung, Sound, Take
 from media.preview import choose_leads, preview_speed
-from media.probe import Probe, Stream, probe_header, ratio
-from media.shortfall import shortfall
-from media.survey import JUMPY, Survey, survey_file
+from media.probe import Probe, probe_header, ratio
+from media.surveying import survey_parts
 from media.timeline import (
     MAX_HOURS,
     MIN_RATE,
     choose_cuts,
-    lay_out,
     never_pauses,
+    pulldown_rate,
     source_rate,
     timeline_rate,
 )
@@ -36,31 +37,30 @@ ESTIMATE_TIMEOUT = 10
 
 
 def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
-    """Decide everything about a video, or raise `Refused`."""
-    survey = survey_file(source)
-    header = survey.header
-    tracks = choose_tracks(header, survey.packet_counts)
-    picture, rate = _rated(_picture(header, tracks), survey, tracks.video)
-    takes, frames = lay_out(survey, tracks, rate)
+    """Decide everything that headers and timestamps can tell, or raise `Refused`."""
+    surveys = survey_parts(source)
+    parts = matching_parts(surveys)
+    header, tracks = parts[0].survey.header, parts[0].tracks
+    picture, rate = _rated(_cropped(_picture(header, tracks), source, header), parts)
+    takes, frames, losses = join_parts(parts, surveys, rate)
     duration = float(frames / rate)
-    cut_short = shortfall(source, survey, tracks, duration)
     plan = Plan(
         container=header.container,
         picture=picture,
         frame_rate=(rate.numerator, rate.denominator),
         cuts=(0, frames),
         takes=takes,
-        rungs=_ladder(picture, rungs, rate),
-        sounds=_sounds(header, tracks),
-        stream_ids={s.index: s.id for s in tracks.timed if s.id} if header.container in JUMPY else {},
+        rungs=ladder_for(picture, rungs, rate),
+        sounds=_sounds(header, tracks, may_copy=len(takes) == 1),
+        stream_ids=parts[0].specifiers,
         subtitles=choose_subtitles(header.streams),
         chapters=_chapters(header, takes[0].origin, duration),
-        warnings=(*([cut_short] if cut_short else []), *tracks.warnings),
-        facts=describe(header, tracks, picture, rate, duration),
+        warnings=(*losses, *tracks.warnings),
+        facts=describe(header, tracks, picture, rate, duration, source.stat().st_size),
     )
-    if tracks.video and not cut_short and may_copy_picture(plan, header, tracks.video):
-        return copy_picture(plan, tracks.video, source) or _paced(plan)
-    return _paced(plan)
+    if tracks.video and len(surveys) == 1 and not losses and may_copy_picture(plan, header, tracks.video):
+        return copy_picture(plan, tracks.video, source) or paced(plan)
+    return paced(plan)
 
 
 def fingerprint(plan: Plan) -> str:
@@ -87,7 +87,7 @@ def estimate_work(source: str, rungs: Sequence[int]) -> float | None:
         frame_rate=(rate.numerator, rate.denominator),
         cuts=(0, max(1, round(duration * rate))),
         takes=(Take(0, 0.0, {}),),
-        rungs=_ladder(picture, rungs, rate),
+        rungs=ladder_for(picture, rungs, rate),
         sounds=_sounds(header, tracks),
     )
     if tracks.video and may_copy_picture(plan, header, tracks.video):
@@ -96,7 +96,7 @@ def estimate_work(source: str, rungs: Sequence[int]) -> float | None:
     return plan.work
 
 
-def _paced(plan: Plan) -> Plan:
+def paced(plan: Plan) -> Plan:
     """With every rung encoded, in an order and in segments that let a viewer start at once."""
     plan = choose_leads(plan)
     cuts = choose_cuts(plan.takes, plan.cuts[-1], plan.rate, plan.rungs[-1].step, preview_speed(plan))
@@ -110,13 +110,29 @@ def _picture(header: Probe, tracks: Tracks) -> Picture:
     return read_picture(shown, header.program_version.configuration, still=tracks.video is None)
 
 
-def _rated(picture: Picture, survey: Survey, video: Stream | None) -> tuple[Picture, Fraction]:
+def _cropped(picture: Picture, source: Path, header: Probe) -> Picture:
+    videos = [stream for stream in header.streams if stream.codec_type == "video"]
+    for ordinal, stream in enumerate(videos):
+        if stream.index == picture.stream and not picture.is_cropped:
+            with source.open("rb") as file:
+                if crop := read_crop(file, header.container, stream, ordinal):
+                    return cropped(picture, crop)
+    return picture
+
+
+def _rated(picture: Picture, parts: Sequence[Part]) -> tuple[Picture, Fraction]:
     """The picture with its own rate, if it keeps one, and the timeline's rate."""
-    if video is None:
+    videos = [(part.survey, video) for part in parts if (video := part.tracks.video)]
+    if not videos:
         return picture, Fraction(MIN_RATE)
-    traces = [stretch[video.index] for stretch in survey.stretches if video.index in stretch]
-    times, stated = max(traces, key=lambda trace: trace.count).times, ratio(video.avg_frame_rate)
+    traces = ((trace, video) for survey, video in videos for trace in survey.traces(video.index))
+    longest, video = max(traces, key=lambda pair: pair[0].count)
+    times, stated = longest.times, ratio(video.avg_frame_rate)
     own = source_rate(times, stated)
+    if own is None and (
+        own := pulldown_rate(longest.clocks)
+    ):  # Its frames are whole, whatever the first one is flagged as.
+        picture = replace(picture, interlaced="no" if picture.interlaced == "no" else "maybe")
     shown = own and _with_fields(picture, own)
     if own and shown and never_pauses(times, stated, own):
         picture = replace(picture, steady_rate=shown)
@@ -128,19 +144,23 @@ def _with_fields(picture: Picture, rate: float) -> float:
     return 2 * rate if picture.interlaced not in ("no", "maybe") and rate < 31 else rate
 
 
-def _ladder(picture: Picture, boxes: Sequence[int], rate: Fraction) -> tuple[Rung, ...]:
+def ladder_for(picture: Picture, boxes: Sequence[int], rate: Fraction) -> tuple[Rung, ...]:
     if picture.still:  # it costs a viewer next to nothing, so one modest rung serves all
         return build_ladder(picture, [lines for lines in boxes if lines <= 720] or [min(boxes)], rate)[:1]
     return build_ladder(picture, boxes, rate)
 
 
-def _sounds(header: Probe, tracks: Tracks) -> tuple[Sound, ...]:
+def _sounds(header: Probe, tracks: Tracks, *, may_copy: bool = True) -> tuple[Sound, ...]:
     sounds = []
-    for number, stream in enumerate(tracks.audio):
-        language, label = name_track(stream, f"Audio {number + 1}" if len(tracks.audio) > 1 else "Audio")
+    for number, (stream, recording) in enumerate(zip(tracks.audio, tracks.recordings, strict=True)):
+        channels = tuple((name, each.index) for name, each in recording.items() if name)
+        fallback = f"Audio {number + 1}" if len(tracks.audio) > 1 else "Audio"
+        # A channel's title, such as "Left", is not the recording's.
+        named = replace(stream, tags={"language": stream.tag("language")}) if channels else stream
+        language, label = name_track(named, fallback)
         sample_rate = 44100 if stream.sample_rate == 44100 else 48000
-        copied = may_copy_sound(header, stream)
-        sounds.append(Sound(f"audio{number}", stream.index, label, language, sample_rate, copied))
+        copied = may_copy and may_copy_sound(header, stream)
+        sounds.append(Sound(f"audio{number}", stream.index, label, language, sample_rate, copied, channels))
     return tuple(sounds)
 
 

@@ -1,14 +1,15 @@
 """What ffprobe says of a file: its header, and its packets' timestamps. Nothing here is yet believed."""
 
 import re
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import IO
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from media.errors import EncodeFailed, Refused
+from media.reading import ANALYSIS, Input, require_readable, suspicions
 from media.runner import Run, capture, run
 
 # Demuxers that read their own file and nothing else. Playlists, scripts and image sequences are not here.
@@ -16,9 +17,7 @@ CONTAINERS = (
     "mov,matroska,mpegts,mpeg,avi,asf,flv,ogg,mxf,dv,nut,rm,wtv,gxf,ivf,dhav,gif,apng,yuv4mpegpipe,"
     "h264,hevc,mpegvideo,m4v,obu,mp3,aac,loas,ac3,eac3,dts,flac,wav,w64,aiff,au,caf,amr,ape,wv,tta,mpc8,dsf"
 )
-# Generous, as a capture's first keyframe may come late. Reading stops once every stream is known.
-ANALYSIS = ("-analyzeduration", "20M", "-probesize", "64M")
-PACKET_FIELDS = "stream_index,pts_time,dts_time,duration_time,pos,flags"
+PACKET_FIELDS = "stream_index,pts_time,dts_time,duration_time,size,pos,flags"
 NOT_A_VIDEO = "This file is not a video or sound recording in any format that can be read."
 STILL_PICTURE = "This file is a still picture, not a video."
 
@@ -64,6 +63,7 @@ class Stream(Tagged, frozen=True):
     sample_fmt: str = ""
     sample_rate: int = 0
     channels: int = 0
+    channel_layout: str = ""
     avg_frame_rate: str = ""
     time_base: str = ""
     start_time: float | None = None
@@ -85,9 +85,17 @@ class Packet(Struct, frozen=True, gc=False):
     pts_time: float | None = None
     dts_time: float | None = None
     duration_time: float = 0.0
+    size: int = 0
     pos: int | None = None
     flags: str = ""
     side_data_list: tuple[SideData, ...] = ()
+
+
+class Frame(Struct, frozen=True):
+    width: int
+    height: int
+    sample_aspect_ratio: str = ""
+    best_effort_timestamp_time: float | None = None
 
 
 class Mark(Tagged, frozen=True):
@@ -108,12 +116,14 @@ class Build(Struct, frozen=True):
 
 
 class Probe(Struct, frozen=True):
-    format: Format
+    format: Format = Format(format_name="")
     streams: tuple[Stream, ...] = ()
     chapters: tuple[Mark, ...] = ()
     packets: tuple[Packet, ...] = ()
     program_version: Build = Build()
+    frames: tuple[Frame, ...] = ()
     log: str = ""
+    is_suspect: bool = False  # a read may have failed
 
     @property
     def container(self) -> str:
@@ -126,52 +136,81 @@ def ratio(text: str) -> float:
     return int(found[1]) / int(found[2]) if found else 0.0
 
 
-def probe(source: Path, packets: int) -> Probe:
+def probe(source: Input, packets: int) -> Probe:
     """The header and the first packets, in one launch."""
-    if not source.is_file():
-        raise EncodeFailed("The uploaded file is missing.")
-    if not source.stat().st_size:
+    if not source.path.stat().st_size:
         raise Refused("The file is empty.")
     entries = f"packet={PACKET_FIELDS}:packet_side_data=side_data_type"
     head = ("-show_entries", entries, "-read_intervals", f"%+#{packets}")
-    output, child = capture([*_ffprobe("file"), *_HEADER, *head, f"file:{source}"])
+    output, child = _ask(source, [*ANALYSIS, *_HEADER, *head])
     if child.status:
-        _check_ran(child)
-        with source.open("rb") as file:
+        with source.path.open("rb") as file:
             raise Refused(_why_unreadable(file.read(64), child.log), child.log)
-    return _parse(output, child)
+    header = _parse(output, child)
+    return replace(header, packets=tuple(_placed(packet, source.offset) for packet in header.packets))
 
 
 def probe_header(source: str, timeout: float) -> Probe | None:
     """The header alone, of a path or an http(s) URL."""
     remote = source.startswith(("http://", "https://"))
     protocols, address = ("http,https,tcp,tls", source) if remote else ("file", f"file:{source}")
-    output, child = capture([*_ffprobe(protocols), *_HEADER, address], timeout)
+    command = [*_FFPROBE, "-of", "json=c=1", *ANALYSIS, *_HEADER, "-protocol_whitelist", protocols, address]
+    output, child = capture(command, timeout)
     return _parse(output, child) if child.status == 0 else None
 
 
-def read_packets(source: Path, take: Callable[[Packet], object], start: float | None = None) -> str:
-    """Pass on each packet, from the keyframe before `start` to the file's end. Returns ffprobe's log."""
+def probe_streams(source: Input, size: int) -> Probe:
+    """The header, from an analysis of so many bytes however long they last. It keeps none in memory."""
+    analysis = ("-fflags", "nobuffer", "-analyzeduration", "100G", "-probesize", str(size))
+    return _parse(*_ask(source, [*analysis, *_HEADER]))
+
+
+def probe_keyframes(source: Input, stream: str, intervals: str) -> tuple[Frame, ...]:
+    """Decode a stream's keyframes in some intervals, which are in ffprobe's syntax."""
+    entries = ("-show_entries", f"frame={','.join(Frame.__struct_fields__)}", "-read_intervals", intervals)
+    return _parse(
+        *_ask(source, [*ANALYSIS, "-skip_frame", "nokey", "-select_streams", stream, *entries])
+    ).frames
+
+
+def read_packets(
+    source: Input, take: Callable[[Packet], object], start: float | None = None, stream: str | None = None
+) -> Run:
+    """Pass on each packet, from the keyframe before `start` to the end. A failed read ends them silently."""
+    offset = source.offset
 
     def read(pipe: IO[bytes]) -> None:
         for line in pipe:
             fields = dict(re.findall(r"(\w+)=(?!N/A)([^|\n]+)", line.decode(errors="replace")))
             if "stream_index" in fields:
-                take(msgspec.convert(fields, Packet, strict=False))
+                take(_placed(msgspec.convert(fields, Packet, strict=False), offset))
 
-    interval = () if start is None else ("-read_intervals", f"{start:.3f}%")
-    entries = ("-of", "compact", "-show_entries", f"packet={PACKET_FIELDS}")
-    child = run([*_ffprobe("file"), *entries, *interval, f"file:{source}"], stdout=read)
+    options = ["-of", "compact", "-show_entries", f"packet={PACKET_FIELDS}"]
+    options += [] if start is None else ["-read_intervals", f"{start:.3f}%"]
+    options += [] if stream is None else ["-select_streams", stream]
+    child = run([*_FFPROBE, *ANALYSIS, *options, *source.arguments()], stdout=read)
     _check_ran(child)
-    return child.log
+    return child
 
 
-_HEADER = ("-of", "json=c=1", "-show_format", "-show_streams", "-show_chapters", "-show_program_version")
+_FFPROBE = ("ffprobe", "-hide_banner", "-v", "warning", "-format_whitelist", CONTAINERS)
+_HEADER = ("-show_format", "-show_streams", "-show_chapters", "-show_program_version")
 
 
-def _ffprobe(protocols: str) -> tuple[str, ...]:
-    limits = ("-protocol_whitelist", protocols, "-format_whitelist", CONTAINERS)
-    return ("ffprobe", "-hide_banner", "-v", "warning", *limits, *ANALYSIS)
+def _placed(packet: Packet, offset: int) -> Packet:
+    return replace(packet, pos=packet.pos + offset) if offset and packet.pos is not None else packet
+
+
+def _ask(source: Input, options: Sequence[str]) -> tuple[bytes, Run]:
+    """A failed read can pass for a bad file, so a failure counts only after every byte has been read."""
+    command = [*_FFPROBE, "-of", "json=c=1", *options, *source.arguments()]
+    output, child = capture(command)
+    _check_ran(child)
+    if child.status:
+        require_readable(source)
+        output, child = capture(command)
+        _check_ran(child)
+    return output, child
 
 
 def _check_ran(child: Run) -> None:
@@ -185,7 +224,7 @@ def _parse(output: bytes, child: Run) -> Probe:
         found = msgspec.json.decode(output.decode(errors="replace"), type=Probe, strict=False)
     except msgspec.DecodeError as error:
         raise Refused(NOT_A_VIDEO, f"{child.log}\n{error}") from error
-    return msgspec.structs.replace(found, log=child.log)
+    return replace(found, log=child.log, is_suspect=bool(suspicions(child, found.container)))
 
 
 def _why_unreadable(start: bytes, log: str) -> str:

@@ -1,20 +1,20 @@
 """Running FFmpeg and ffprobe: their pipes, their priority, their log, and that none is left behind."""
 
 import os
-import re
 import subprocess
 import threading
-from collections import deque
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from media.errors import EncodeFailed
+from media.log import Log, Sign
 
-FFMPEG = ("ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-v", "warning")
+FFMPEG = ("ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-v", "repeat+warning")
 NICENESS = 15  # pages stay quick during an encode
-LOG_LINES = 40
 
 Reader = Callable[[IO[bytes]], object]
 Command = Sequence[str | Reader]
@@ -31,7 +31,7 @@ class Run:
         self.status: int | None = None
         self.error: Exception | None = None  # the first that a reader, or starting the child, raised
         self._command, self._stdout, self._folder = command, stdout, folder
-        self._lines: deque[bytes] = deque(maxlen=LOG_LINES)
+        self._log = Log()
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
@@ -39,8 +39,14 @@ class Run:
 
     @property
     def log(self) -> str:
-        text = b"".join(self._lines.copy()).decode(errors="replace").replace("\0", "")
-        return re.sub(r"https?://\S+", "(address)", text).strip()  # a presigned URL is a secret
+        return self._log.text()
+
+    def signs(self) -> Counter[Sign]:
+        return self._log.signs()
+
+    @property
+    def new_streams(self) -> dict[int, int]:
+        return self._log.new_streams
 
     def start(self) -> None:
         self._thread.start()
@@ -76,20 +82,23 @@ class Run:
     def _launch(self, readers: ExitStack) -> subprocess.Popen[bytes]:
         with ExitStack() as write_ends:
 
-            def pipe(reader: Reader) -> int:
-                read_end, write_end = os.pipe()
+            def served(write_end: int, read: Callable[[], None]) -> int:
                 write_ends.callback(os.close, write_end)
-                thread = threading.Thread(target=self._read, args=(reader, read_end), daemon=True)
+                thread = threading.Thread(target=read, daemon=True)
                 thread.start()
                 readers.callback(thread.join)
                 return write_end
+
+            def pipe(reader: Reader) -> int:
+                read_end, write_end = os.pipe()
+                return served(write_end, partial(self._read, reader, read_end))
 
             pipes = {place: pipe(part) for place, part in enumerate(self._command) if callable(part)}
             self._process = subprocess.Popen(
                 [f"pipe:{pipes[at]}" if callable(part) else part for at, part in enumerate(self._command)],
                 stdin=subprocess.DEVNULL,
                 stdout=pipe(self._stdout) if self._stdout else subprocess.DEVNULL,
-                stderr=pipe(self._lines.extend),
+                stderr=served(self._log.open(), self._log.follow),
                 cwd=self._folder,
                 pass_fds=tuple(pipes.values()),
             )

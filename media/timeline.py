@@ -18,6 +18,7 @@ STANDARD_RATES = (
     *(Fraction(rate) for rate in (10, 12, 15, 20, 24, 25, 30, 48, 50, 60)),
     *(Fraction(rate * 1000, 1001) for rate in (15, 24, 30, 48, 60)),
 )
+FIELD_RATE = 60000 / 1001
 FIRST_SEGMENT = 2  # seconds
 # Times real time. Under the least a viewer is bound to wait, and past the most there is little to save.
 LEAST_SPEED, MOST_SPEED = 1.15, 2
@@ -38,6 +39,22 @@ def source_rate(times: Sequence[float], stated: float) -> float | None:
     if rate < 23 and (min(gaps) < 0.6 * typical or 1.2 * rate < stated <= MAX_RATE):
         return None
     return stated if abs(stated - rate) < rate * min(0.02, 0.002 / sum(regular)) else rate
+
+
+def pulldown_rate(clocks: Sequence[float]) -> float | None:
+    """The rate of film whose frames last two of NTSC's fields and three in turn, if most of these do.
+
+    It goes by when they are decoded, since a DVD says only now and then when one is shown.
+    """
+    gaps = _gaps(clocks)
+    runs = [[gap * FIELD_RATE for gap in gaps[at : at + 20]] for at in range(0, len(gaps) - 19, 20)]
+    film = [
+        sum(fields)
+        for fields in runs
+        if abs(sum(fields) - 50) < 1.2
+        and all(abs(each - round(each)) < 0.15 and each < 5.2 for each in fields)
+    ]
+    return 20 * FIELD_RATE / median(film) if len(film) > len(runs) / 2 else None
 
 
 def timeline_rate(times: Sequence[float], rate: float | None) -> Fraction:
@@ -62,12 +79,11 @@ def _gaps(times: Sequence[float]) -> list[float]:
     return [later - earlier for earlier, later in pairwise(sorted(set(times)))]
 
 
-def lay_out(survey: Survey, tracks: Tracks, rate: Fraction) -> tuple[tuple[Take, ...], int]:
-    """The takes, end to end, and the timeline's length in frames."""
+def lay_out(survey: Survey, tracks: Tracks, rate: Fraction, frame: int = 0) -> tuple[list[Take], int]:
+    """The takes, end to end from a frame of the timeline, and the frame after them."""
     streams, lead = {stream.index: stream for stream in tracks.timed}, tracks.timed[0].index
     jumps = len(survey.stretches) > 1
     takes: list[Take] = []
-    frame = 0
     for stretch in survey.stretches:
         traces = {at: trace for at, trace in stretch.items() if at in streams and trace.count}
         if lead not in traces or (jumps and not _worth_showing(traces[lead])):
@@ -77,12 +93,8 @@ def lay_out(survey: Survey, tracks: Tracks, rate: Fraction) -> tuple[tuple[Take,
         early = starts[lead] - min(starts.values())
         origin = starts[lead] - (float(math.ceil(early * rate) / rate) if early > SLIGHT else 0)
         ends = {at: trace.end - origin for at, trace in traces.items()}
-        size = survey.header.format.size
-        windows = {at: (trace.first_byte, trace.end_byte or size) for at, trace in traces.items()}
-        offset = float(frame / rate)
         extents = {
-            at: Extent(offset + trace.last - origin, windows[at] if jumps else None)
-            for at, trace in traces.items()
+            at: _extent(survey, at, trace, origin, float(frame / rate)) for at, trace in traces.items()
         }
         mid_gop = traces[lead].has_keyframe and not traces[lead].starts_on_keyframe
         takes.append(Take(frame, origin, extents, mid_gop))
@@ -91,9 +103,22 @@ def lay_out(survey: Survey, tracks: Tracks, rate: Fraction) -> tuple[tuple[Take,
         frame += max(1, round(rate * (ends[lead] if length < ends[lead] + 0.05 else length)))
     if not takes:
         raise Refused("This recording is too damaged to play.", survey.log)
-    if frame / rate > MAX_HOURS * 3600:
-        raise Refused(f"This video lasts {clock(float(frame / rate))}, and the limit is {MAX_HOURS} hours.")
-    return tuple(takes), frame
+    return takes, frame
+
+
+def _extent(survey: Survey, stream: int, trace: Trace, origin: float, offset: float) -> Extent:
+    source = survey.late.get(stream, survey.source)
+    if len(survey.stretches) > 1:
+        source = source.within((trace.first_byte, trace.end_byte or survey.end_byte))
+    window, preamble, *_ = *reversed(source.windows), None, None
+    return Extent(
+        last=offset + trace.last - origin,
+        window=window,
+        preamble=preamble,
+        first=offset + trace.start - origin,
+        opens=0.0 if source == survey.source else max(0.0, trace.start - origin),
+        aspects=tuple((offset + time - origin, aspect) for time, aspect in trace.aspects),
+    )
 
 
 def _worth_showing(trace: Trace) -> bool:

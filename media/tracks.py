@@ -1,24 +1,33 @@
 """Which of a file's streams a viewer gets, and what they are called."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain, count
 
 from msgspec import Struct
 
+from media.channels import Recording, group_channels
 from media.errors import Refused
 from media.plan import Subtitle
 from media.probe import NOT_A_VIDEO, STILL_PICTURE, Probe, Stream
+from media.survey import JUMPY
 
 MAX_SOUNDS = 16
 MAX_SUBTITLES = 64
-TEXT_SUBTITLES = {"subrip", "srt", "ass", "ssa", "mov_text", "webvtt", "text"}
+TEXT_SUBTITLES = {"subrip", "srt", "ass", "ssa", "mov_text", "webvtt", "text", "eia_608"}
 BITMAP_SUBTITLES = {"hdmv_pgs_subtitle", "dvd_subtitle", "dvb_subtitle", "xsub"}
 
 
 class Tracks(Struct, frozen=True):
     video: Stream | None
     cover: Stream | None
-    audio: tuple[Stream, ...]  # the default first
+    recordings: tuple[Recording, ...]  # the default first
     warnings: tuple[str, ...]
+
+    @property
+    def audio(self) -> tuple[Stream, ...]:
+        """The stream that each recording is timed and named by."""
+        return tuple(next(iter(recording.values())) for recording in self.recordings)
 
     @property
     def timed(self) -> tuple[Stream, ...]:
@@ -41,20 +50,33 @@ def choose_tracks(probe: Probe, packets: Mapping[int, int]) -> Tracks:
     videos = [stream for stream in videos if packets[stream.index] > 1] or videos
     sounds = [stream for stream in present if stream.codec_type == "audio"]
 
-    video = max(filter(_decodable, videos), key=_rank, default=None)
-    audio = sorted(filter(_decodable, sounds), key=lambda stream: not stream.flagged("default"))
+    video = max(filter(is_decodable, videos), key=_rank, default=None)
+    audio = group_channels(list(filter(is_decodable, sounds)), probe.container)
+    audio.sort(key=lambda recording: not any(stream.flagged("default") for stream in recording.values()))
     if not video and (videos or not audio):
         if unusable := videos or sounds:
             raise Refused(_why_undecodable(unusable[0]), probe.log)
         raise Refused("This recording is unfinished: it has no picture or sound." if media else NOT_A_VIDEO)
 
-    warnings = [f"{_why_undecodable(stream)} It was left out." for stream in sounds if stream not in audio]
+    warnings = [f"{_why_undecodable(each)} It was left out." for each in sounds if not is_decodable(each)]
     if len(audio) > MAX_SOUNDS:
         warnings.append(f"Only the first {MAX_SOUNDS} of {len(audio)} audio tracks were kept.")
     if any(stream.codec_name in BITMAP_SUBTITLES for stream in probe.streams):
         warnings.append("Subtitles stored as pictures (bitmaps) were left out. Add them as a caption file.")
-    cover = None if video else next(filter(_decodable, covers), None)
+    cover = None if video else next(filter(is_decodable, covers), None)
     return Tracks(video, cover, tuple(audio[:MAX_SOUNDS]), tuple(dict.fromkeys(warnings)))
+
+
+def stream_specifiers(header: Probe, *, is_joined: bool) -> dict[int, str]:
+    """How FFmpeg finds each stream in any window of the file, or its like in the file's other parts."""
+    seen = Counter[str]()
+    specifiers = {}
+    for stream in header.streams:
+        if kind := {"video": "v", "audio": "a", "subtitle": "s"}.get(stream.codec_type):
+            has_id = header.container in JUMPY and stream.id and not is_joined
+            specifiers[stream.index] = f"i:{stream.id}" if has_id else f"{kind}:{seen[kind]}"
+            seen[kind] += 1
+    return specifiers
 
 
 def _rank(stream: Stream) -> tuple[bool, bool, int]:
@@ -74,7 +96,7 @@ def _lacks_base_layer(stream: Stream) -> bool:
     return dolby is not None and dolby.dv_profile in (5, 10, 20) and not dolby.dv_bl_signal_compatibility_id
 
 
-def _decodable(stream: Stream) -> bool:
+def is_decodable(stream: Stream) -> bool:
     """ffprobe learns these by opening a decoder."""
     if stream.codec_type == "audio":
         return bool(stream.codec_name and stream.sample_fmt and stream.channels and stream.sample_rate)
@@ -106,16 +128,18 @@ def name_track(stream: Stream, fallback: str) -> tuple[str | None, str]:
 
 
 def choose_subtitles(streams: Sequence[Stream]) -> tuple[Subtitle, ...]:
-    """Text subtitles. A video has one caption for each language, so repeats get a private-use subtag."""
     chosen: dict[str, Subtitle] = {}
     texts = [stream for stream in streams if stream.codec_name in TEXT_SUBTITLES][:MAX_SUBTITLES]
     for stream in sorted(texts, key=lambda stream: stream.flagged("forced", "hearing_impaired")):
         stated, label = name_track(stream, "Subtitles")
-        language, repeat = stated or "und", 1
-        while language in chosen:
-            repeat += 1
-            language = f"{stated or 'und'}-x-{repeat}"
-        if any(label == other.label for other in chosen.values()):
-            label = f"{label} {max(repeat, 2)}"
+        language = free_language(stated, chosen)
+        labels = (label, *(f"{label} {repeat}" for repeat in range(2, MAX_SUBTITLES + 1)))
+        label = next(each for each in labels if all(each != other.label for other in chosen.values()))
         chosen[language] = Subtitle(stream.index, language, label)
     return tuple(chosen.values())
+
+
+def free_language(stated: str | None, taken: Collection[str]) -> str:
+    """A video has one caption for each language, so repeats get a private-use subtag."""
+    tags = (f"{stated or 'und'}-x-{repeat}" for repeat in count(2))
+    return next(tag for tag in chain([stated or "und"], tags) if tag not in taken)

@@ -14,3 +14,14 @@ class Caption(Table):
     class Meta:
         table_name = "captions"
         primary_key = CompositeKey("video_id", "language")
+
+
+class UnscreenedCaption(Table):
+    """One that came from the video's own file, and has yet to be checked for telemetry."""
+
+    video_id = TextField()
+    language = TextField()
+
+    class Meta:
+        table_name = "unscreened_captions"
+        primary_key = CompositeKey("video_id", "language")

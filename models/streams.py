@@ -1,5 +1,6 @@
 """A stream is one encode of a video, under a prefix of its own. Its segments are the checkpoint."""
 
+from collections.abc import Sequence
 from secrets import token_hex
 from typing import Any, Self
 
@@ -55,11 +56,13 @@ class Stream(Table):
         for some in chunked(rows, 1000):  # SQLite takes only so many values in a statement.
             StoredSegment.insert_many([{"stream_id": self.id, **row} for row in some]).execute()
 
-    def drop_renditions(self, names: list[str], plan: str) -> None:
+    def revise(self, plan: str, dropped: Sequence[str] = ()) -> None:
+        """Adopt a plan under which the stored segments are still right, but for those of some renditions."""
         Stream.update(plan=plan).where(Stream.id == self.id).execute()
-        dropped = StoredSegment.rendition.in_(names)
-        StoredSegment.delete().where(StoredSegment.stream_id == self.id, dropped).execute()
-        for name in names:
+        for name in dropped:
+            StoredSegment.delete().where(
+                StoredSegment.stream_id == self.id, StoredSegment.rendition == name
+            ).execute()
             discard(self.video_id, f"{self.prefix}{name}/")
 
     def discard(self) -> None:

@@ -9,10 +9,12 @@ from functools import partial
 import msgspec
 
 from media.encode import encode_span, find_faulty
-from media.errors import EncodeFailed, Refused
+from media.errors import EncodeFailed, ReadFailed, Refused, WrongPlan
+from media.plan import Plan
 from media.planning import fingerprint, make_plan
 from media.preview import preview_renditions
 from media.progress import is_done, progress
+from media.revising import keeps_segments, revise
 from media.segments import Closed
 from models.fields import now
 from models.streams import Stream, discard_draft
@@ -44,11 +46,7 @@ def open_draft(job: Job) -> None:
     with attempt.fence():
         left = Stream.draft_of(attempt.video_id)
         if left is None or left.fingerprint != mark:
-            discard_draft(attempt.video_id)
-            Stream.create(
-                video_id=attempt.video_id, fingerprint=mark, plan=msgspec.json.encode(plan).decode()
-            )
-            attempt.update_video(warnings=list(plan.warnings), work=plan.work)
+            _start_draft(job, plan, mark, list(plan.warnings))
         stored = job.draft.checkpoint()
         attempt.record(work=job.plan.work, resumed_from=progress(job.plan, stored))
         _record_progress(job, stored)
@@ -58,6 +56,19 @@ def open_draft(job: Job) -> None:
 
 def encode_next_span(job: Job) -> bool:
     """Say whether the plan is done."""
+    retries = job.attempt.retries
+    try:
+        return _encode_span(job)
+    except WrongPlan as finding:
+        _revise_plan(job, finding)
+        return False
+    except ReadFailed:
+        # Segments from before the bad bytes are no progress past them, and would put the end off for hours.
+        job.attempt.record(retries=retries)
+        raise
+
+
+def _encode_span(job: Job) -> bool:
     stored = job.draft.checkpoint()
     shutil.rmtree(job.folder("span"))
     is_watched = partial(audience.has_viewer, job.attempt.video_id)
@@ -67,10 +78,33 @@ def encode_next_span(job: Job) -> bool:
         with closing(span):
             for batch in span:
                 _commit(job, batch, stored)
+    except WrongPlan:
+        raise
     except EncodeFailed as error:
         _drop_faulty_renditions(job, stored, error)
         return False
     return is_done(job.plan, stored)
+
+
+def _start_draft(job: Job, plan: Plan, mark: str, warnings: list[str]) -> None:
+    discard_draft(job.attempt.video_id)
+    Stream.create(video_id=job.attempt.video_id, fingerprint=mark, plan=msgspec.json.encode(plan).decode())
+    job.attempt.update_video(warnings=warnings, work=plan.work)
+
+
+def _revise_plan(job: Job, finding: WrongPlan) -> None:
+    """The draft keeps the first plan's fingerprint, which is what a later attempt will look for."""
+    job.log(logging.INFO, f"{finding} Revising the plan.")
+    old, attempt = job.plan, job.attempt
+    new = revise(old, job.source(), job.settings.rungs, finding)
+    with attempt.fence():
+        others = [each for each in Video.get_by_id(attempt.video_id).warnings if each not in old.warnings]
+        if keeps_segments(old, new):
+            job.draft.revise(msgspec.json.encode(new).decode())
+            attempt.update_video(warnings=[*new.warnings, *others])
+        else:  # A stream's files never change, so other segments need another stream.
+            _start_draft(job, new, job.draft.fingerprint, [*new.warnings, *others])
+            attempt.record(work=new.work, resumed_from=0, progress=0, preview=[])
 
 
 def _require_room_for_original(job: Job) -> None:
@@ -117,7 +151,7 @@ def _drop_faulty_renditions(job: Job, stored: dict[str, int], error: EncodeFaile
     if not any(rendition.kind == "video" for rendition in plan.renditions):
         raise Refused(f"No rendition could be encoded. {error}")
     with job.attempt.fence():
-        job.draft.drop_renditions(list(faulty), plan=msgspec.json.encode(plan).decode())
+        job.draft.revise(msgspec.json.encode(plan).decode(), dropped=list(faulty))
         job.attempt.record(preview=list(preview_renditions(plan, stored)))
         for name, cause in faulty.items():
             skip(job, f"The {name} rendition", cause)

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import msgspec
 
+from media.errors import Refused
 from media.plan import Plan
 from media.segments import Segment
 from models.attempts import Attempt, Stale
 from models.streams import Stream
-from models.videos import original_key
+from models.videos import Video, original_key
 from tasks.services import services
 
 log = logging.getLogger(__name__)
@@ -44,7 +45,15 @@ class Job:
         return msgspec.convert(self.draft.segments(), list[Segment])
 
     def source(self, deadline: float = math.inf) -> Path:
-        return self.storage.fetch(original_key(self.attempt.video_id), self.scratch / "original", deadline)
+        """The original. One that has lost bytes since its upload must not replace a whole stream."""
+        path = self.storage.fetch(original_key(self.attempt.video_id), self.scratch / "original", deadline)
+        uploaded = Video.select(Video.size).where(Video.id == self.attempt.video_id).scalar() or 0
+        if (size := path.stat().st_size) < uploaded:
+            raise Refused(
+                f"The stored original has only {size:,} of its {uploaded:,} bytes. "
+                "Copy it back from a backup and retry, or upload it again."
+            )
+        return path
 
     def fetch(self, name: str) -> Path:
         """A stored file of the draft."""

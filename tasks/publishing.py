@@ -38,7 +38,10 @@ def write_playlists(job: Job) -> None:
 def add_embedded_captions(job: Job) -> None:
     """They never replace captions that the video already has."""
     with optional(job, "The embedded subtitles"):
-        for caption in extract_captions(job.plan, job.source()):
+        captions, warnings = extract_captions(job.plan, job.source(), job.folder("captions"))
+        for warning in warnings:
+            lifecycle.warn(job.attempt, warning)
+        for caption in captions:
             with job.attempt.fence():
                 row = Caption.insert(video_id=job.attempt.video_id, **msgspec.structs.asdict(caption))
                 row.on_conflict_ignore().execute()

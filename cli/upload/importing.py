@@ -16,6 +16,7 @@ from cli.upload.finding import Find
 from cli.upload.original import Original
 from cli.upload.sending import Sender
 from cli.upload.server import Failure, Server
+from media.telemetry import cue_texts, is_telemetry, telemetry_warning
 
 POLL_SECONDS = 0.5
 
@@ -71,8 +72,13 @@ def import_file(sender: Sender, found: Find, visibility: str, report: Report, pl
         for language, path in found.captions.items():
             with _reporting(report, f"{click.format_filename(path.name)}: "):
                 if language not in kept:
+                    content = path.read_bytes()
+                    # A drone saves its position beside each video, in a file that looks like captions.
+                    if is_telemetry(cue_texts(content.decode(errors="replace"))):
+                        say(f"{report.path}: {telemetry_warning(click.format_filename(path.name))}", "yellow")
+                        continue
                     address = f"/api/videos/{report.video_id}/captions/{quote(language, safe='')}"
-                    server.json("PUT", address, content=path.read_bytes())
+                    server.json("PUT", address, content=content)
                 report.captions.append(language)
 
 

@@ -22,6 +22,18 @@ def make(tmp_path):
 
 
 @pytest.fixture
+def join(make):
+    """Files end to end, as `cat` joins them."""
+
+    def join(container, *parts):
+        paths = [make(arguments, container) for arguments in parts]
+        paths[0].write_bytes(b"".join(path.read_bytes() for path in paths))
+        return paths[0]
+
+    return join
+
+
+@pytest.fixture
 def publish(tmp_path):
     return lambda source, **options: streams.publish(source, tmp_path / "stream", **options)
 

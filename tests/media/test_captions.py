@@ -183,6 +183,45 @@ def test_refusals_name_the_cause(data, cause):
         read_captions(data, "fr")
 
 
+@pytest.mark.parametrize(
+    ("timing", "expected"),
+    [
+        ("00:00:00,200 --> 00:00:01,1000", "00:00:00.200 --> 00:00:02.000"),
+        ("00:00:59,1000 --> 00:01:01,500", "00:01:00.000 --> 00:01:01.500"),
+        ("00:00:58,000 --> 00:00:60,000", "00:00:58.000 --> 00:01:00.000"),
+        ("00:00:00,2000 --> 00:00:01,1000", "00:00:00.200 --> 00:00:01.100"),
+        ("00:00:00,200000 --> 00:00:01,100000", "00:00:00.200 --> 00:00:01.100"),
+    ],
+)
+def test_a_time_that_was_rounded_up_is_carried(timing, expected):
+    assert read_captions(f"1\n{timing}\nText\n".encode(), "en").vtt == f"WEBVTT\n\n{expected}\nText\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "10:30 -> 11:00 coffee",
+        "10:30 -> lunch",
+        "10:30 -> 11:00",
+        "9:00 → 9:45",
+        "10:30:00 --> 11:00:00 tea",
+        "1:23.45 -> 1:22.10, a record",
+    ],
+)
+@pytest.mark.parametrize("before", ["", "Today:\n", "2024\n"])
+@pytest.mark.parametrize("numbers", [("1\n", "2\n"), ("", "")])
+def test_times_in_a_cue_are_text(line, before, numbers):
+    first, second = "00:00:01,000 --> 00:00:02,000", "00:00:03,000 --> 00:00:04,000"
+    text = f"{numbers[0]}{first}\n{before}{line}\n\n{numbers[1]}{second}\n{line}\n"
+    shown = line.replace(">", "&gt;")
+    expected = f"WEBVTT\n\n{first}\n{before}{shown}\n\n{second}\n{shown}\n"
+    assert read_captions(text.encode(), "en").vtt == re.sub(r",(\d{3})", r".\1", expected)
+
+
+def test_a_file_with_rough_times_alone_is_still_read():
+    assert read_captions(b"0:01 -> 0:02\nOne\n0:03 -> 0:04\nTwo\n", "en").cues == 2
+
+
 def test_text_stays_text():
     text = "<script>a</script> 1 < 2 --> R&D &amp; {sic} C:\\New &copy"
     escaped = "&lt;script&gt;a&lt;/script&gt; 1 &lt; 2 --&gt; R&amp;D &amp; {sic} C:\\New &amp;copy"

@@ -12,10 +12,11 @@ import psutil
 import pytest
 
 from media.encode import encode_span, find_faulty
-from media.errors import EncodeFailed, WriteFailed
+from media.errors import Damaged, EncodeFailed, EndsEarly, WriteFailed
 from media.lanes import MAX_WAITING
 from media.planning import make_plan
 from media.progress import is_done, progress
+from media.revising import revise
 from tests.support.clips import make_clip
 from tests.support.streams import Stream, beeping, numbered
 
@@ -93,7 +94,7 @@ def test_an_exception_from_a_signal_handler_ends_ffmpeg(clip, tmp_path, wrap_ffm
 
 @pytest.mark.parametrize("name", ["54p", "audio0"])
 def test_the_faulty_rendition_is_found_and_the_others_finish(clip, tmp_path, wrap_ffmpeg, name):
-    plan = make_plan(clip, RUNGS)
+    plan = revise(make_plan(clip, RUNGS), clip, RUNGS, Damaged("It is not to be copied.", "audio"))
     wrap_ffmpeg(f'case "$*" in *title={name}*) echo broken >&2; exit 1;; esac')
     with pytest.raises(EncodeFailed) as failure:
         Stream(plan, tmp_path, []).finish(clip)
@@ -103,12 +104,13 @@ def test_the_faulty_rendition_is_found_and_the_others_finish(clip, tmp_path, wra
 
 
 @pytest.mark.parametrize("name", ["72p", "audio0"])
-def test_a_source_that_ends_before_its_plan_is_an_error(make, tmp_path, name):
+def test_a_source_that_ends_before_its_plan_is_not_padded_unasked(make, tmp_path, name):
     source = make(f"{numbered(12)} {beeping(12)} {X264} -pix_fmt yuv444p -c:a pcm_s16le", "matroska")
     plan = make_plan(source, (72,)).without({"72p", "audio0"} - {name})
     os.truncate(source, source.stat().st_size // 2)
-    with pytest.raises(EncodeFailed, match="short"):
-        Stream(plan, tmp_path, []).finish(source)
+    with pytest.raises(EndsEarly, match="short") as finding:
+        Stream(plan, tmp_path, []).encode(source)
+    assert finding.value.seconds == pytest.approx(6, abs=0.3)
 
 
 def test_a_segment_that_cannot_be_written_is_worth_retrying(clip, tmp_path):

@@ -54,4 +54,4 @@ def test_a_sample_comes_out_as_its_manifest_says(sample, tmp_path):
     for sound in plan.sounds:
         assert len(stream.samples(sound.name)) / 8000 == pytest.approx(plan.duration, abs=0.05)
     make_poster(plan, stream.fetch, tmp_path)
-    assert all(caption.vtt.startswith("WEBVTT") for caption in extract_captions(plan, sample))
+    assert all(caption.vtt.startswith("WEBVTT") for caption in extract_captions(plan, sample, tmp_path)[0])

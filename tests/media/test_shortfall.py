@@ -1,8 +1,10 @@
 """A file that is cut short is never passed off as whole."""
 
+import struct
+
 import pytest
 
-from media import survey
+from media import surveying
 from media.planning import make_plan
 from tests.support.streams import beeping, numbered
 
@@ -15,7 +17,7 @@ FRAGMENTED = "-g 25 -movflags frag_keyframe+empty_moov"
     [("-movflags faststart", "mp4"), ("", "matroska"), ("-c:v mpeg4", "avi"), ("", "flv")],
 )
 def test_a_file_cut_short_plays_with_a_warning(make, publish, monkeypatch, options, container):
-    monkeypatch.setattr(survey, "SMALL_FILE", 0)  # as for a large file, whose two ends are read
+    monkeypatch.setattr(surveying, "SMALL_FILE", 0)  # as for a large file, whose two ends are read
     source = make(
         f"{numbered(40)} {beeping(40, sample_rate=8000)} {X264} -bf 0 -c:a aac {options}", container
     )
@@ -56,23 +58,21 @@ def test_other_containers_show_a_cut_too(make, inputs, container, words):
     assert words in make_plan(source, (144,)).warnings[0]
 
 
-def test_a_joined_recording_that_goes_on_in_other_tracks_gives_a_warning(make):
-    source, other = (make(f"{numbered(2)} {X264} -mpegts_start_pid {pid}", "mpegts") for pid in (256, 600))
-    source.write_bytes(source.read_bytes() + other.read_bytes())
-    assert "only 2.0 s of it was kept" in make_plan(source, (144,)).warnings[0]
+@pytest.mark.parametrize("is_large", [False, True])
+def test_silence_at_the_end_is_no_unfinished_download(make, publish, monkeypatch, is_large):
+    monkeypatch.setattr(surveying, "SMALL_FILE", 0 if is_large else surveying.SMALL_FILE)
+    sound = f"{beeping(24)} -af \"volume=0:enable='gt(t,6)'\" -c:a pcm_s16le"
+    stream = publish(make(f"{numbered(20)} {sound} {X264} -movflags faststart", "mov"))
+    assert stream.plan.warnings == ()
+    assert len(stream.samples()) / 8000 == pytest.approx(24, abs=0.05)
 
 
-@pytest.mark.parametrize(
-    ("inputs", "container"),
-    [(f"{beeping(3)} -c:a flac", "ogg"), (f"{numbered(3)} {X264} -live 1", "matroska")],
-)
-def test_files_joined_end_to_end_give_a_warning(make, inputs, container):
-    source, other = make(inputs, container), make(inputs, container)
-    assert make_plan(source, (144,)).warnings == ()
-    source.write_bytes(source.read_bytes() + other.read_bytes())
-    plan = make_plan(source, (144,))
-    assert 3 <= plan.duration < 6  # how much of the second file is read depends on FFmpeg's version
-    assert f"only {plan.duration:.1f} s of it was kept" in plan.warnings[0]
+@pytest.mark.parametrize("header", [struct.pack(">I4s", 1 << 18, b"free"), b"\0\0\0\0skip", b""])
+def test_padding_after_the_last_packet_is_no_unfinished_download(make, publish, header):
+    source = make(f"{numbered(2)} {beeping(2)} {X264} -movflags faststart")
+    source.write_bytes(source.read_bytes() + header.ljust(1 << 18, b"\0"))
+    stream = publish(source)
+    assert (stream.numbers(), stream.plan.warnings) == (list(range(50)), ())
 
 
 def test_reordered_frames_at_a_low_rate_are_no_join(make):

@@ -1,5 +1,6 @@
 """Frame rates, timestamps and the sync of sound, judged by what is decoded."""
 
+import re
 from fractions import Fraction
 from itertools import accumulate, islice, pairwise
 
@@ -8,11 +9,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from media.plan import Take
-from media.timeline import choose_cuts, segment_lengths, source_rate, timeline_rate
-from tests.support.streams import beeping, flashing, numbered
+from media.timeline import choose_cuts, pulldown_rate, segment_lengths, source_rate, timeline_rate
+from tests.support.streams import assert_in_sync, beeping, flashing, numbered, packets_of
 
 X264 = "-c:v libx264 -preset veryfast"
-SYNC = 0.045
 
 
 def rate_for(times, stated=0.0):
@@ -68,6 +68,41 @@ def test_high_rates_are_thinned_evenly(make, publish, rate, container):
     assert stream.numbers(1) == list(range(0, round(0.6 * rate), 2 * top))
 
 
+def pulled_down(film, order):
+    """MPEG-2 film with the flags of a DVD. `order` is the place at which each picture is shown."""
+    data, shown = bytearray(film), iter(order)
+    for header in re.finditer(rb"\0\0\x01(\xb3|\xb5[\x10-\x1f\x80-\x8f])", film):
+        at = header.start() + 4
+        if film[at - 1] == 0xB3:
+            data[at + 3] = data[at + 3] & 0xF0 | 4  # 29.97 fps
+        elif film[at] >> 4 == 1:
+            data[at + 1] &= 0xF7  # the sequence may be interlaced
+        else:
+            top_first, repeats = [(1, 1), (0, 0), (0, 1), (1, 0)][next(shown) % 4]
+            data[at + 3] = data[at + 3] & 0x7D | top_first << 7 | repeats << 1
+    return data
+
+
+@pytest.mark.parametrize(("container", "b_frames"), [("vob", 0), ("vob", 2), ("mpegts", 2), ("matroska", 0)])
+def test_soft_telecine_gives_each_frame_of_the_film_once(make, publish, container, b_frames):
+    encoding = f"-vf noise=alls=20:allf=t -c:v mpeg2video -q:v 2 -g 12 -bf {b_frames}"
+    timed = make(f"{numbered(6, '24000/1001', '320x240')} {encoding}", "nut")
+    times = [time for time, _, _ in packets_of(timed, "v")]
+    film = make(f"-i {timed} -c copy", "mpeg2video")
+    film.write_bytes(pulled_down(film.read_bytes(), map(sorted(times).index, times)))
+    source = make(f"-fflags +genpts -i {film} -c copy", container)
+    stream = publish(source)
+    stream.forget(1)
+    assert stream.plan.rate == Fraction(24000, 1001)
+    assert stream.finish(source).numbers()[:143] == list(range(143))
+
+
+@pytest.mark.parametrize(("rate", "expected"), [(24, 24), (25, None), (22, None), (30, None)])
+def test_only_film_counts_as_pulled_down_on_a_screen_of_60_hz(rate, expected):
+    times = [round(round(frame * 60 / rate) / 60, 6) for frame in range(300)]
+    assert pulldown_rate(times) == pytest.approx(expected, abs=0.001)
+
+
 def test_a_slideshow_holds_each_picture_across_spans(make, publish):
     source = make(f"{numbered(15, 0.2)} {X264}")
     stream = publish(source)
@@ -115,13 +150,6 @@ def test_spans_join_frame_for_frame_in_any_container(make, publish, encoding, co
 def test_an_edit_list_hides_what_was_trimmed(make, publish):
     whole = make(f"{numbered(6)} {X264} -sc_threshold 0")
     assert publish(make(f"-ss 1.2 -i {whole} -c copy")).numbers() == list(range(30, 150))
-
-
-def assert_in_sync(stream, expected):
-    flashes = stream.flashes()
-    assert flashes == pytest.approx(expected, abs=0.11)
-    assert stream.beeps() == pytest.approx(flashes, abs=SYNC)
-    assert len(stream.samples()) / 8000 == pytest.approx(stream.plan.duration, abs=0.03)
 
 
 LATE = "select='gte(t,0.6)'"

@@ -5,14 +5,10 @@ import pytest
 
 from media.planning import make_plan
 from media.subtitles import extract_captions
-from tests.support.streams import beeping, numbered
+from tests.support.streams import beeping, numbered, pitch
 
 X264 = "-c:v libx264 -preset ultrafast"
 RED = "-f lavfi -i color=red:s=200x200:d=0.04"
-
-
-def pitch(samples):
-    return np.abs(np.fft.rfft(samples[:8000, 0])).argmax()
 
 
 @pytest.mark.parametrize("still", ["-c:v:0 mjpeg -disposition:v:0 attached_pic", "-disposition:v:0 default"])
@@ -68,6 +64,40 @@ def test_each_audio_track_is_a_rendition_with_its_language(make, publish):
     assert heard == [("en", "English", 900), ("de", "German", 300)]
 
 
+def mono_tracks(make, container, channels, options=""):
+    """A track for each channel's label, with tones of 300 Hz, 400 Hz and so on."""
+    tones = "".join(
+        f"sine={300 + 100 * n}:r=48000:d=1,channelmap=0:{label}[a{n}];" for n, label in enumerate(channels)
+    )
+    maps = " ".join(f"-map [a{n}]" for n in range(len(channels)))
+    sound = f"-filter_complex {tones[:-1]} -map 0 {maps} -c:a pcm_s24le {options}"
+    return make(f"{numbered(1)} {sound} -c:v mpeg2video", container)
+
+
+def tones(samples):
+    """Those that can be heard on the left, and on the right."""
+    spectrum = np.abs(np.fft.rfft(samples[:8000], 8000, axis=0))
+    return [[hertz for hertz in range(300, 1000, 100) if side[hertz] > 20] for side in spectrum.T]
+
+
+@pytest.mark.parametrize(
+    ("container", "channels", "options", "heard"),
+    [
+        ("mov", ["FL", "FR"], "", [[[300], [400]]]),
+        ("mov", ["FR", "FL", "FC"], "", [[[400], [300]], [[500], [500]]]),
+        ("mov", ["FC", "FC"], "", [[[300], [400]]]),
+        ("mxf", ["FC"] * 4, "", [[[300], [400]], [[500], [600]]]),
+        ("mov", ["FL", "FR", "FC", "LFE", "BL", "BR"], "", [[[300, 500, 700], [400, 500, 800]]]),
+        ("mov", ["FC", "FC"], "-metadata:s:a:1 language=ger", [[[300], [300]], [[400], [400]]]),
+        ("mov", ["FC", "FC"], "-c:a aac", [[[300], [300]], [[400], [400]]]),
+    ],
+    ids=["labelled", "and a commentary", "unlabelled", "two pairs", "5.1", "two languages", "compressed"],
+)
+def test_mono_tracks_that_are_channels_become_one_track(make, publish, container, channels, options, heard):
+    stream = publish(mono_tracks(make, container, channels, options))
+    assert [tones(stream.samples(sound.name)) for sound in stream.plan.sounds] == heard
+
+
 def test_subtitles_and_chapters_follow_the_timeline(make, tmp_path):
     (tmp_path / "cues.srt").write_text(
         "1\n00:00:00,000 --> 00:00:01,000\nÇa va ?\n\n2\n00:00:01,500 --> 00:00:02,000\n<i>1 < 2</i> & so\n"
@@ -78,7 +108,7 @@ def test_subtitles_and_chapters_follow_the_timeline(make, tmp_path):
     options = "-fps_mode passthrough -c:s:0 copy -c:s:1 ass -metadata:s:s language=fre"
     source = make(f"{inputs} {X264} {options}", "matroska")
     plan = make_plan(source, (144,))
-    captions = extract_captions(plan, source)
+    captions = extract_captions(plan, source, tmp_path)[0]
     assert [(each.language, each.label) for each in captions] == [("fr", "French"), ("fr-x-2", "French 2")]
     for caption in captions:
         assert "00:00.000 --> 00:00.600\nÇa va ?" in caption.vtt
@@ -95,7 +125,7 @@ def test_bitmap_subtitles_give_a_warning(make, tmp_path):
     source.write_bytes(source.read_bytes().replace(b"S_TEXT/ASS", b"S_HDMV/PGS"))
     plan = make_plan(source, (144,))
     assert "bitmaps" in plan.warnings[0]
-    assert extract_captions(plan, source) == []
+    assert extract_captions(plan, source, tmp_path)[0] == []
 
 
 def test_odd_names_and_tags_are_harmless(make, publish, tmp_path):

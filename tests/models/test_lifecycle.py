@@ -139,5 +139,5 @@ def test_the_checkpoint_counts_each_renditions_segments():
         [{"rendition": name, "number": n, **segment} for name in counts for n in range(counts[name])]
     )
     assert draft.checkpoint() == counts
-    draft.drop_renditions(["720p"], plan="{}")
+    draft.revise("{}", dropped=["720p"])
     assert (draft.checkpoint(), discarded()) == ({"144p": 2}, {draft.prefix + "720p/"})

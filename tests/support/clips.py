@@ -26,3 +26,21 @@ def make_clip(path, seconds=2, size="320x180", rate=24, audio=True, *, copyable=
         path,
     )
     return Path(path)
+
+
+def as_srt(cues) -> str:
+    """A second for each text."""
+    return "".join(
+        f"{n + 1}\n00:00:{n:02},000 --> 00:00:{n + 1:02},000\n{cue}\n\n" for n, cue in enumerate(cues)
+    )
+
+
+def subtitled_clip(path, codec, *tracks) -> Path:
+    """Four silent seconds, with a subtitle track for each list of texts."""
+    inputs = []
+    for number, cues in enumerate(tracks):
+        (file := Path(f"{path}.track{number}")).write_text(as_srt(cues))
+        inputs.append(f"-f srt -i {file}")
+    maps = " ".join(f"-map {number}" for number in range(len(tracks) + 1))
+    ffmpeg(f"-f lavfi -i color=s=64x36:r=10:d=4 {' '.join(inputs)} {maps} -c:v libx264 -c:s {codec}", path)
+    return Path(path)

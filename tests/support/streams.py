@@ -6,15 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pytest
 
-from media.encode import encode_span
+from media.encode import encode_span, find_faulty
+from media.errors import EncodeFailed, WrongPlan
 from media.plan import Plan
 from media.planning import make_plan
 from media.playlists import master_playlist, measure, media_playlist
 from media.progress import is_done
+from media.revising import keeps_segments, revise
 from tests.support.clips import ffmpeg
 
 BITS = 16
+SYNC = 0.045
 
 
 @dataclass
@@ -22,6 +26,7 @@ class Stream:
     plan: Plan
     folder: Path
     segments: list
+    boxes: tuple = (144,)
     spans: int = 0
 
     @property
@@ -45,13 +50,28 @@ class Stream:
         self.segments = [each for each in self.segments if each.number < kept(each.rendition, 0)]
         assert not is_done(self.plan, self.stored), "The clip is too short to leave anything to resume."
 
-    def finish(self, source, budget=100):
-        while not is_done(self.plan, self.stored):
-            before = len(self.segments)
+    def encode(self, source, budget=100):
+        """One span."""
+        before = len(self.segments)
+        try:
             for batch in encode_span(self.plan, source, self.stored, self.folder / "scratch", budget):
                 self.store(batch)
-            assert len(self.segments) > before
-            self.spans += 1
+        except EncodeFailed as error:
+            if self.plan.copies("video") and not isinstance(error, WrongPlan):
+                find_faulty(self.plan, source, self.stored, self.folder / "scratch")
+            raise
+        assert len(self.segments) > before
+        self.spans += 1
+
+    def finish(self, source, budget=100):
+        while not is_done(self.plan, self.stored):
+            try:
+                self.encode(source, budget)
+            except WrongPlan as finding:
+                old, self.plan = self.plan, revise(self.plan, source, self.boxes, finding)
+                assert self.plan != old
+                if not keeps_segments(old, self.plan):
+                    self.segments = []
         for rendition in self.plan.renditions:
             own = [segment for segment in self.segments if segment.rendition == rendition.name]
             self.playlist(rendition.name).write_text(media_playlist(self.plan, own, growing=False))
@@ -103,7 +123,26 @@ class Stream:
 
 
 def publish(source, folder, rungs=(144,), budget=100) -> Stream:
-    return Stream(make_plan(Path(source), rungs), Path(folder), []).finish(Path(source), budget)
+    return Stream(make_plan(Path(source), rungs), Path(folder), [], rungs).finish(Path(source), budget)
+
+
+def assert_in_sync(stream, expected):
+    """For a source of `flashing` and `beeping`."""
+    flashes = stream.flashes()
+    assert flashes == pytest.approx(expected, abs=0.11)
+    assert stream.beeps() == pytest.approx(flashes, abs=SYNC)
+    assert len(stream.samples()) / 8000 == pytest.approx(stream.plan.duration, abs=0.03)
+
+
+def pitch(samples):
+    """In Hz, of the left channel's first second."""
+    return np.abs(np.fft.rfft(samples[:8000, 0], 8000)).argmax()
+
+
+def packets_of(path, stream):
+    entries = ["-select_streams", stream, "-show_entries", "packet=pts_time,pos,size"]
+    found = subprocess.check_output(["ffprobe", "-v", "error", "-of", "json", *entries, path])
+    return [(float(p["pts_time"]), int(p["pos"]), int(p["size"])) for p in json.loads(found)["packets"]]
 
 
 def numbered(seconds, rate=25, size="128x72"):

@@ -1,0 +1,53 @@
+"""Judging a running encode by its log, before each of its segments is kept."""
+
+from pathlib import Path
+
+from media.commands import Job
+from media.cutter import Overshot, RanOut
+from media.errors import Damaged, EncodeFailed, EndsEarly, Reshaped
+from media.filters import padding
+from media.log import Sign
+from media.plan import Plan, Rendition, Rung
+from media.reading import ReadCheck
+from media.runner import Run
+
+FRAYED = 3  # packets of a stream that may fail to decode just because a recording starts and stops
+
+
+class Inspection:
+    def __init__(self, plan: Plan, source: Path, job: Job) -> None:
+        self._plan, self._job, self._kind = plan, job, job.renditions[0].kind
+        inputs = job.inputs(plan, source)
+        self.check_reads = ReadCheck(plan.container, [(inputs[at], plan.stream_ids[at]) for at in inputs])
+        self._allowance = FRAYED * len(inputs)
+        self._in_lead_in = self._kind == "video" and (job.take.mid_gop or job.lead_in(plan) is not None)
+
+    def end_lead_in(self, run: Run) -> None:
+        """At the first packet. What failed to decode before it lacked the frames before a seek."""
+        if self._in_lead_in:
+            self._in_lead_in = False
+            self._allowance += run.signs()[Sign.UNDECODABLE]
+
+    def check(self, run: Run) -> None:
+        self.check_reads(run)
+        signs, plan, kind = run.signs(), self._plan, self._kind
+        if signs[Sign.RESHAPED]:
+            raise Reshaped("The picture changes its size or shape.")
+        if kind not in plan.damaged and signs[Sign.UNDECODABLE] > (
+            0 if plan.copies(kind) else self._allowance
+        ):
+            raise Damaged(f"Some of the {kind} does not decode.", kind)
+
+    def diagnose(self, rendition: Rendition, error: Overshot | RanOut) -> EncodeFailed:
+        """Packets that end too soon, though FFmpeg read and ran well, are all that there is to decode."""
+        plan, job = self._plan, self._job
+        start = plan.cuts[job.segments.start]
+        if isinstance(error, Overshot) and (job.lead_in(plan) is not None or start == job.take.frame):
+            return error
+        seconds = error.seconds if isinstance(error, RanOut) else plan.seconds(start)
+        if not isinstance(rendition, Rung):
+            return EndsEarly(str(error), "audio", rendition.stream, job.take.frame, seconds)
+        if plan.picture.still or plan.picture.stream is None:
+            return error
+        seconds -= plan.seconds(padding(plan, job.take, rendition, job.segments) * rendition.step)
+        return EndsEarly(str(error), "video", plan.picture.stream, job.take.frame, seconds)

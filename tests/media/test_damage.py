@@ -1,0 +1,72 @@
+"""What decodes is published, with a warning, and nothing damaged is copied."""
+
+import pytest
+
+from media.planning import make_plan
+from tests.support.streams import beeping, numbered, packets_of
+
+X264 = "-c:v libx264 -preset veryfast -g 25 -sc_threshold 0"
+RUNGS = (72, 36)
+
+
+def damage(path, stream, start, end, spoil=lambda packet: bytes(len(packet))):
+    data = bytearray(path.read_bytes())
+    for time, at, size in packets_of(path, stream):
+        if start <= time < end:
+            data[at : at + size] = spoil(data[at : at + size])
+    path.write_bytes(data)
+    return path
+
+
+@pytest.mark.parametrize(("pixels", "start"), [("yuv420p", 9), ("yuv444p", 9), ("yuv444p", 2)])
+def test_a_picture_whose_end_is_damaged_holds_still(make, publish, pixels, start):
+    source = damage(make(f"{numbered(12)} {beeping(12)} {X264} -pix_fmt {pixels}"), "v", start, 13)
+    stream = publish(source, rungs=RUNGS)
+    stream.forget(stream.plan.segment_count - 1)
+    stream.finish(source)
+    for rung in (0, 1):
+        assert stream.numbers(rung) == [min(frame, 25 * start - 1) for frame in range(300)]
+    assert len(stream.beeps()) == 6
+    assert stream.plan.warnings == (f"The picture is damaged, and holds still from {start}.0 s to 12.0 s.",)
+
+
+@pytest.mark.parametrize("channels", [1, 2])  # encoded, and copied but for the damage
+def test_sound_whose_end_is_damaged_falls_silent(make, publish, channels):
+    source = damage(make(f"{numbered(12)} {beeping(12)} {X264} -ac {channels} -b:a 64k"), "a", 8, 13)
+    assert make_plan(source, RUNGS).sounds[0].copied == (channels == 2)
+    stream = publish(source, rungs=RUNGS)
+    assert stream.beeps() == pytest.approx([1, 3, 5, 7], abs=0.045)
+    assert len(stream.samples()) / 8000 == pytest.approx(12, abs=0.03)
+    assert stream.numbers() == list(range(300))
+    assert stream.plan.warnings == ("The sound is damaged, and is silent from 8.0 s to 12.0 s.",)
+
+
+def test_sound_that_is_damaged_in_the_middle_is_not_copied(make, publish):
+    stream = publish(damage(make(f"{numbered(8)} {beeping(8)} {X264} -ac 2 -b:a 64k"), "a", 2.5, 3.5))
+    assert stream.beeps() == pytest.approx([1, 5, 7], abs=0.045)
+    assert stream.plan.warnings == ("Part of the sound is damaged. It is silent or distorted there.",)
+
+
+def garble(packet):
+    """Its framing survives, so only a decoder can tell."""
+    return packet[:12] + b"\xa5" * (len(packet) - 12) if len(packet) > 12 else packet
+
+
+@pytest.mark.parametrize("rungs", [RUNGS, RUNGS[:1]])
+@pytest.mark.parametrize("spoil", [lambda packet: bytes(len(packet)), garble], ids=["zeroed", "garbled"])
+def test_a_picture_that_is_damaged_in_the_middle_is_encoded_and_not_copied(make, publish, spoil, rungs):
+    source = make(f"{numbered(8)} -vf noise=alls=4:allf=t {X264} -bf 0 -coder 0 -b:v 80k")
+    damage(source, "v", 4.2, 4.7, spoil)
+    assert make_plan(source, rungs).rungs[0].copied
+    stream = publish(source, rungs=rungs)
+    numbers = stream.numbers()  # which fails on any error in decoding
+    assert (stream.plan.height, numbers[:105], numbers[125:]) == (72, [*range(105)], [*range(125, 200)])
+    assert stream.plan.warnings == ("Part of the picture is damaged. It holds still or shows errors there.",)
+
+
+def test_a_seek_into_a_broadcast_is_no_damage(make, publish):
+    source = make(f"{numbered(16)} -c:v libx264 -preset veryfast -x264-params open-gop=1:keyint=60", "mpegts")
+    source.write_bytes(source.read_bytes()[188 * 20 :])
+    stream = publish(source)
+    stream.forget(2)
+    assert stream.finish(source).plan.warnings == ()
