@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from media.errors import Damaged, EncodeFailed, MediaError, WrongPlan
+from media.errors import CannotCopy, EncodeFailed, MediaError, WrongPlan
 from media.lanes import Lanes
 from media.plan import Plan
 from media.preview import for_preview
@@ -86,7 +86,7 @@ def find_faulty(plan: Plan, source: Path, stored: Mapping[str, int], scratch: Pa
             raise
         except EncodeFailed as error:
             if rendition.copied:
-                raise Damaged(str(error), rendition.kind) from error
+                raise CannotCopy(str(error), rendition.kind) from error
             faulty[rendition.name] = error
     return faulty
 

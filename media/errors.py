@@ -35,12 +35,18 @@ class Reshaped(WrongPlan):
     """A frame has another size or shape than the plan's."""
 
 
-class Damaged(WrongPlan):
-    """Some of the picture or the sound does not decode."""
-
+class TrackFault(WrongPlan):
     def __init__(self, message: str, kind: Kind) -> None:
         super().__init__(message)
         self.kind = kind
+
+
+class CannotCopy(TrackFault):
+    """Copying the picture or the sound failed."""
+
+
+class Damaged(TrackFault):
+    """Some of the picture or the sound does not decode."""
 
 
 class EndsEarly(Damaged):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from media.commands import Job
 from media.cutter import Overshot, RanOut
-from media.errors import Damaged, EncodeFailed, EndsEarly, Reshaped
+from media.errors import CannotCopy, Damaged, EncodeFailed, EndsEarly, Reshaped
 from media.filters import padding
 from media.log import Sign
 from media.plan import Plan, Rendition, Rung
@@ -44,6 +44,8 @@ class Inspection:
         start = plan.cuts[job.segments.start]
         if isinstance(error, Overshot) and (job.lead_in(plan) is not None or start == job.take.frame):
             return error
+        if rendition.copied:
+            return CannotCopy(str(error), rendition.kind)
         seconds = error.seconds if isinstance(error, RanOut) else plan.seconds(start)
         if not isinstance(rendition, Rung):
             return EndsEarly(str(error), "audio", rendition.stream, job.take.frame, seconds)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from media.errors import Damaged, EndsEarly, WrongPlan
+from media.errors import Damaged, EndsEarly, TrackFault, WrongPlan
 from media.picture import require_size
 from media.plan import Kind, Plan, Rung
 from media.planning import ladder_for, paced
@@ -26,22 +26,26 @@ LOST: dict[Kind, str] = {
 
 
 def revise(plan: Plan, source: Path, rungs: Sequence[int], finding: WrongPlan) -> Plan:
-    if not isinstance(finding, Damaged):
+    if not isinstance(finding, TrackFault):
         return _reshaped(plan, source, rungs)
     if plan.copies(finding.kind):
-        return _encoded(plan, finding.kind)
-    warning = SOME_DAMAGE[finding.kind]
-    warnings = [each for each in plan.warnings if each != warning]
-    if isinstance(finding, EndsEarly):
-        plan, warning = _shortened(plan, finding)
-    damaged = tuple(dict.fromkeys([*plan.damaged, finding.kind]))
-    return replace(plan, damaged=damaged, warnings=tuple(dict.fromkeys([*warnings, warning])))
+        plan = _encoded(plan, finding.kind)
+    return _damaged(plan, finding) if isinstance(finding, Damaged) else plan
 
 
 def keeps_segments(old: Plan, new: Plan) -> bool:
     """Whether what was made under the old plan is right under the new."""
     same_picture = replace(old.picture, varies=True) == replace(new.picture, varies=True)
     return same_picture and (old.cuts, old.renditions) == (new.cuts, new.renditions)
+
+
+def _damaged(plan: Plan, finding: Damaged) -> Plan:
+    warning = SOME_DAMAGE[finding.kind]
+    warnings = [each for each in plan.warnings if each != warning]
+    if isinstance(finding, EndsEarly):
+        plan, warning = _shortened(plan, finding)
+    damaged = tuple(dict.fromkeys([*plan.damaged, finding.kind]))
+    return replace(plan, damaged=damaged, warnings=tuple(dict.fromkeys([*warnings, warning])))
 
 
 def _encoded(plan: Plan, kind: Kind) -> Plan:

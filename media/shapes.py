@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 from media.commands import UNSEEKABLE, stream_input
 from media.errors import Refused
@@ -21,6 +23,7 @@ SHORT_TAKE = 120  # seconds; cheaper to read through than to seek in
 GLIMPSE = 2  # seconds read after a seek
 MAX_UNSOUGHT = 600  # seconds read where there is no seeking
 
+Value = TypeVar("Value")
 Shape = tuple[int, int, float]  # width, height and the pixels' aspect
 
 
@@ -72,12 +75,16 @@ def _shapes_at(plan: Plan, source: Path, take: Take, stream: int, moments: list[
     if plan.seconds(plan.take_end(take)) - start > SHORT_TAKE and plan.container not in UNSEEKABLE:
         intervals = ",".join(f"{take.origin + moment - start - GLIMPSE:.3f}%+{GLIMPSE}" for moment in moments)
     frames = probe_keyframes(stream_input(plan, source, take, stream), plan.stream_ids[stream], intervals)
-    seen = sorted(
-        (
-            on_timeline(plan, take, frame.best_effort_timestamp_time or take.origin),
-            (frame.width, frame.height, pixel_aspect(ratio(frame.sample_aspect_ratio))),
-        )
-        for frame in frames
+    dated = [
+        (on_timeline(plan, take, each.best_effort_timestamp_time or take.origin), each) for each in frames
+    ]
+    sizes = sorted((time, (frame.width, frame.height)) for time, frame in dated)
+    # ffprobe gives DV's frames the aspect of the last one that it has read ahead to.
+    aspects = take.extents[stream].aspects or sorted(
+        (time, pixel_aspect(ratio(frame.sample_aspect_ratio))) for time, frame in dated
     )
-    times = [time for time, _ in seen]
-    return [seen[max(0, bisect_right(times, moment) - 1)][1] for moment in moments if seen]
+    return [(*_at(sizes, moment), _at(aspects, moment)) for moment in moments if frames]
+
+
+def _at(changes: Sequence[tuple[float, Value]], moment: float) -> Value:
+    return changes[max(0, bisect_right(changes, moment, key=lambda change: change[0]) - 1)][1]

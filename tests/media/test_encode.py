@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from media.encode import encode_span, find_faulty
-from media.errors import Damaged, EncodeFailed, EndsEarly, WriteFailed
+from media.errors import CannotCopy, EncodeFailed, EndsEarly, WriteFailed
 from media.lanes import MAX_WAITING
 from media.planning import make_plan
 from media.progress import is_done, progress
@@ -94,8 +94,12 @@ def test_an_exception_from_a_signal_handler_ends_ffmpeg(clip, tmp_path, wrap_ffm
 
 @pytest.mark.parametrize("name", ["54p", "audio0"])
 def test_the_faulty_rendition_is_found_and_the_others_finish(clip, tmp_path, wrap_ffmpeg, name):
-    plan = revise(make_plan(clip, RUNGS), clip, RUNGS, Damaged("It is not to be copied.", "audio"))
+    plan = make_plan(clip, RUNGS)
     wrap_ffmpeg(f'case "$*" in *title={name}*) echo broken >&2; exit 1;; esac')
+    if name == "audio0":  # A copy that fails is tried as an encode first.
+        with pytest.raises(CannotCopy) as finding:
+            find_faulty(plan, clip, {}, tmp_path)
+        plan = revise(plan, clip, RUNGS, finding.value)
     with pytest.raises(EncodeFailed) as failure:
         Stream(plan, tmp_path, []).finish(clip)
     assert "broken" in failure.value.log

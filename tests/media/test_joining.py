@@ -23,7 +23,7 @@ VP8 = "-c:v libvpx -deadline realtime -c:a libopus"
         ("webm", VP8),
         ("webm", f"{VP8} -live 1"),
         ("mp4", f"{X264} -c:a aac -ac 2"),
-        ("ogg", "-c:v libtheora -c:a libvorbis"),
+        ("ogg", VP8),
         ("avi", "-c:a pcm_s16le"),
         ("asf", ""),
     ],

@@ -13,8 +13,8 @@ from media.probe import Stream
 X264 = "-c:v libx264 -preset ultrafast"
 
 
-def white(seconds, size="720x576"):
-    return f"-f lavfi -i color=white:s={size}:d={seconds}"
+def white(seconds, size, rate=25):
+    return f"-f lavfi -i color=white:s={size}:r={rate}:d={seconds}"
 
 
 def shapes_shown(stream):
@@ -63,7 +63,7 @@ def test_a_call_gets_the_ladder_of_the_size_that_most_of_it_has(
     stripes = "geq=lum='16+219*mod(floor(X/2),2)':cb=128:cr=128"
     parts = [(1, "64x36"), (7, "256x144"), (1, "512x288")]
     files = [
-        make(f'{white(length, size)} -r 10 -vf "{stripes}" {encoding} -g 10', container)
+        make(f'{white(length, size, 10)} -vf "{stripes}" {encoding} -g 10', container)
         for length, size in parts
     ]
     (tmp_path / "list").write_text("".join(f"file {file.name}\n" for file in files))
