@@ -61,12 +61,16 @@ class Site:
             assert process.poll() is None, self.log
         return process
 
-    def close(self):
+    def stop(self):
+        """End every process. The site may be started again."""
         for process in self.processes:
             process.send_signal(signal.SIGCONT)
             process.terminate()
         for process in self.processes:
             process.wait(30)
+
+    def close(self):
+        self.stop()
         for connection in self._connections.values():
             connection.close()
         if "api" in vars(self):
