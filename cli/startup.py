@@ -13,6 +13,7 @@ from config import Settings
 from models.database import db
 from models.schema import DatabaseTooNew, applied_migrations, migrate
 from tasks.logs import start_logging
+from tasks.screening import screen_captions
 from tasks.services import Services, services
 
 WRONG_PLACE = "Run this in the server's folder, or with the server's ONEREEL_DATA_DIR and DATABASE_URL."
@@ -25,6 +26,7 @@ def open_site() -> Services:
         site = services()
         site.settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
         migrate()
+        screen_captions()
     return site
 
 

@@ -28,6 +28,7 @@ class Sign(Enum):
         ["Read error", "I/O error", "Structure needs cleaning", *map(os.strerror, DISK_ERRORS)]
     )
     SHORT_PACKET = "Packet corrupt"
+    DEMUXER_GAVE_UP = "^(file|subfile|concatf)[:,].*: |Error during demuxing"
     RESHAPED = f"(^| ){RESHAPED_CODE:f}$"
 
 

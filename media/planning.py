@@ -44,6 +44,7 @@ def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
     picture, rate = _rated(_cropped(_picture(header, tracks), source, header), parts)
     takes, frames, losses = join_parts(parts, surveys, rate)
     duration = float(frames / rate)
+    is_plain = len(surveys) == 1 and not losses  # Nothing is copied from any other file.
     plan = Plan(
         container=header.container,
         picture=picture,
@@ -51,14 +52,15 @@ def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
         cuts=(0, frames),
         takes=takes,
         rungs=ladder_for(picture, rungs, rate),
-        sounds=_sounds(header, tracks, may_copy=len(takes) == 1),
+        sounds=_sounds(header, tracks, may_copy=is_plain),
         stream_ids=parts[0].specifiers,
         subtitles=choose_subtitles(header.streams),
         chapters=_chapters(header, takes[0].origin, duration),
         warnings=(*losses, *tracks.warnings),
         facts=describe(header, tracks, picture, rate, duration, source.stat().st_size),
+        damaged=("video", "audio") if any(each.is_unfinished for each in surveys) else (),
     )
-    if tracks.video and len(surveys) == 1 and not losses and may_copy_picture(plan, header, tracks.video):
+    if tracks.video and is_plain and may_copy_picture(plan, header, tracks.video):
         return copy_picture(plan, tracks.video, source) or paced(plan)
     return paced(plan)
 

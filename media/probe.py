@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from media.errors import EncodeFailed, Refused
-from media.reading import ANALYSIS, Input, require_readable, suspicions
+from media.errors import EncodeFailed, ReadFailed, Refused
+from media.reading import ANALYSIS, READ_FAILED, Input, suspicions
 from media.runner import Run, capture, run
 
 # Demuxers that read their own file and nothing else. Playlists, scripts and image sequences are not here.
@@ -193,7 +193,15 @@ def read_packets(
     return child
 
 
-_FFPROBE = ("ffprobe", "-hide_banner", "-v", "warning", "-format_whitelist", CONTAINERS)
+def require_readable(source: Input) -> None:
+    """Raise `ReadFailed` unless ffprobe gets every byte."""
+    sizes: list[int] = []
+    child = read_packets(source.as_bytes(), lambda packet: sizes.append(packet.size))
+    if sum(sizes) != source.size:
+        raise ReadFailed(READ_FAILED, child.log)
+
+
+_FFPROBE = ("ffprobe", "-hide_banner", "-v", "warning", "-format_whitelist", f"{CONTAINERS},data")
 _HEADER = ("-show_format", "-show_streams", "-show_chapters", "-show_program_version")
 
 

@@ -23,6 +23,10 @@ ANALYSIS = ("-analyzeduration", "20M", "-probesize", "64M")
 PROTOCOLS = "file,subfile,concatf,data"
 DISCARD = ("-c", "copy", "-f", "null", "-")
 BLOCK = 1 << 20
+DEMUXER_OPTIONS = {
+    "mpegts": ("-resync_size", "2000M"),  # or it takes 64 KiB of damage for the end
+    "data": ("-raw_packet_size", str(BLOCK)),
+}
 READ_FAILED = "The original could not be read from the disk."
 
 Window = tuple[int, int]  # the first byte, and the one after the last
@@ -39,16 +43,24 @@ class Input(Struct, frozen=True):
     @property
     def offset(self) -> int:
         """What turns a position in the last window, as FFmpeg gives it, into one in the file."""
-        return self.windows[-1][1] - sum(end - start for start, end in self.windows) if self.windows else 0
+        return self.windows[-1][1] - self.size if self.windows else 0
+
+    @property
+    def size(self) -> int:
+        return sum(end - start for start, end in self.windows) if self.windows else self.path.stat().st_size
 
     def within(self, *windows: Window) -> "Input":
         return Input(self.path, self.container, windows)
+
+    def as_bytes(self) -> "Input":
+        """With no demuxer to explain a failed read away."""
+        return Input(self.path, "data", self.windows)
 
     def arguments(self) -> list[str]:
         """FFmpeg reads this and nothing else."""
         # The frames before the seek's target are kept: the last of them may still be on screen.
         seek = ["-noaccurate_seek", "-ss", f"{self.seek:.3f}"] if self.seek > 0 else []
-        demuxer = ["-f", self.container] if self.container else []
+        demuxer = ["-f", self.container, *DEMUXER_OPTIONS.get(self.container, ())] if self.container else []
         return [*seek, "-protocol_whitelist", PROTOCOLS, *demuxer, "-i", self._address()]
 
     def _address(self) -> str:
@@ -87,18 +99,19 @@ class ReadCheck:
             signs = suspicions(child, self._container)
             for source, stream in self._streams:
                 if not signs <= self._explained:
-                    require_readable(source)
-                    self._explained |= suspicions(demux(source, stream), self._container)
+                    self._explained |= _own_faults(source, stream)
             if not signs <= self._explained:
                 raise ReadFailed(READ_FAILED)
 
 
-def require_readable(source: Input) -> None:
-    """Read every byte as FFmpeg does, with no demuxer to explain an error away."""
-    raw = Input(source.path, "data", source.windows)
-    child = run([*FFMPEG, "-raw_packet_size", str(BLOCK), *raw.arguments(), "-map", "0", *DISCARD])
-    if child.status or child.signs()[Sign.READ_ERROR]:
-        raise ReadFailed(READ_FAILED, child.log)
+def _own_faults(source: Input, stream: str) -> set[Sign]:
+    """The suspicions that a file gives rise to while all of it can be read."""
+    raw = demux(source.as_bytes(), "0")
+    if raw.status or raw.signs()[Sign.READ_ERROR]:
+        raise ReadFailed(READ_FAILED, raw.log)
+    again = demux(source, stream)
+    # A run that decodes reads on past the demuxer's error, into whatever follows.
+    return set(Sign) if again.signs()[Sign.DEMUXER_GAVE_UP] else suspicions(again, source.container)
 
 
 def find_all(file: IO[bytes], marker: bytes, start: int = 0) -> Iterator[int]:

@@ -15,6 +15,8 @@ def shortfall(survey: Survey, tracks: Tracks, duration: float) -> str | None:
     """A warning, if less of one file will play than its owner expects."""
     if _starts_over(survey, tracks):
         return f"The file's clock starts over part way, and only {clock(duration)} of it was kept."
+    if survey.stops_short:
+        return f"The file is damaged, and only {clock(duration)} of it could be read."
     # A cut may fall inside a packet, or between two that an index or a fragment lists.
     signs = ("partial file", "ended prematurely", "Packet corrupt")
     broken_off = survey.is_unfinished or any(sign in survey.log for sign in signs)

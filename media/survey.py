@@ -78,6 +78,7 @@ class Survey:
         self.late: dict[int, Input] = {}  # how to read each stream that starts after FFmpeg's analysis
         self.furthest = Packet(0, pos=source.offset)
         self.is_unfinished = False  # the zeros are a download's that was allotted its room but not finished
+        self.stops_short = False  # the demuxer gives up at some damage, though packets lie beyond it
         self._current: dict[int, int] = {}
         self._may_jump = self.timed if header.container in JUMPY else set()
 

@@ -3,11 +3,11 @@
 from itertools import islice, pairwise
 from pathlib import Path
 
-from media.errors import ReadFailed, Refused
+from media.errors import Refused
 from media.late_streams import add_late_streams, described, late_streams
 from media.parts import part_starts, splits
-from media.probe import Probe, probe, read_packets
-from media.reading import READ_FAILED, Input, require_readable, suspicions
+from media.probe import Probe, probe, read_packets, require_readable
+from media.reading import Input, suspicions
 from media.shapes import add_aspects
 from media.survey import Survey
 
@@ -41,8 +41,7 @@ def _probe(source: Input) -> Probe:
 
 
 def _packet_limit(source: Input) -> int:
-    size = sum(end - start for start, end in source.windows) or source.path.stat().st_size
-    return 20_000 if size <= SMALL_FILE else 600
+    return 20_000 if source.size <= SMALL_FILE else 600
 
 
 def _survey_part(source: Input) -> Survey:
@@ -67,8 +66,7 @@ def _survey(source: Input, header: Probe) -> Survey:
         survey = _read_through(survey, _probe(source))
     if late := late_streams(survey):
         survey = _read_through(survey, described(survey, late))
-    if (is_doubtful or late) and _goes_on(survey):
-        raise ReadFailed(READ_FAILED, survey.log)
+    survey.stops_short = (is_doubtful or bool(late)) and _goes_on(survey)
     add_late_streams(survey, late)
     add_aspects(survey)
     return survey

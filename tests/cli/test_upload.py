@@ -8,7 +8,7 @@ from cli.upload import server as asking
 from cli.upload.original import Changed, Original
 from cli.upload.sending import Sender
 from cli.upload.server import Server, Unreachable
-from tests.support.clips import make_clip
+from tests.support.clips import as_srt, make_clip
 from tests.support.node import https_proxy
 from tests.support.tus import MIB, Tus, noise
 from tests.support.waiting import free_port
@@ -202,3 +202,12 @@ def test_waiting_reports_each_ending_and_fails_if_any_did(make_site, tmp_path):
     assert (code, empty["status"], good["status"], good["errors"]) == (1, "failed", "completed", [])
     assert "empty" in empty["errors"][0]
     assert (captioned["status"], "en.srt" in captioned["errors"][0]) == ("completed", True)
+
+
+def test_a_drones_log_beside_its_video_is_not_taken_for_captions(tus, tmp_path):
+    (tmp_path / "DJI_0001.MP4").write_bytes(noise(1000, seed=9))
+    log = as_srt(f"[iso: 100] [latitude: 12.34567{n}] [longitude: 45.678000]" for n in range(3))
+    (tmp_path / "DJI_0001.SRT").write_text(log, newline="\r\n")
+    code, [report] = upload(tus, tmp_path)
+    assert (code, report["captions"]) == (0, [])
+    assert tus.api.get(f"/api/videos/{report['video_id']}").json()["captions"] == []

@@ -64,6 +64,23 @@ def test_a_picture_that_is_damaged_in_the_middle_is_encoded_and_not_copied(make,
     assert stream.plan.warnings == ("Part of the picture is damaged. It holds still or shows errors there.",)
 
 
+def test_a_broadcast_goes_on_after_a_long_hole(make, publish):
+    source = make(f"{numbered(8)} {X264} -muxrate 1M", "mpegts")
+    data = source.read_bytes()
+    source.write_bytes(data[:400_000] + bytes(150_000) + data[550_000:])
+    numbers = publish(source).numbers()
+    assert (numbers[:50], numbers[150:]) == (list(range(50)), list(range(150, 200)))
+
+
+def test_a_file_whose_demuxer_gives_up_half_way_gets_a_warning(make, publish):
+    source = make(f"{numbered(40)} -vf noise=alls=20:allf=t -c:v libvpx -deadline realtime", "ivf")
+    data, (_, at, _) = source.read_bytes(), packets_of(source, "v")[500]
+    source.write_bytes(data[:at] + b"\xff" * 4 + data[at + 4 :])
+    stream = publish(source)
+    assert stream.numbers() == list(range(500))
+    assert "20.0 s" in stream.plan.warnings[0]
+
+
 def test_a_seek_into_a_broadcast_is_no_damage(make, publish):
     source = make(f"{numbered(16)} -c:v libx264 -preset veryfast -x264-params open-gop=1:keyint=60", "mpegts")
     source.write_bytes(source.read_bytes()[188 * 20 :])

@@ -38,7 +38,8 @@ def test_a_download_that_ends_in_zeros_is_cut_short_too(make, publish):
     stream = publish(source)
     assert stream.numbers()[:100] == list(range(100))
     assert stream.plan.duration == pytest.approx(5, abs=0.5)
-    assert "should last 10.0 s" in stream.plan.warnings[0]
+    (warning,) = stream.plan.warnings
+    assert "should last 10.0 s" in warning
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,48 @@
+"""Telemetry that an earlier release published as captions is withdrawn."""
+
+import pytest
+
+from tests.support.clips import as_srt, subtitled_clip
+from tests.support.released import released
+
+DRONE = [f"F/2.8, SS 500, ISO 100, GPS (12.345{n}, 45.6780, 19), H 30.1m" for n in range(4)]
+TRAVEL = [f"Day {n}: my GPS says 12.5 km to Oslo." for n in range(4)]
+
+
+def captions(site, video_id):
+    """What a stranger is offered, by language."""
+    master = site.api.get(f"/media/{video_id}/master.m3u8").text
+    listed = site.api.get(f"/api/videos/{video_id}").json()["captions"]
+    assert master.count("TYPE=SUBTITLES") == len(listed)
+    return {each["language"]: site.api.get(each["url"]).raise_for_status().text for each in listed}
+
+
+@pytest.mark.parametrize("way", ["upgrade", "restore"])
+def test_only_embedded_telemetry_is_withdrawn_and_it_never_returns(make_site, tmp_path, way):
+    site = make_site("sqlite" if way == "restore" else "postgres")
+    with released(site):
+        site.start("web")
+        site.start("worker")
+        video_id = site.upload(subtitled_clip(tmp_path / "flight.mp4", "mov_text", DRONE, TRAVEL))
+        site.finished(video_id)
+        site.api.put(f"/api/videos/{video_id}/captions/en", content=as_srt(DRONE)).raise_for_status()
+        before = captions(site, video_id)
+        assert "45.6780" in before.pop("und")
+        if way == "restore":
+            site.cli("backup", tmp_path / "backup.tar")
+    if way == "restore":
+        site = make_site("sqlite")
+        site.cli("restore", tmp_path / "backup.tar")
+
+    site.start("web")
+    assert captions(site, video_id) == before
+    assert before.keys() == {"und-x-2", "en"}
+    assert site.api.get(f"/media/{video_id}/captions/und.vtt").status_code == 404
+    (warning,) = site.status(video_id)["warnings"]
+    assert "machine data" in warning
+
+    if way == "upgrade":
+        site.sql("UPDATE videos SET processing_status = 'queued'")
+        site.start("worker")
+        assert site.finished(video_id)["warnings"] == [warning]
+        assert captions(site, video_id) == before
