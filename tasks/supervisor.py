@@ -10,14 +10,15 @@ import signal
 import sys
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
 from models import lifecycle
 from models.attempts import Attempt, Stale
-from models.database import DATABASE_AWAY, db
+from models.database import db
 from models.fields import new_id
 from models.queue import QueueState, release_lease, take_lease
-from tasks import queue
+from tasks import queue, stop_note
 from tasks.chores import start_chores
 from tasks.services import OUTAGES, services
 from tasks.tether import Tethered
@@ -64,13 +65,16 @@ class Supervisor:
     def holds_lease(self) -> bool:
         return time.monotonic() - self.renewed_at < self.patience
 
+    def has_video_to_return(self) -> bool:
+        return bool(self.consumer or self.owes_suspension)
+
     def run(self) -> None:
         while not self.is_stopping:
             try:
                 self.watch_consumer()
                 if time.monotonic() - self.asked_at >= self.settings.lease_ttl / 10:
                     self.keep_lease()
-            except DATABASE_AWAY:
+            except OUTAGES:
                 self.outage_at = time.monotonic()
             time.sleep(TICK)
         self.step_down()
@@ -95,10 +99,10 @@ class Supervisor:
         self.asked_at = time.monotonic()
         with db.connection_context():
             # After an outage, the worker that it interrupted goes first: only that one knows to resume.
-            if not (self.consumer or self.owes_suspension) and self.asked_at - self.outage_at < self.patience:
+            if not self.has_video_to_return() and self.asked_at - self.outage_at < self.patience:
                 QueueState.read()  # Raises while the outage lasts.
                 return
-            if not take_lease(self.name, self.settings.lease_ttl):
+            if not self.take_lease():
                 self.kill_consumer(owes_suspension=False)
                 self.owes_suspension = False  # The holder has dealt with it.
                 if is_first_try:
@@ -110,14 +114,31 @@ class Supervisor:
             self.renewed_at = self.asked_at
             if self.consumer is None:
                 self.suspend_if_owed()
+                stop_note.clear()
                 log.info("[worker] Holding the lease. Starting the consumer.")
                 self.consumer = Consumer(self.patience)
             self.consumer.group.feed()
 
+    def take_lease(self) -> bool:
+        """From a worker that was stopped and could not return its video, it takes over that duty too."""
+        state = None if self.consumer else QueueState.read()
+        if state is None or state.lease_holder in (None, self.name):
+            return take_lease(self.name, self.settings.lease_ttl)
+        if state.worker_is_alive:
+            return False
+        attempt = Attempt.open()
+        was_stopped = attempt and stop_note.was_left_by(str(state.lease_holder))
+        with db.atomic():  # The lease alone would hide whose attempt it is.
+            is_taken = take_lease(self.name, self.settings.lease_ttl)
+            if is_taken and attempt and was_stopped:
+                with suppress(Stale):
+                    lifecycle.suspend(attempt)
+        return is_taken
+
     def kill_consumer(self, owes_suspension: bool) -> None:
         if self.consumer:
             self.consumer.kill()
-            self.consumer, self.owes_suspension = None, owes_suspension
+            self.owes_suspension, self.consumer = owes_suspension, None
 
     def record_hard_limit(self) -> None:
         with suppress(Stale), db.connection_context():
@@ -140,9 +161,10 @@ class Supervisor:
 
     def step_down(self) -> None:
         self.kill_consumer(owes_suspension=True)
-        with suppress(*DATABASE_AWAY), db.connection_context():
-            if self.owes_suspension and take_lease(self.name, self.settings.lease_ttl):
+        with suppress(*OUTAGES), db.connection_context():
+            if self.owes_suspension and self.take_lease():
                 self.suspend_if_owed()
+            self.owes_suspension = False
             release_lease(self.name)
         log.info("[worker] Stopped.")
 
@@ -152,4 +174,12 @@ def supervise() -> None:
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, lambda *_: setattr(supervisor, "is_stopping", True))
     start_chores(supervisor.holds_lease)
-    supervisor.run()
+    # In a thread, because a query to a database that hangs would keep the signal from being heard.
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(supervisor.run)
+        while not (supervisor.is_stopping or running.done()):
+            time.sleep(TICK)
+        wait([running], timeout=1)
+        if supervisor.is_stopping and supervisor.has_video_to_return():
+            stop_note.leave(supervisor.name)
+    running.result()

@@ -2,11 +2,14 @@
 
 import json
 import signal
+from contextlib import closing
 
+import psycopg2
 import pytest
 
 from tests.support.clips import make_clip
-from tests.support.rig import are_gone, inodes
+from tests.support.rig import Rig, are_gone, inodes
+from tests.support.servers import Postgres
 from tests.support.waiting import wait_for
 
 INTERRUPTED = "Processing was interrupted by a worker restart."
@@ -33,6 +36,44 @@ def test_sigterm_returns_the_video_to_the_head_and_the_next_worker_resumes(
     assert rig.attempts() == [(video_id, "suspended"), (video_id, "completed"), (older, "completed")]
     assert inodes(segments) == segments
     assert (rig.frames(video_id), json.loads(rig.column(video_id, "warnings"))) == (400, [])
+
+
+def test_sigterm_while_the_database_is_away_resumes_like_any_other_stop(make_site, long):
+    with closing(Postgres()) as postgres:
+        rig = Rig(make_site(DATABASE_URL=postgres.new_database()))
+        site, video_id = rig.site, rig.begin(long)
+        segments = rig.segments(video_id)
+
+        def restart_and_resume():
+            attempts = len(rig.attempts())
+            site.sql("UPDATE queue_state SET lease_until = 0")  # To save the wait.
+            rig.worker = site.start("worker")
+            wait_for(lambda: len(rig.attempts()) > attempts or rig.status(video_id) == "failed")
+            assert rig.attempts()[attempts - 1 :] == [(video_id, "suspended"), (video_id, None)]
+
+        # The database refuses, and Redis goes with the worker, as under `onereel run`.
+        postgres.stop()
+        rig.worker.terminate()
+        assert rig.worker.wait(10) == 0
+        site.redis.client.flushall()
+        postgres.start()
+        restart_and_resume()
+
+        # It hangs, so the platform kills the worker in the end. The next has a new disk.
+        with closing(psycopg2.connect(site.env["DATABASE_URL"])) as blocker:
+            blocker.cursor().execute("LOCK queue_state")
+            wait_for(lambda: site.sql("SELECT 1 FROM pg_locks WHERE NOT granted"), what="a query to hang")
+            rig.worker.terminate()
+            wait_for(lambda: site.redis.client.get("worker:stopped"), what="the note")
+            rig.worker.kill()
+            assert are_gone(rig.processes())
+        [note] = site.data.glob("stopped-*")
+        note.unlink()
+        rig.full_speed()
+        restart_and_resume()
+        rig.completes(video_id)
+        assert (inodes(segments), rig.frames(video_id)) == (segments, 600)
+        site.stop()
 
 
 def test_segments_of_another_plan_are_not_resumed(rig, long):
