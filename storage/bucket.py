@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import cache
 from hashlib import md5
 from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urlsplit
 
 import boto3
 from botocore.config import Config
@@ -25,6 +26,7 @@ Result = TypeVar("Result")
 
 # Three tries of this many seconds: an outage is known soon, and the caller decides how to wait it out.
 PATIENCE = 5
+LONG_PATIENCE = 120  # A store may be silent for as long as it takes to join parts, or to delete 1,000 keys.
 
 
 def client(patience: int = PATIENCE) -> "S3Client":
@@ -45,11 +47,23 @@ def _client(process: int, patience: int) -> "S3Client":
     )
     try:
         # Hosts set AWS_REGION, which every SDK but this one reads.
-        s3 = boto3.Session(region_name=os.environ.get("AWS_REGION") or None).client("s3", config=config)
+        session = boto3.Session(region_name=os.environ.get("AWS_REGION") or None)
+        s3 = session.client("s3", config=config)
+        if _needs_virtual_hosting(s3):
+            s3 = session.client("s3", config=config.merge(Config(s3={"addressing_style": "virtual"})))
     except (ValueError, BotoCoreError) as error:
         raise SettingError(f"The AWS_* settings are wrong: {str(error).partition(':')[0]}.") from None
     s3.meta.events.register("before-sign.s3.DeleteObjects", _add_md5)
     return s3
+
+
+def _needs_virtual_hosting(s3: "S3Client") -> bool:
+    """Left to itself, boto3 presigns for Amazon's global host, where newer regions refuse the signature.
+
+    Other stores keep path style, which needs no DNS. So does a name with dots: boto3 sees to that.
+    """
+    chosen = (vars(s3.meta.config)["s3"] or {}).get("addressing_style", "auto")
+    return chosen == "auto" and (urlsplit(s3.meta.endpoint_url).hostname or "").endswith(".amazonaws.com")
 
 
 def _add_md5(request: Any, **_: object) -> None:

@@ -17,7 +17,7 @@ import msgspec
 from msgspec.structs import replace
 
 from storage.base import Missing, Receipt, StorageError, incoming_key
-from storage.bucket import PATIENCE, asking, client, in_background
+from storage.bucket import LONG_PATIENCE, PATIENCE, asking, client, in_background
 from storage.disk import reporting
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 PART_STEP = 8 * 2**20
 MOST_PARTS = 10_000
 PARTS_IN_FLIGHT = 3
-JOINING_PATIENCE = 120  # Some stores are silent for as long as it takes them to join the parts.
 
 
 class Pieces(msgspec.Struct, frozen=True):
@@ -101,7 +100,7 @@ class S3Intake:
             if not self.pieces.etags:
                 client().put_object(Bucket=self.storage.bucket, Key=self.key, Body=b"")
                 return
-            client(JOINING_PATIENCE).complete_multipart_upload(
+            client(LONG_PATIENCE).complete_multipart_upload(
                 Bucket=self.storage.bucket,
                 Key=self.key,
                 UploadId=self.pieces.multipart_id,
