@@ -9,19 +9,20 @@ from starlette.middleware.errors import ServerErrorMiddleware
 
 from tasks.services import services
 from web import api, delivery, health, pages, tus
-from web.ballast import carrying_ballast
 from web.errors import error_handlers
 from web.headers import DefaultHeaders
+from web.monitor import monitor
 from web.proxy import ForwardedScheme
 from web.sign_in import adopt_configured_password
 
 
 @asynccontextmanager
 async def lifespan(app: Starlette) -> AsyncIterator[None]:
-    settings = services().settings
+    services()
     await adopt_configured_password()
-    async with carrying_ballast(settings.data_dir), tus.lifespan(app):
-        yield
+    with monitor.running():
+        async with tus.lifespan(app):
+            yield
 
 
 handlers = error_handlers(pages.error_page)

@@ -1,10 +1,13 @@
-"""Comparing what storage has with what the database knows."""
+"""Comparing what storage has with what the database knows, for `doctor` and `backup` alike."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
+from enum import Enum
 
 import msgspec
+from peewee import Database
 
+from cli.salvage import is_readable
 from media.playlists import Variant
 from media.segments import INIT
 from models.database import db
@@ -17,50 +20,95 @@ from storage.base import INCOMING, Storage
 SEGMENTS = "*.m4s"  # One entry stands for all of a rendition's segments, which keeps the tally small.
 
 
+class Part(Enum):
+    """Each with what to say of the videos in which it is damaged, and the remedy."""
+
+    ORIGINAL = (
+        "The originals of these videos are missing or cut short:",
+        "Copy them back from a backup, or upload again.",
+    )
+    STREAM = (
+        "The streams of these videos have files that are missing or cut short:",
+        "Retry each, which makes its stream again from the original.",
+    )
+    POSTER = (
+        "The chosen posters of these videos are missing or cut short:",
+        "Choose each again on its video's page.",
+    )
+
+    def __init__(self, complaint: str, remedy: str) -> None:
+        self.complaint, self.remedy = complaint, remedy
+
+
+Damage = dict[Part, list[str]]  # A line for each video, which begins with its ID.
+
+
+class Tally:
+    """The files that were found, in a listing or by reading them."""
+
+    def __init__(self) -> None:
+        self.sizes = Counter[str]()
+        self.unreadable: set[str] = set()  # Keys, and the prefixes above them.
+
+    def add(self, key: str, size: int) -> None:
+        self.sizes[f"{key.rpartition('/')[0]}/{SEGMENTS}" if key.endswith(".m4s") else key] += size
+
+    def add_unreadable(self, key: str) -> None:
+        self.unreadable.update(_enclosing(key))
+
+
 class Census(msgspec.Struct, frozen=True):
-    lost_originals: list[str]  # IDs of videos
-    broken_streams: list[str]
-    lost_posters: list[str]
+    damage: Damage
     unknown: dict[str, int]  # Bytes under each key or prefix
 
 
-def take_census(storage: Storage) -> Census:
+def take_census(storage: Storage, reads: bool) -> Census:
     """The server may be running, so only what is wrong both before and after the listing counts."""
     with db.connection_context():
         known, held_before = _known(), holdings(db.obj)
-    sizes = _tally(storage.sizes(""))
-    census = Census([], [], [], {})
+    tally = Tally()
+    for key, size in storage.sizes(""):
+        tally.add(key, size)
+        if reads and not held_before.keys().isdisjoint(_enclosing(key)) and not is_readable(storage, key):
+            tally.add_unreadable(key)
+    storage.verify()  # Or a volume that went meanwhile would pass for lost files.
     with db.connection_context():
         known |= _known()
-        videos = Video.select(Video, Stream.variants).left_outer_join(Stream, on=Stream.id == Video.stream_id)
-        for video in videos.objects().iterator():
-            for held in held_before.keys() & holdings_of(video):
-                if held == original_key(video.id):
-                    if held not in sizes or sizes[held] < video.size:
-                        census.lost_originals.append(video.id)
-                elif held.endswith("/"):
-                    if any(sizes[key] < least for key, least in _stream_files(video, held)):
-                        census.broken_streams.append(video.id)
-                elif held not in sizes:
-                    census.lost_posters.append(video.id)
-    for key, size in sizes.items():
+        damage = find_damage(db.obj, tally, held_before.keys())
+    unknown = Counter[str]()
+    for key, size in tally.sizes.items():
         if known.isdisjoint(_enclosing(key)):
-            name = next(name for name in _enclosing(key) if name == key or name.count("/") == 3)
-            census.unknown[name] = census.unknown.get(name, 0) + size
-    return census
+            unknown[next(name for name in _enclosing(key) if name == key or name.count("/") == 3)] += size
+    return Census(damage, unknown)
+
+
+def find_damage(database: Database, tally: Tally, sought: Container[str]) -> Damage:
+    """What the database's videos lack, of the holdings that were looked for."""
+    damage: Damage = {part: [] for part in Part}
+    videos = Video.select(Video, Stream.variants).left_outer_join(Stream, on=Stream.id == Video.stream_id)
+    for video in videos.order_by(Video.created_at, Video.id).objects().iterator(database):
+        for held in holdings_of(video):
+            part, files = _expected(video, held)
+            is_short = any(key not in tally.sizes or tally.sizes[key] < least for key, least in files)
+            if held in sought and (is_short or held in tally.unreadable):
+                title = f" {video.title!r}" if video.title else ""
+                cause = " (a read failed)" if held in tally.unreadable else ""
+                damage[part].append(video.id + title + cause)
+    return {part: lines for part, lines in damage.items() if lines}
+
+
+def _expected(video: Video, held: str) -> tuple[Part, list[tuple[str, int]]]:
+    if held == original_key(video.id):
+        return Part.ORIGINAL, [(held, video.size)]
+    if held.endswith("/"):
+        return Part.STREAM, list(_stream_files(video, held))
+    return Part.POSTER, [(held, 1)]
 
 
 def _known() -> set[str]:
     streams = Stream.select(Stream.id, Stream.video_id)
     discards = (discard.prefix for discard in Discard.select())
     return {INCOMING, *holdings(db.obj), *(stream.prefix for stream in streams), *discards}
-
-
-def _tally(listing: Iterable[tuple[str, int]]) -> Counter[str]:
-    sizes = Counter[str]()
-    for key, size in listing:
-        sizes[f"{key.rpartition('/')[0]}/{SEGMENTS}" if key.endswith(".m4s") else key] += size
-    return sizes
 
 
 def _stream_files(video: Video, prefix: str) -> Iterator[tuple[str, int]]:

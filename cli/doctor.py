@@ -1,7 +1,7 @@
 """`onereel doctor`: what is wrong with an install, and how to mend it. It changes nothing."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal
 
 import click
@@ -15,13 +15,14 @@ from media.abilities import check_ffmpeg
 from models.database import DATABASE_AWAY, db
 from models.queue import QueueState
 from models.schema import runner
-from storage.base import StorageError
+from storage.base import StorageError, Unmarked
 from tasks.disk import shortage
 from tasks.services import Services
 
 COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 SHOWN = 20
 START = "Start `onereel run`, or `onereel worker` beside `onereel web`. If it is started, read its log."
+LOST = "If the store is lost for good, `onereel init-storage` goes on with what is there."
 
 
 class Finding(msgspec.Struct, frozen=True):
@@ -33,30 +34,33 @@ class Finding(msgspec.Struct, frozen=True):
 
 
 @click.command()
-def doctor() -> None:
+@click.option("--read", "reads", is_flag=True, help="Also read every file through, as a backup does.")
+def doctor(reads: bool) -> None:
     """Check FFmpeg, the database, Redis, storage, files, disk and the worker."""
     verdicts = set()
-    for finding in _examine():
+    for finding in _examine(reads):
         verdict = click.style(f"{finding.verdict:<4}", fg=COLOURS[finding.verdict])
         click.echo(f"{verdict}  {finding.subject:<8}  {finding.text}")
-        more = [f"and {len(finding.items) - SHOWN:,} more"] if finding.items[SHOWN:] else []
-        for line in filter(None, [*(f"  {item}" for item in finding.items[:SHOWN] + more), finding.remedy]):
+        items = finding.items
+        if finding.verdict == "note" and items[SHOWN:]:
+            items = [*items[:SHOWN], f"and {len(items) - SHOWN:,} more"]
+        for line in filter(None, [*(f"  {item}" for item in items), finding.remedy]):
             click.echo(f"{'':16}{line}")
         verdicts.add(finding.verdict)
     if "FAIL" in verdicts:
         raise SystemExit(1)
 
 
-def _examine() -> Iterator[Finding]:
+def _examine(reads: bool) -> Iterator[Finding]:
     yield _ffmpeg()
     try:
         site = open_existing()
         yield (database := _database(site))
-        yield from (_redis(site), storage := _storage(site), _disk(site))
+        yield from (_redis(site), _disk(site))
         if database.verdict == "ok":
-            yield _worker()
+            yield from (storage := _storage(site), _worker())
             if storage.verdict == "ok":
-                yield from _files(site)
+                yield from _files(site, reads)
     except (click.ClickException, *DATABASE_AWAY) as error:
         yield Finding("FAIL", "Database", str(error).splitlines()[0], "The other checks need it.")
     except StorageError as error:
@@ -72,7 +76,7 @@ def _ffmpeg() -> Finding:
 def _database(site: Services) -> Finding:
     with db.connection_context():
         if pending := [migration.name for migration in runner(db.obj).status() if not migration.applied]:
-            remedy = "Restart the server, which migrates it. The worker and files can be checked after that."
+            remedy = "Restart the server, which migrates it. The rest can be checked after that."
             return Finding(
                 "FAIL", "Database", f"It is older than this Onereel: it lacks {pending[0]}.", remedy
             )
@@ -102,6 +106,8 @@ def _storage(site: Services) -> Finding:
             return Finding("FAIL", "Storage", f"{site.settings.data_dir} does not exist.", remedy)
     try:
         site.storage.check()
+    except Unmarked as error:
+        return Finding("FAIL", "Storage", str(error), f"{remedy} {LOST}")
     except StorageError as error:
         return Finding("FAIL", "Storage", str(error), remedy)
     return Finding("ok", "Storage", f"Files can be stored in {site.storage.description}.")
@@ -131,39 +137,15 @@ def _worker() -> Finding:
     return Finding("ok", "Worker", "It is alive.")
 
 
-def _files(site: Services) -> Iterable[Finding]:
-    census = take_census(site.storage)
-    unknown = [f"{name} ({decimal(size)})" for name, size in sorted(census.unknown.items())]
-    findings = (
-        Finding(
-            "FAIL",
-            "Files",
-            "The originals of these videos are missing or cut short:",
-            "Check that this is the database's own storage. Copy them back from a backup, or upload again.",
-            census.lost_originals,
-        ),
-        Finding(
-            "FAIL",
-            "Files",
-            "The streams of these videos lack files:",
-            "Retry each, which makes its stream again from the original.",
-            census.broken_streams,
-        ),
-        Finding(
-            "FAIL",
-            "Files",
-            "The chosen posters of these videos are missing:",
-            "Choose each again on its video's page.",
-            census.lost_posters,
-        ),
-        Finding(
-            "note",
-            "Files",
-            f"The database does not know these in {site.storage.description}:",
-            "Onereel never removes them. If this is the right database, you may.",
-            unknown,
-        ),
-    )
-    return [finding for finding in findings if finding.items] or [
-        Finding("ok", "Files", "None is missing, and none is unknown.")
+def _files(site: Services, reads: bool) -> list[Finding]:
+    census = take_census(site.storage, reads)
+    findings = [
+        Finding("FAIL", "Files", part.complaint, part.remedy, videos)
+        for part, videos in census.damage.items()
     ]
+    if census.unknown:
+        text = f"The database does not know these in {site.storage.description}:"
+        remedy = "Onereel never removes them. If this is the right database, you may."
+        unknown = [f"{name} ({decimal(size)})" for name, size in sorted(census.unknown.items())]
+        findings.append(Finding("note", "Files", text, remedy, unknown))
+    return findings or [Finding("ok", "Files", "None is missing, and none is unknown.")]

@@ -15,6 +15,7 @@ COMMANDS = {
     "password": "cli.credentials:password",
     "upload": "cli.upload:upload",
     "doctor": "cli.doctor:doctor",
+    "init-storage": "cli.init_storage:init_storage",
     "backup": "cli.backup:backup",
     "restore": "cli.backup:restore",
 }

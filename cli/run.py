@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -82,7 +82,7 @@ def run() -> None:
 @contextmanager
 def _private_socket(settings: Settings) -> Iterator[Path]:
     """In a folder that only this user can enter. Not the data folder: a socket's path must be short."""
-    with (settings.data_dir / "run.lock").open("w") as lock, tempfile.TemporaryDirectory() as folder:
+    with (settings.data_dir / "run.lock").open("w") as lock, _temporary_folder() as folder:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -94,6 +94,13 @@ def _private_socket(settings: Settings) -> Iterator[Path]:
             yield path
         finally:
             settings.redis_socket.unlink(missing_ok=True)
+
+
+def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
+    try:
+        return tempfile.TemporaryDirectory()
+    except OSError:  # It is on a disk that is full. This one is in memory.
+        return tempfile.TemporaryDirectory(dir="/dev/shm")
 
 
 def _redis_command(path: Path) -> list[str]:
@@ -132,4 +139,5 @@ def _greet(settings: Settings) -> None:
     if password := first_password():
         lines.append(f"Admin password: {password}")
         lines.append("It is shown only this once. `onereel password` sets another.")
-    click.echo("".join(f"\n  {line}" for line in lines) + "\n")
+    with suppress(OSError):  # The log may be on a disk that is full.
+        click.echo("".join(f"\n  {line}" for line in lines) + "\n")

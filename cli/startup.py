@@ -1,5 +1,7 @@
 """What every command does before its own work."""
 
+import errno
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,23 +12,36 @@ import click
 from peewee import DatabaseError, InterfaceError
 
 from config import Settings
-from models.database import db
+from models.database import db, is_sqlite
+from models.preallocation import reuse_spares
 from models.schema import DatabaseTooNew, applied_migrations, migrate
+from storage.base import StorageError
+from tasks.disk import lacks_room
 from tasks.logs import start_logging
 from tasks.screening import screen_captions
 from tasks.services import Services, services
+from tasks.store import set_up
+from web.ballast import with_ballast
+
+log = logging.getLogger(__name__)
 
 WRONG_PLACE = "Run this in the server's folder, or with the server's ONEREEL_DATA_DIR and DATABASE_URL."
+NO_ROOM = "The data folder's disk is full, and Onereel has nothing left to release. Free 2 MB there."
 
 
 def open_site() -> Services:
-    """The configured services, with the database made or migrated."""
+    """The configured services, with the database made or migrated, and the store set up."""
     start_logging()
     with _opening():
         site = services()
         site.settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
-        migrate()
-        screen_captions()
+        _mind_a_full_disk(site.settings)
+        with_ballast(migrate)
+        with_ballast(screen_captions)
+        try:
+            with_ballast(set_up)
+        except StorageError as error:  # The server starts all the same, and sets it up when it is back.
+            log.warning("%s", error)
     return site
 
 
@@ -44,9 +59,9 @@ def open_existing() -> Services:
     with _opening():
         if not _lacks_database_file(settings):
             site = services()
-            with db.connection_context():
-                if applied_migrations(db.obj):
-                    return site
+            _mind_a_full_disk(settings)
+            if with_ballast(_is_installed):
+                return site
     raise click.ClickException(f"There is no Onereel install at {public(settings.database)}. {WRONG_PLACE}")
 
 
@@ -65,6 +80,17 @@ def _say_which_data() -> Settings:
     return settings
 
 
+def _mind_a_full_disk(settings: Settings) -> None:
+    if lacks_room(settings):
+        log.warning("The disk is full. Sign in and delete videos, or make room in another way.")
+        reuse_spares()
+
+
+def _is_installed() -> bool:
+    with db.connection_context():
+        return bool(applied_migrations(db.obj))
+
+
 def _lacks_database_file(settings: Settings) -> bool:
     with _opening():
         return settings.database.startswith("sqlite:") and not Path(public(settings.database)).exists()
@@ -77,11 +103,15 @@ def _opening() -> Iterator[None]:
     except DatabaseTooNew as error:
         raise click.ClickException(str(error)) from error
     except (DatabaseError, InterfaceError) as error:
+        if is_sqlite() and lacks_room(services().settings):
+            raise click.ClickException(NO_ROOM) from error
         raise click.ClickException(
             f"Cannot open the database: {str(error).splitlines()[0].rstrip('.')}. "
             "Check DATABASE_URL or ONEREEL_DATA_DIR, and that the database is up."
         ) from error
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise click.ClickException(NO_ROOM) from error
         raise click.ClickException(
             f"Cannot use {error.filename}: {error.strerror}. Check ONEREEL_DATA_DIR, and who owns it."
         ) from error

@@ -79,11 +79,9 @@ def fix_password(password: str) -> None:
         Admin.update(password_is_fixed=bool(password)).execute()
 
 
-def start_sign_in(password: str) -> str | None:
-    """The secret for a cookie, if the password is right."""
-    admin, secret = Admin.get(), token_urlsafe(32)
-    if not admin.has_password(password):
-        return None
+def start_sign_in(admin: Admin) -> str | None:
+    """The secret for a cookie, unless the password has changed since it was checked against this row."""
+    secret = token_urlsafe(32)
     with db.atomic():
         # Holds the row, so that a password change during the check cannot miss this sign-in.
         if not Admin.update(id=Admin.id).where(Admin.password_hash == admin.password_hash).execute():

@@ -15,6 +15,14 @@ db = peewee.DatabaseProxy()
 # The database is away or busy. The same work may succeed later.
 DATABASE_AWAY = (peewee.OperationalError, peewee.InterfaceError)
 
+PRAGMAS = {
+    "busy_timeout": 10_000,
+    "journal_mode": "wal",
+    "synchronous": "full",
+    "foreign_keys": 1,
+    "wal_autocheckpoint": 64,  # Pages. The log starts over well within the room that `preallocate` gives it.
+}
+
 
 class Table(peewee.Model):
     class Meta:
@@ -33,8 +41,7 @@ def open_database(url: str) -> None:
     if url.startswith("sqlite:///"):
         path = Path(url.removeprefix("sqlite:///"))
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        pragmas = {"busy_timeout": 10_000, "journal_mode": "wal", "synchronous": "full", "foreign_keys": 1}
-        db.initialize(_Sqlite(str(path), pragmas=pragmas, max_connections=None, check_same_thread=False))
+        db.initialize(_Sqlite(str(path), pragmas=PRAGMAS, max_connections=None, check_same_thread=False))
     else:
         db.initialize(
             PooledPostgresqlDatabase(

@@ -20,6 +20,7 @@ from models.discards import Discard
 from models.fields import Moment, new_id
 from models.queue import QueueState
 from models.schema import applied_migrations, runner
+from models.store import Store, record_store, recorded_store
 from models.streams import Stream
 from models.uploads import Upload
 from models.videos import IN_PROGRESS, Status, Video
@@ -27,7 +28,7 @@ from models.videos import IN_PROGRESS, Status, Video
 BATCH = 100  # Rows in memory at once. One row can be a whole caption file.
 
 # What merely starting a server and signing in leaves behind. A restore replaces these, and nothing else.
-REPLACEABLE = ("admin", "queue_state", "sign_ins")
+REPLACEABLE = ("admin", "queue_state", "sign_ins", "store")
 
 _moment = Moment[datetime]()
 # SQLite hands back numbers for booleans and text for times. Keyed by the type of the receiving column.
@@ -59,13 +60,15 @@ def take_snapshot(folder: Path) -> Database:
 
 
 def load_snapshot(path: Path) -> None:
-    """All of it or nothing, into a migrated database that is not in use."""
+    """All of it or nothing, into a migrated database that is not in use, and which keeps its store."""
     with closing(_open(path)) as snapshot, db.connection_context(), db.atomic():
         runner(snapshot).up()
         require_unused()
+        store = recorded_store()
         _clear(db.obj, REPLACEABLE)
         for table in _tables(snapshot):
             _copy(table, snapshot, db.obj)
+        record_store(marker_id=store.marker_id, location=store.location)
 
 
 def require_unused() -> None:
@@ -88,6 +91,7 @@ def _drop_disposable(snapshot: Database) -> None:
         Discard.delete(),
         Upload.delete(),
         QueueState.update(hold_reason=None, lease_holder=None, lease_until=0),
+        Store.update(marker_id=None, location=None),
     ):
         query.execute(snapshot)
 

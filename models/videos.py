@@ -8,8 +8,6 @@ from peewee import BigIntegerField, DoubleField, IntegerField, TextField
 from models.database import Table
 from models.fields import Json, Moment, new_id, now
 
-ALL_VIDEOS = "videos/"  # The prefix in storage.
-
 
 class Status(StrEnum):
     QUEUED = "queued"
@@ -73,7 +71,7 @@ class Video(Table):
 
 def video_prefix(video_id: str) -> str:
     """Every stored byte of a video lies under this."""
-    return f"{ALL_VIDEOS}{video_id}/"
+    return f"videos/{video_id}/"
 
 
 def original_key(video_id: str) -> str:

@@ -3,11 +3,12 @@
 from config import Settings
 from storage.base import Storage
 from storage.local import LocalStorage
+from storage.marker import RecordedId
 
 
-def open_storage(settings: Settings) -> Storage:
+def open_storage(settings: Settings, recorded_id: RecordedId) -> Storage:
     if not settings.s3_bucket:
-        return LocalStorage(settings.storage_dir)
+        return LocalStorage(settings.storage_dir, recorded_id)
     from storage.s3 import S3Storage  # boto3 is slow to import, and large.
 
-    return S3Storage(settings.s3_bucket, spool=settings.data_dir)
+    return S3Storage(settings.s3_bucket, settings.data_dir, recorded_id)

@@ -21,6 +21,10 @@ class Missing(StorageError):
     """Storage works, and has no such key."""
 
 
+class Unmarked(StorageError):
+    """The store's marker is not there: its volume is not mounted, or this is another folder or bucket."""
+
+
 class OutOfTime(Exception):
     """A download met its deadline. The same call goes on from where it stopped."""
 
@@ -85,7 +89,19 @@ class Intake(Protocol):
 
 
 class Storage(Protocol):
+    """Without its marker, whatever would change the store or find a file missing raises Unmarked."""
+
     description: str
+    check_interval: float  # The most seconds between two checks, which a bucket bills.
+
+    def mark(self, marker_id: str) -> None:
+        """Write a marker, and the folder if there is none. For set-up alone."""
+
+    def verify(self) -> None:
+        """Raise StorageError unless the marker can be read right now."""
+
+    def check(self, size: int = 1) -> None:
+        """The same, and unless so many bytes can be stored."""
 
     def put(self, files: Mapping[str, Path]) -> None:
         """Store files under their keys, durably and each one whole. A file is gone once it is stored."""
@@ -117,10 +133,7 @@ class Storage(Protocol):
         """Remove one key, or everything under a prefix that ends in a slash. None need exist."""
 
     def sizes(self, prefix: str) -> Iterator[tuple[str, int]]:
-        """Every key under a prefix that is empty or ends in a slash, with its size."""
-
-    def check(self) -> None:
-        """Raise StorageError unless a file can be stored right now."""
+        """Every key under a prefix that is empty or ends in a slash, with its size. Markers are not keys."""
 
     # A file that arrives over many requests, and perhaps through many processes.
 

@@ -17,9 +17,10 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def make_folder(folder: Path) -> None:
-    if not folder.is_dir():
-        make_folder(folder.parent)
+def make_folder(folder: Path, within: Path) -> None:
+    """With its parents, but never `within` itself."""
+    if folder != within and not folder.is_dir():
+        make_folder(folder.parent, within)
         folder.mkdir(exist_ok=True)
         sync(folder.parent)
 

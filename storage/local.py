@@ -10,21 +10,44 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 
+from storage import marker
 from storage.base import Missing, Reading, Receipt, Source, StorageError, chunks_of, holds, incoming_key
 from storage.disk import make_folder, reporting, sync
 from storage.local_intake import LocalIntake
 
+UNMARKED = "The storage folder lacks this install's marker. Is its volume mounted?"
+
 
 class LocalStorage:
-    def __init__(self, root: Path) -> None:
+    check_interval = 0.5
+
+    def __init__(self, root: Path, recorded_id: marker.RecordedId) -> None:
         self.root = root
         self.description = f"the folder {root}"
+        self._marker = marker.Marker(recorded_id, lambda name: (root / name).exists(), UNMARKED)
+
+    @reporting("write to")
+    def mark(self, marker_id: str) -> None:
+        self.root.mkdir(exist_ok=True)
+        (path := self.root / (marker.PREFIX + marker_id)).touch()
+        for written in (path, self.root, self.root.parent):
+            sync(written)
+
+    @reporting("read from")
+    def verify(self) -> None:
+        self._marker.verify()
+
+    @reporting("write to")
+    def check(self, size: int = 1) -> None:
+        self.verify()
+        with tempfile.TemporaryFile(dir=self.root) as probe:
+            probe.write(bytes(size))
 
     @reporting("write to")
     def put(self, files: Mapping[str, Path]) -> None:
         for key, file in files.items():
-            make_folder(self.path(key).parent)
             sync(file)
+            self._path_to_write(key)
             try:
                 file.replace(self.path(key))
             except OSError as error:
@@ -35,12 +58,12 @@ class LocalStorage:
                 file.unlink()
         for folder in {self.path(key).parent for key in files}:
             sync(folder)
+        self.verify()  # The volume may have gone in between.
 
     @reporting("write to")
     def write(self, key: str, source: Source, size: int) -> None:
         # Beside the file, so that what a killed process leaves is seen by doctor and goes with its video.
-        draft = self.path(f"{key}.{token_hex(8)}.partial")
-        make_folder(draft.parent)
+        draft = self._path_to_write(f"{key}.{token_hex(8)}.partial")
         try:
             with draft.open("wb") as file:
                 file.writelines(chunks_of(source, size))
@@ -54,7 +77,7 @@ class LocalStorage:
 
     def read(self, key: str, start: int = 0, stop: int | None = None) -> Reading:
         with self._finding(key) as path:
-            file = path.open("rb")
+            file = path.open("rb", buffering=0)  # A buffer would lose the bytes before a bad sector.
             size = os.fstat(file.fileno()).st_size
             file.seek(min(start, size))
         return Reading(size, len(range(size)[start:stop]), reporting("read from")(file.read), file.close)
@@ -72,17 +95,19 @@ class LocalStorage:
         return None
 
     def locate(self, key: str) -> str:
+        self.verify()
         return str(self.path(key))
 
     def delete(self, prefix: str) -> None:
         path = self.path(prefix)
+        self.verify()
         with reporting("delete from"):
             if not prefix.endswith("/"):
                 path.unlink(missing_ok=True)
-                return
             while path.is_dir():
                 with suppress(FileNotFoundError):  # Another process may be removing the same files.
                     shutil.rmtree(path)
+        self.verify()  # Files that went with their volume are not deleted.
 
     def sizes(self, prefix: str) -> Iterator[tuple[str, int]]:
         def refuse(error: OSError) -> None:
@@ -92,17 +117,13 @@ class LocalStorage:
         with reporting("list"):
             for folder, _, names in os.walk(self.path(prefix), onerror=refuse):
                 for path in (Path(folder, name) for name in names):
-                    with suppress(FileNotFoundError):
-                        yield path.relative_to(self.root).as_posix(), path.stat().st_size
+                    if not (key := path.relative_to(self.root).as_posix()).startswith(marker.PREFIX):
+                        with suppress(FileNotFoundError):
+                            yield key, path.stat().st_size
 
     @reporting("write to")
-    def check(self) -> None:
-        make_folder(self.root)
-        with tempfile.TemporaryFile(dir=self.root, buffering=0) as probe:
-            probe.write(b"probe")
-
     def intake(self, key: str, receipt: Receipt, size: int) -> LocalIntake:
-        return LocalIntake(self.path(incoming_key(key)), receipt)
+        return LocalIntake(self._path_to_write(incoming_key(key)), receipt)
 
     @reporting("write to")
     def assemble(self, key: str, receipt: Receipt) -> None:
@@ -120,10 +141,17 @@ class LocalStorage:
     def abandon(self, key: str) -> None:
         self.delete(incoming_key(key))
 
+    def _path_to_write(self, key: str) -> Path:
+        """Every write begins here."""
+        self.verify()
+        make_folder(self.path(key).parent, within=self.root)
+        return self.path(key)
+
     @contextmanager
     def _finding(self, key: str) -> Iterator[Path]:
         with reporting("read from"):
             try:
                 yield self.path(key)
             except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+                self.verify()
                 raise Missing(f"{key} is not in storage.") from None

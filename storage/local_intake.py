@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from storage.base import Missing, Receipt, StorageError
-from storage.disk import make_folder, reporting, sync
+from storage.disk import reporting, sync
 
 LOCK_PATIENCE = 5
 MOST_BUFFERS = os.sysconf("SC_IOV_MAX")
@@ -18,7 +18,6 @@ WRITEBACK_BYTES = 2 * 2**20
 class LocalIntake:
     @reporting("write to")
     def __init__(self, path: Path, receipt: Receipt) -> None:
-        make_folder(path.parent)
         self.file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666), "wb", buffering=0)
         try:
             self._lock()

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from botocore.exceptions import ClientError
 
+from storage import marker
 from storage.base import (
     INCOMING,
     Missing,
@@ -17,27 +18,51 @@ from storage.base import (
     Reading,
     Receipt,
     Source,
-    StorageError,
     chunks_of,
     holds,
     incoming_key,
 )
 from storage.bucket import asking, client, error_code, in_background
+from storage.deleting import delete_key, delete_prefix
 from storage.disk import reporting
 from storage.s3_intake import PART_STEP, S3Intake
 
 FILES_IN_FLIGHT = 8
+UNMARKED = "The bucket lacks this install's marker. Is it the right one?"
 
 
 class S3Storage:
-    def __init__(self, bucket: str, spool: Path) -> None:
+    check_interval = 60.0
+
+    def __init__(self, bucket: str, spool: Path, recorded_id: marker.RecordedId) -> None:
         """`spool` is a folder in which a few parts of each arriving file may wait."""
         self.bucket, self.spool = bucket, spool
         self.description = f"the bucket {bucket}"
+        self._marker = marker.Marker(recorded_id, self._can_read, UNMARKED)
         client()  # A wrong setting stops the start.
+
+    @asking("write to")
+    def mark(self, marker_id: str) -> None:
+        client().put_object(Bucket=self.bucket, Key=marker.PREFIX + marker_id, Body=b"")
+
+    def verify(self) -> None:
+        self._marker.verify()
+
+    def _can_read(self, key: str) -> bool:
+        with suppress(Missing), asking("read from"):
+            client().get_object(Bucket=self.bucket, Key=key)["Body"].read()
+            return True
+        return False
+
+    @asking("write to")
+    def check(self, size: int = 1) -> None:
+        self.verify()
+        client().put_object(Bucket=self.bucket, Key=f"{INCOMING}probe", Body=bytes(size))
+        self.delete(f"{INCOMING}probe")
 
     @reporting("read from")
     def put(self, files: Mapping[str, Path]) -> None:
+        self._marker.verify_once()
         waiting = iter(files.items())
         in_flight: dict[Future[None], Path] = {}
         while True:
@@ -59,6 +84,7 @@ class S3Storage:
                 client().put_object(Bucket=self.bucket, Key=key, Body=source)
 
     def write(self, key: str, source: Source, size: int) -> None:
+        self._marker.verify_once()
         if size <= PART_STEP:
             with asking("write to"):
                 client().put_object(Bucket=self.bucket, Key=key, Body=b"".join(chunks_of(source, size)))
@@ -92,6 +118,8 @@ class S3Storage:
                 span = f"bytes={start}-{'' if stop is None else stop - 1}"
                 answer = client().get_object(Bucket=self.bucket, Key=key, Range=span)
             except ClientError as error:
+                if error_code(error) == "NoSuchKey":
+                    self._marker.verify_once()
                 if error_code(error) != "InvalidRange":
                     raise
             else:
@@ -107,9 +135,7 @@ class S3Storage:
         except ClientError as error:
             if error_code(error) != "404":
                 raise
-        client().head_bucket(
-            Bucket=self.bucket
-        )  # An answer to HEAD does not say which of the two is missing.
+        self.verify()  # An answer to HEAD does not say whether the key or the bucket is missing.
         raise Missing(f"{key} is not in storage.")
 
     def path(self, key: str) -> None:
@@ -123,32 +149,26 @@ class S3Storage:
         return client().generate_presigned_url("get_object", request, ExpiresIn=seconds)
 
     def locate(self, key: str) -> str:
+        self._marker.verify_once()
         return self.presign(key, 600)
 
     @asking("delete from")
     def delete(self, prefix: str) -> None:
-        if not prefix.endswith("/"):
-            client().delete_object(Bucket=self.bucket, Key=prefix)
-            return
-        keys = (key for key, _ in self.sizes(prefix))
-        while batch := list(islice(keys, 1000)):
-            answer = client().delete_objects(
-                Bucket=self.bucket, Delete={"Objects": [{"Key": key} for key in batch], "Quiet": True}
-            )
-            if codes := {error["Code"] for error in answer.get("Errors", [])} - {"NoSuchKey"}:
-                raise StorageError(f"Could not delete from the S3 bucket: it answered {min(codes)}.")
+        self._marker.verify_once()
+        if prefix.endswith("/"):
+            delete_prefix(self.bucket, prefix, (key for key, _ in self.sizes(prefix)))
+        else:
+            delete_key(self.bucket, prefix)
 
     def sizes(self, prefix: str) -> Iterator[tuple[str, int]]:
         with asking("list"):
             for page in client().get_paginator("list_objects_v2").paginate(Bucket=self.bucket, Prefix=prefix):
-                yield from ((entry["Key"], entry["Size"]) for entry in page.get("Contents", []))
-
-    @asking("write to")
-    def check(self) -> None:
-        client().put_object(Bucket=self.bucket, Key=f"{INCOMING}probe", Body=b"probe")
-        self.delete(f"{INCOMING}probe")
+                for entry in page.get("Contents", []):
+                    if not entry["Key"].startswith(marker.PREFIX):
+                        yield entry["Key"], entry["Size"]
 
     def intake(self, key: str, receipt: Receipt, size: int) -> S3Intake:
+        self._marker.verify_once()
         return S3Intake(self, key, receipt, size)
 
     def assemble(self, key: str, receipt: Receipt) -> None:
@@ -161,6 +181,7 @@ class S3Storage:
 
     @asking("delete from")
     def abandon(self, key: str) -> None:
+        self._marker.verify_once()
         # Listed, because a request that died may have begun one that no receipt names.
         for page in client().get_paginator("list_multipart_uploads").paginate(Bucket=self.bucket, Prefix=key):
             for multipart in page.get("Uploads", []):

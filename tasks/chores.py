@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from storage.base import StorageError
-from tasks.services import OUTAGES
+from tasks.services import OUTAGES, services
 from tasks.survey import Survey
 from tasks.sweep import sweep
 from tasks.webhooks import deliver_due
@@ -20,15 +20,17 @@ def start_chores(holds_lease: Callable[[], bool]) -> None:
 
 
 def _repeat(chore: Callable[[], None], holds_lease: Callable[[], bool]) -> None:
-    last_complaint = ""
+    last_complaint, pause = "", 1.0
     while True:
-        time.sleep(1)
+        time.sleep(pause)
         try:
             if holds_lease():
                 chore()
+            pause = 1
         except OUTAGES:
             pass  # The consumer reports these. What is left stays due.
         except StorageError as error:
+            pause = max(1, min(2 * pause, services().storage.check_interval))
             if str(error) != last_complaint:
                 log.warning("[worker] %s: %s", chore.__qualname__, last_complaint := str(error))
         except Exception:

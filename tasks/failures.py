@@ -1,4 +1,5 @@
-"""The three responses to a failure inside a task: retry, skip and fail.
+"""The three responses to a failure inside a task: retry, skip and fail. A full disk or a store that is
+away is no fault of the video's, and gets none of them: the video waits.
 
 What this policy does not know goes on to `on_pipeline_failed`, and a lost worker to `recovery`.
 """
@@ -17,13 +18,14 @@ from models import lifecycle
 from models.attempts import Stale
 from models.fields import now
 from storage.base import StorageError
-from tasks import disk
+from tasks import disk, store
 from tasks.job import Job
 from tasks.services import OUTAGES
 from tasks.watch import SoftLimit
 
 RETRIES = 3
 PASSING = (StorageError, ReadFailed, WriteFailed, OSError)
+DISK_FULL = "The disk is nearly full."
 
 
 class VideoFailed(Exception):
@@ -39,16 +41,20 @@ def failure_policy(job: Job) -> Iterator[None]:
         raise
     except (Refused, SoftLimit) as error:
         log_error(job, error)
+        wait_if_storage_is_away(job, error)
         fail(job, str(error))
     except disk.DiskFull:
-        wait_for_room(job)
+        wait(job, DISK_FULL)
     except (*PASSING, EncodeFailed) as error:
         log_error(job, error)
         if disk.spare_bytes(job.settings) < 0:
-            wait_for_room(job)
+            wait(job, DISK_FULL)
+        if job.attempt.retries:  # A retry rides out a short outage, and keeps a downloaded original.
+            wait_if_storage_is_away(job, error)
         retry(job, _describe(error))
     except Exception as error:
         log_error(job, error)
+        wait_if_storage_is_away(job, error)
         raise
 
 
@@ -60,6 +66,7 @@ def optional(job: Job, part: str) -> Iterator[None]:
     except (*OUTAGES, *PASSING):
         raise
     except Exception as error:
+        wait_if_storage_is_away(job, error)
         skip(job, part, error)
 
 
@@ -85,9 +92,16 @@ def fail(job: Job, message: str) -> NoReturn:
     raise VideoFailed(message)
 
 
-def wait_for_room(job: Job) -> NoReturn:
-    """A full disk is no fault of the video's. It keeps its segments, and the queue holds."""
-    job.log(logging.WARNING, "The disk is nearly full. Back to the head of the queue until there is room.")
+def wait_if_storage_is_away(job: Job, error: BaseException) -> None:
+    """Whatever the error: FFmpeg and Pillow have their own words for a file that went with its volume."""
+    store.monitor.suspect(error)
+    if fault := store.monitor.poll():
+        wait(job, fault)
+
+
+def wait(job: Job, reason: str) -> NoReturn:
+    """The video keeps its segments, and the queue holds for as long as the reason does."""
+    job.log(logging.WARNING, f"{reason} Back to the head of the queue.")
     lifecycle.suspend(job.attempt)
     raise Stale
 

@@ -5,9 +5,8 @@ import logging
 from models import lifecycle
 from models.attempts import Attempt
 from models.queue import QueueState, head, set_hold
-from models.videos import ALL_VIDEOS, Video, original_key
-from storage.base import Missing, StorageError
-from tasks import disk, lock
+from models.videos import Video
+from tasks import disk, lock, store
 from tasks.services import services
 
 log = logging.getLogger(__name__)
@@ -44,22 +43,4 @@ def log_failure(video_id: str, message: str) -> None:
 
 
 def _reason_to_hold(video: Video) -> str | None:
-    try:
-        services().storage.check()
-        if _is_wrong_storage(video):
-            return (
-                "Storage has none of the videos' files. Is its volume mounted, or the bucket the right one?"
-            )
-    except StorageError as error:
-        return str(error)
-    return disk.shortage(services().settings, video.size)
-
-
-def _is_wrong_storage(video: Video) -> bool:
-    """One lost original fails its own video. When all are gone, the fault is the storage's."""
-    storage = services().storage
-    try:
-        storage.size(original_key(video.id))
-    except Missing:
-        return Video.select().where(Video.id != video.id).exists() and not any(storage.sizes(ALL_VIDEOS))
-    return False
+    return disk.shortage(services().settings, video.size) or store.monitor.poll()

@@ -10,6 +10,7 @@ from huey.serializer import JSONSerializer
 
 from config import Settings
 from models.database import DATABASE_AWAY, open_database
+from models.store import recorded_store
 from storage import open_storage
 from storage.base import Storage
 
@@ -35,4 +36,5 @@ def services() -> Services:
     url = settings.redis_url or f"unix://{settings.redis_socket.resolve()}"
     pool = redis.ConnectionPool.from_url(url, socket_timeout=3, socket_connect_timeout=3)
     huey.storage = huey.get_storage(connection_pool=pool)
-    return Services(settings, open_storage(settings), redis.Redis(connection_pool=pool))
+    storage = open_storage(settings, lambda: recorded_store().marker_id)
+    return Services(settings, storage, redis.Redis(connection_pool=pool))

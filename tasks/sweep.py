@@ -14,7 +14,7 @@ def sweep() -> None:
         attempt = Attempt.open() if discards else None
         # An attempt that is being stopped may yet store a file, so its video is swept again afterwards.
         unsettled = attempt.video_id if attempt and not attempt.is_live() else None
-        failure = None
+        failure, removed = None, []
         for discard in discards:
             try:
                 services().storage.delete(discard.prefix)
@@ -22,6 +22,8 @@ def sweep() -> None:
                 failure = error
                 continue
             if discard.video_id != unsettled:
-                discard.delete_instance()
+                removed.append(discard)
+        for discard in removed:  # Last, since on a full disk the database may need the room.
+            discard.delete_instance()
     if failure:
         raise failure

@@ -4,6 +4,7 @@ import pytest
 
 from models.database import db, open_database
 from models.schema import migrate
+from tests.support.gateway import Gateway
 from tests.support.s3 import S3
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
@@ -21,6 +22,12 @@ def s3():
         patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
         with closing(S3()) as server:
             yield server
+
+
+@pytest.fixture
+def gateway(s3):
+    with closing(Gateway(s3)) as proxy:
+        yield proxy
 
 
 @pytest.fixture

@@ -1,37 +1,57 @@
-"""A file that only takes up room, and gives it to the database when another program fills the disk.
+"""A file that only takes up room, and gives it to the database when another program has filled the disk.
 
-Uploads and encodes stop at the reserve, but a runaway log does not, and signing in and deleting are writes.
+Uploads and encodes stop at the reserve, but a runaway log does not, and starting, signing in and deleting
+are writes. That program also takes whatever is freed, so room is given a little at a time, as it is needed.
 """
 
-import asyncio
 import os
 import shutil
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar, TypeVarTuple
 
-SIZE = 8 * 2**20  # Twice what SQLite's write-ahead log grows to between checkpoints.
+from models.database import DATABASE_AWAY
+from models.preallocation import preallocate, rewind_log
+from tasks.disk import FULL_BELOW, lacks_room
+from tasks.services import services
 
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
 
-@asynccontextmanager
-async def carrying_ballast(folder: Path) -> AsyncIterator[None]:
-    async def keep_trimming() -> None:
-        while True:
-            await asyncio.to_thread(trim, folder)
-            await asyncio.sleep(1)
-
-    trimming = asyncio.create_task(keep_trimming())
-    try:
-        yield
-    finally:
-        trimming.cancel()
+SIZE = 8 * 2**20
+FIRST_SLICE = 2**17
 
 
-def trim(folder: Path) -> None:
-    ballast = folder / "ballast"
+def set_room_aside() -> None:
+    folder = services().settings.data_dir
     with suppress(OSError):  # The next round tries again.
-        free = shutil.disk_usage(folder).free
-        if free < SIZE / 4:
-            ballast.unlink()
-        elif free > 4 * SIZE and not ballast.exists():
-            ballast.write_bytes(os.urandom(SIZE))  # Zeros take no room on a disk that compresses.
+        if shutil.disk_usage(folder).free > FULL_BELOW + 2 * SIZE:
+            preallocate()
+            with (folder / "ballast").open("ab") as ballast:
+                # Zeros take no room on a disk that compresses.
+                ballast.write(os.urandom(max(0, SIZE - ballast.tell())))
+
+
+def with_ballast(work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    """Run database work that is safe to repeat, and find room for it if a full disk fails it."""
+    try:
+        return work(*arguments)
+    except DATABASE_AWAY:
+        if not lacks_room(services().settings):
+            raise
+    with suppress(*DATABASE_AWAY):
+        _releasing(rewind_log)
+    return _releasing(partial(work, *arguments))
+
+
+def _releasing(work: Callable[[], Result]) -> Result:
+    ballast, size = services().settings.data_dir / "ballast", FIRST_SLICE
+    while True:
+        try:
+            return work()
+        except DATABASE_AWAY:
+            if not (ballast.exists() and (left := ballast.stat().st_size)):
+                raise
+            os.truncate(ballast, max(0, left - size))
+            size *= 2

@@ -13,6 +13,7 @@ from starlette.responses import RedirectResponse, Response
 
 from storage.base import StorageError
 from tasks.services import OUTAGES
+from web.monitor import monitor
 
 log = logging.getLogger(__name__)
 
@@ -75,6 +76,8 @@ def error_handlers(error_page: ErrorPage) -> dict[Any, Any]:
     """Starlette's table of handlers. `error_page` runs on the event loop, and perhaps with no database."""
 
     async def respond(request: Request, error: Exception) -> Response:
+        if isinstance(error, StorageError) and request.method not in ("GET", "HEAD"):
+            monitor.storage.suspect(error)
         refusal = _as_refusal(error)
         problem = refusal.problem
         if problem.status >= 500 and request.method == "HEAD" and request.url.path.startswith("/uploads/"):

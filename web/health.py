@@ -8,15 +8,18 @@ from starlette.responses import JSONResponse, Response
 
 from models.queue import QueueState
 from tasks.services import OUTAGES, services
+from web.monitor import monitor
 from web.routing import in_database, public, route
 
-FAULTS = {"away", "dead", "held"}
+FAULTS = {"away", "dead", "held", "full"}
 
 
 @public
 async def health(request: Request) -> Response:
     """For monitors. A paused queue is the admin's wish, and no fault."""
     parts = {"database": "away", "redis": "away", "worker": "unknown", "queue": "unknown"}
+    parts["storage"] = "away" if monitor.storage.fault else "ok"
+    parts["disk"] = "full" if monitor.is_disk_full else "ok"
     with suppress(*OUTAGES):
         await to_thread.run_sync(services().redis.ping)
         parts["redis"] = "ok"

@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from models.access import SIGN_IN_LIFETIME, Admin, end_sign_in, fix_password, start_sign_in
 from tasks.services import services
+from web.ballast import with_ballast
 from web.errors import Problem, Refusal
 from web.identity import SIGN_IN_COOKIE
 from web.proxy import client_network
@@ -28,7 +29,7 @@ _known_lane, _strangers_lane = asyncio.Lock(), asyncio.Lock()
 
 
 async def adopt_configured_password() -> None:
-    await in_database(fix_password, services().settings.admin_password)
+    await in_database(with_ballast, fix_password, services().settings.admin_password)
 
 
 async def sign_in(request: Request, password: str, response: Response) -> Response:
@@ -36,7 +37,7 @@ async def sign_in(request: Request, password: str, response: Response) -> Respon
     browser = await in_database(_known_browser, request)
     with guess(browser or client_network(request)):
         async with _known_lane if browser else _strangers_lane:
-            if not (secret := await in_database(start_sign_in, password)):
+            if not (secret := await in_database(_secret_for, password)):
                 await asyncio.sleep(PENALTY)
                 admin = await in_database(Admin.get)
                 raise Refusal(Problem.WRONG_PASSWORD, "" if admin.password_hash else NO_PASSWORD)
@@ -50,6 +51,11 @@ def sign_out(request: Request, response: Response) -> Response:
     end_sign_in(request.cookies.get(SIGN_IN_COOKIE, ""))
     _set_cookie(request, response, SIGN_IN_COOKIE, "", timedelta())
     return response
+
+
+def _secret_for(password: str) -> str | None:
+    admin = Admin.get()
+    return with_ballast(start_sign_in, admin) if admin.has_password(password) else None
 
 
 def _known_browser(request: Request) -> str | None:

@@ -2,6 +2,9 @@
 
 The header of each member carries the SHA-256 of all the names and contents before it, and an empty member
 closes the archive. So whatever is changed, lost or cut off shows before the member at fault is used.
+
+A header gives the size before the content is read. So a source that ends early is filled up with zeros,
+and the next member says how much of it counts.
 """
 
 import hashlib
@@ -14,9 +17,10 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO
 
-from storage.base import Source, chunks_of
+from storage.base import Source
 
 SEAL = "end"
+CUT = ".cut-short-at-"
 CHECKSUM = "comment"  # A standard pax field, which tar programs pass over in silence.
 CHUNK = 256 * 1024
 
@@ -31,20 +35,31 @@ class Writer:
     def __init__(self, output: IO[bytes]) -> None:
         self._output, self._digest = output, hashlib.sha256()
 
-    def add(self, name: str, source: Source, size: int) -> None:
+    def add(self, name: str, source: Source, size: int) -> int:
+        """Returns how many of the bytes the source gave."""
         member = tarfile.TarInfo(name)
         member.size, member.mode, member.mtime = size, 0o600, int(time.time())
         member.pax_headers = {CHECKSUM: self._digest.hexdigest()}
         self._output.write(member.tobuf(tarfile.PAX_FORMAT))
         self._digest.update(_label(member))
-        for chunk in chunks_of(source, size):
-            self._digest.update(chunk)
-            self._output.write(chunk)
+        given = 0
+        while given < size and (chunk := source.read(min(size - given, CHUNK))):
+            self._write(chunk)
+            given += len(chunk)
+        for offset in range(given, size, CHUNK):
+            self._write(bytes(min(size - offset, CHUNK)))
         self._output.write(bytes(-size % tarfile.BLOCKSIZE))
+        if given < size:
+            self.add(f"{name}{CUT}{given}", BytesIO(), 0)
+        return given
 
     def seal(self) -> None:
         self.add(SEAL, BytesIO(), 0)
         self._output.write(bytes(2 * tarfile.BLOCKSIZE))
+
+    def _write(self, content: bytes) -> None:
+        self._digest.update(content)
+        self._output.write(content)
 
 
 def read(source: IO[bytes], to: Path | None = None) -> Iterator[str]:
@@ -56,11 +71,16 @@ def read(source: IO[bytes], to: Path | None = None) -> Iterator[str]:
                 raise Damaged(
                     f"The backup is damaged at {previous}." if previous else "This is not a backup."
                 )
+            digest.update(_label(member))
+            name, _, length = member.name.rpartition(CUT)
+            if name == previous and length.isdecimal():
+                if to:
+                    os.truncate(to, int(length))
+                continue
             if previous:
                 yield previous
             if member.name == SEAL:
                 return
-            digest.update(_label(member))
             content = tar.extractfile(member)
             with (to or Path(os.devnull)).open("wb") as copy:
                 while content and (chunk := content.read(CHUNK)):

@@ -20,6 +20,7 @@ from models.schema import runner
 from models.snapshot import InUse, load_snapshot, require_unused
 from models.videos import Video, video_prefix
 from storage.base import Storage
+from tasks.store import set_up
 
 
 @click.command()
@@ -31,6 +32,7 @@ def restore(file: IO[bytes]) -> None:
         try:
             with db.connection_context():
                 require_unused()
+            set_up()
             site.storage.check()
             if file.seekable():  # A pipe can be checked only as it goes by.
                 for _ in archive.read(file):

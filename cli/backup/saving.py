@@ -17,6 +17,8 @@ from rich.filesize import decimal
 
 from cli.backup.archive import Writer
 from cli.backup.copying import DATABASE, FILES, HEADER, Header, copying
+from cli.census import Damage, Tally, find_damage
+from cli.salvage import Salvage
 from cli.startup import open_existing
 from config import Settings
 from models.discards import Discard
@@ -25,8 +27,9 @@ from models.holdings import holdings
 from models.schema import applied_migrations
 from models.snapshot import take_snapshot
 from models.videos import Video
-from storage.base import Missing, Storage
+from storage.base import Storage, StorageError
 from storage.disk import sync
+from tasks.store import require_store
 
 ROUNDS = 20
 
@@ -37,41 +40,43 @@ def backup(file: str) -> None:
     """Copy the database and all files into the tar file FILE (- for standard output)."""
     site = open_existing()
     with copying(site.settings) as scratch, _output(file) as output:
+        require_store()
         snapshot = take_snapshot(scratch)
         if file != "-":
             _require_room(site.settings, snapshot, Path(file).parent)
         archive = Writer(output)
         header = msgspec.json.encode(Header(now(), applied_migrations(snapshot)))
         archive.add(HEADER, BytesIO(header), len(header))
-        snapshot, lost = _copy_files(site.storage, snapshot, archive, scratch)
+        snapshot, damage = _copy_files(site.storage, snapshot, archive, scratch)
         with closing(snapshot), (path := Path(snapshot.database)).open("rb") as database:
             videos = Video.select().count(snapshot)
             archive.add(DATABASE, database, path.stat().st_size)
         archive.seal()
 
     click.echo(f"Backed up to {'standard output' if file == '-' else file}. Videos: {videos:,}.", err=True)
-    if lost:
+    for part, lines in damage.items():
+        click.echo("\n  ".join([part.complaint, *lines]) + f"\n{part.remedy}", err=True)
+    if damage:
         raise click.ClickException(
-            f"The backup can be restored, but it lacks what storage has lost, such as {min(lost)}. "
-            "Run `onereel doctor`."
+            "The backup can be restored and has all that could be read, but these videos are damaged in it. "
+            "Keep your earlier backups."
         )
 
 
 def _copy_files(
     storage: Storage, snapshot: Database, archive: Writer, scratch: Path
-) -> tuple[Database, set[str]]:
-    """Returns a snapshot whose files are all in the archive, but for those that storage had lost.
+) -> tuple[Database, Damage]:
+    """Returns a snapshot whose files are all in the archive, and what storage had lost of them.
 
     Files are removed only once the database has let go of them, so those that it still holds after the
     copy were there throughout. If it let go of any, a newer snapshot takes over, with the files it adds.
     """
     copied: dict[str, str] = {}
-    lost = set()
+    tally = Tally()
     for _ in range(ROUNDS):
         wanted = holdings(snapshot)
         for held in sorted(wanted.keys() - copied.keys()):
-            if not _copy(storage, held, archive):
-                lost.add(held)
+            _copy(storage, held, archive, tally)
         copied |= wanted
         later = take_snapshot(scratch)
         if wanted.keys() <= holdings(later).keys():
@@ -79,20 +84,28 @@ def _copy_files(
             # What earlier rounds sent cannot be taken back, so the restored server is told to remove it.
             for held in copied.keys() - wanted.keys():
                 Discard.insert(prefix=held, video_id=copied[held]).execute(snapshot)
-            return snapshot, lost & wanted.keys()
+            require_store()  # Or a volume that went meanwhile would pass for lost files.
+            return snapshot, find_damage(snapshot, tally, wanted)
         _remove(snapshot)
         snapshot = later
     raise click.ClickException("Videos kept being deleted or replaced. Pause the queue and try again.")
 
 
-def _copy(storage: Storage, held: str, archive: Writer) -> bool:
-    """Say whether it was there."""
-    found = False
-    for key in [key for key, _ in storage.sizes(held)] if held.endswith("/") else [held]:
-        with suppress(Missing), storage.read(key) as reading:
-            archive.add(FILES + key, reading, reading.size)
-            found = True
-    return found
+def _copy(storage: Storage, held: str, archive: Writer, tally: Tally) -> None:
+    """What cannot be read of one video never keeps the rest from being copied."""
+    keys = [] if held.endswith("/") else [held]
+    if not keys:
+        try:
+            keys.extend(key for key, _ in storage.sizes(held))
+        except StorageError:
+            require_store()
+            tally.add_unreadable(held)
+    for key in keys:
+        with closing(Salvage(storage, key)) as file:
+            if file.size is not None:
+                tally.add(key, archive.add(FILES + key, file, file.size))
+            if file.has_failed:
+                tally.add_unreadable(key)
 
 
 def _remove(snapshot: Database) -> None:

@@ -1,4 +1,6 @@
 import json
+import os
+import re
 import shutil
 import subprocess
 from contextlib import closing
@@ -10,6 +12,7 @@ from cli.backup.archive import Writer
 from tests.support.clips import make_clip
 from tests.support.operating import add_stream, add_video, frames_played, store, stored_files
 from tests.support.site import ONEREEL, PASSWORD, Site
+from tests.support.stores import unmounted
 from tests.support.waiting import wait_for
 
 LARGE = 3_000_000  # More than a pipe and its buffers hold.
@@ -118,12 +121,51 @@ def test_videos_may_be_deleted_and_encoded_again_while_it_copies(live, target):
     }
 
 
-def test_a_lost_file_fails_the_backup_loudly_but_keeps_the_rest(live, target):
+BAD_SECTOR = """
+import errno, io, pathlib
+class Failing(io.FileIO):
+    def read(self, count):
+        if self.tell() >= 1_000_000:
+            raise OSError(errno.EIO, "Input/output error")
+        return super().read(min(count, 1_000_000 - self.tell()))
+real = pathlib.Path.open
+pathlib.Path.open = lambda path, *a, **k: Failing(path) if path.match("b/original") else real(path, *a, **k)
+"""
+
+
+def named(report):
+    return re.findall(r"^ +(\S+(?: \(a read failed\))?)$", report, re.MULTILINE)
+
+
+def test_damage_fails_the_backup_which_names_each_video_and_keeps_all_that_is_there(source, live, target):
+    streams = {name: add_video(live, name) for name in ("cut", "gap", "short-segment", "whole")}
     (live.stored("a") / "original").unlink()
+    os.truncate(live.stored("cut") / "original", 999)
+    (live.stored("gap") / streams["gap"] / "144p/1.m4s").unlink()
+    os.truncate(live.stored("short-segment") / streams["short-segment"] / "144p/0.m4s", 3)
+    (live.folder / "sitecustomize.py").write_text(BAD_SECTOR)
+    live.env["PYTHONPATH"] = live.folder
+
     result = live.cli("backup", target.folder / "backup.tar", check=False)
     assert result.returncode == 1
-    assert "videos/a/original" in result.stderr
-    assert "Videos: 3." in target.cli("restore", "backup.tar").stderr
+    assert named(result.stderr) == ["a", "b (a read failed)", "cut", "gap", "short-segment"]
+    assert named(live.cli("doctor", "--read", check=False).stdout) == named(result.stderr)
+
+    assert "Videos: 7." in target.cli("restore", "backup.tar").stderr
+    live.draft = source.draft
+    readable = worth_keeping(live)
+    readable["videos/b/original"] = readable["videos/b/original"][:1_000_000]
+    assert stored_files(target) == readable
+    assert named(target.cli("doctor", check=False).stdout) == ["a", "b", "cut", "gap", "short-segment"]
+
+
+def test_a_volume_that_goes_stops_the_backup_and_is_not_taken_for_lost_files(live):
+    with spawn(live, "backup", "-", stdout=subprocess.PIPE, stderr=subprocess.PIPE) as backup:
+        backup.stdout.read(LARGE // 3)
+        with unmounted(live):
+            _, said = backup.communicate()
+    assert backup.returncode == 1
+    assert b"The copy stopped: The storage folder lacks" in said
 
 
 def test_a_backup_neither_overwrites_a_file_nor_fills_the_disk(source):

@@ -1,4 +1,5 @@
 import re
+import shutil
 
 from tests.support.operating import add_video, store, stored_files
 from tests.support.waiting import free_port
@@ -41,6 +42,7 @@ def test_it_names_each_missing_and_unknown_file_and_removes_none(make_site):
 def test_each_broken_part_fails_with_a_remedy(make_site):
     site = make_site("sqlite")
     site.cli("token")
+    shutil.rmtree(site.data / "storage")
     (site.data / "storage").write_text("A file where the folder belongs.")
     status, findings = examine(
         site,

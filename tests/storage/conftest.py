@@ -3,6 +3,7 @@ import pytest
 from storage import bucket
 from storage.local import LocalStorage
 from storage.s3 import S3Storage
+from tests.support.stores import marked
 
 
 @pytest.fixture
@@ -11,14 +12,14 @@ def s3_storage(s3, tmp_path, monkeypatch):
     for name, value in env.items():
         monkeypatch.setenv(name, value)
     bucket._client.cache_clear()
-    yield S3Storage(env["S3_BUCKET"], spool=tmp_path)
+    yield marked(S3Storage, env["S3_BUCKET"], tmp_path)
     bucket._client.cache_clear()
 
 
 @pytest.fixture(params=["local", "s3"])
 def storage(request, tmp_path):
     return (
-        LocalStorage(tmp_path / "storage")
+        marked(LocalStorage, tmp_path / "storage")
         if request.param == "local"
         else request.getfixturevalue("s3_storage")
     )

@@ -7,7 +7,7 @@ from io import BytesIO
 
 import pytest
 
-from storage.base import Missing, Receipt, StorageError
+from storage.base import Missing, Receipt, StorageError, Unmarked
 from tests.support.tus import MIB, noise
 
 KEY = "videos/a/original"
@@ -86,6 +86,33 @@ def test_delete_takes_one_key_or_a_whole_prefix_and_no_neighbour(storage):
 def test_check_leaves_nothing_behind(storage):
     storage.check()
     assert list(storage.sizes("")) == []
+
+
+@pytest.mark.parametrize("recorded", [None, "another"])
+def test_without_its_own_marker_nothing_is_changed_or_called_missing(storage, tmp_path, recorded):
+    store(storage, KEY, b"kept")
+    (segment := tmp_path / "segment").touch()
+    place = (storage.root,) if hasattr(storage, "root") else (storage.bucket, tmp_path)
+    other = type(storage)(*place, lambda: recorded)
+    for call in (
+        other.verify,
+        other.check,
+        lambda: other.put({"videos/b/1": segment}),
+        lambda: store(other, "videos/b/1", b"new"),
+        lambda: other.intake("videos/b/original", Receipt(), 9),
+        lambda: other.assemble("videos/b/original", Receipt()),
+        lambda: other.abandon(KEY),
+        lambda: other.delete("videos/a/"),
+        lambda: other.size("videos/b/original"),
+        lambda: other.read("videos/b/original"),
+        lambda: other.fetch("videos/b/original", tmp_path / "source"),
+    ):
+        with pytest.raises(Unmarked):
+            call()
+    assert dict(storage.sizes("")) == {KEY: 4}
+
+    other.mark(recorded := "new")
+    other.check()
 
 
 @pytest.mark.parametrize(

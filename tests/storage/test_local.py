@@ -1,4 +1,5 @@
 import errno
+import shutil
 import subprocess
 import sys
 from contextlib import closing
@@ -7,13 +8,14 @@ from pathlib import Path
 import pytest
 
 from storage import local_intake
-from storage.base import Missing, Receipt, StorageError
+from storage.base import Missing, Receipt, StorageError, Unmarked
 from storage.local import LocalStorage
+from tests.support.stores import marked
 
 
 @pytest.fixture
 def storage(tmp_path):
-    return LocalStorage(tmp_path / "storage")
+    return marked(LocalStorage, tmp_path / "storage")
 
 
 @pytest.mark.parametrize("key", ["../onereel.db", "videos/../../onereel.db", "/onereel.db", "videos/\0"])
@@ -26,12 +28,19 @@ def test_no_key_leads_out_of_the_folder(storage, tmp_path, key):
 
 
 def test_a_folder_that_cannot_be_written_is_reported_and_the_file_stays(storage, tmp_path):
-    storage.root.touch()
+    (storage.root / "videos").touch()
     (file := tmp_path / "segment").touch()
-    for call in (storage.check, lambda: storage.put({"videos/a/1": file})):
-        with pytest.raises(StorageError, match="Could not write to the data folder"):
-            call()
+    with pytest.raises(StorageError, match="Could not write to the data folder"):
+        storage.put({"videos/a/1": file})
     assert file.exists()
+
+
+def test_a_folder_that_has_gone_is_never_made_again(storage):
+    shutil.rmtree(storage.root)
+    for call in (storage.check, lambda: storage.intake("videos/a/original", Receipt(), 9)):
+        with pytest.raises(Unmarked):
+            call()
+    assert not storage.root.exists()
 
 
 def test_storage_may_be_on_another_volume(storage, tmp_path, monkeypatch):
@@ -53,7 +62,7 @@ def test_what_a_killed_writer_leaves_goes_with_its_video(storage):
     script = (
         "import os, pathlib, sys, types; from storage.local import LocalStorage; "
         "source = types.SimpleNamespace(read=os._exit); "
-        "LocalStorage(pathlib.Path(sys.argv[1])).write('videos/a/1', source, 9)"
+        "LocalStorage(pathlib.Path(sys.argv[1]), lambda: 'test').write('videos/a/1', source, 9)"
     )
     assert subprocess.run([sys.executable, "-c", script, storage.root]).returncode == 9
     (leftover,) = dict(storage.sizes(""))
@@ -70,6 +79,7 @@ def test_two_writers_never_have_one_file(storage, monkeypatch):
 
 def test_boto3_is_not_imported_without_a_bucket():
     script = (
-        "import sys, config, storage; storage.open_storage(config.Settings()); print('boto3' in sys.modules)"
+        "import sys, config, storage; storage.open_storage(config.Settings(), str); "
+        "print('boto3' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"

@@ -50,6 +50,29 @@ def test_the_bucket_is_private_but_for_presigned_links(s3_storage):
         assert http.get(link.partition("?")[0]).status_code == 403
 
 
+@pytest.mark.parametrize(
+    ("name", "endpoint", "style", "address"),
+    [
+        ("videos", "", "", "https://videos.s3.eu-north-1.amazonaws.com/"),
+        ("my.videos", "", "", "https://s3.eu-north-1.amazonaws.com/my.videos/"),
+        ("videos", "", "path", "https://s3.eu-north-1.amazonaws.com/videos/"),
+        ("videos", "http://localhost:9000", "", "http://localhost:9000/videos/"),
+    ],
+)
+def test_links_name_the_buckets_own_host_only_on_amazon(
+    s3_storage, monkeypatch, tmp_path, name, endpoint, style, address
+):
+    """Signing sends no request."""
+    (config := tmp_path / "config").write_text(
+        f"[default]\ns3 =\n  addressing_style = {style}" if style else ""
+    )
+    monkeypatch.setenv("AWS_CONFIG_FILE", str(config))
+    monkeypatch.setenv("AWS_REGION", "eu-north-1")
+    monkeypatch.setenv("AWS_ENDPOINT_URL", endpoint)
+    bucket._client.cache_clear()
+    assert S3Storage(name, tmp_path, str).presign(KEY, 60).startswith(f"{address}{KEY}?")
+
+
 def test_multipart_uploads_that_no_receipt_names_are_aborted(s3, s3_storage):
     with closing(s3_storage.intake(KEY, Receipt(), 99 * MIB)) as intake:
         intake.write([bytes(8 * MIB)])
@@ -69,7 +92,7 @@ def test_only_the_newest_tail_is_kept(s3, s3_storage):
 
 
 def test_a_wrong_bucket_is_not_taken_for_a_missing_file(s3_storage, tmp_path):
-    wrong = S3Storage("no-such-bucket", tmp_path)
+    wrong = S3Storage("no-such-bucket", tmp_path, lambda: "test")
     for call in (wrong.size, wrong.read):
         with pytest.raises(StorageError) as caught:
             call(KEY)
@@ -80,7 +103,7 @@ def test_a_wrong_endpoint_is_a_wrong_setting(s3_storage, monkeypatch, tmp_path):
     monkeypatch.setenv("AWS_ENDPOINT_URL", "127.0.0.1 with no scheme")
     bucket._client.cache_clear()
     with pytest.raises(SettingError, match="Invalid endpoint"):
-        S3Storage("any", tmp_path)
+        S3Storage("any", tmp_path, str)
 
 
 def test_an_outage_is_a_storage_error_that_loses_nothing(s3, s3_storage, tmp_path):
@@ -105,7 +128,8 @@ def test_an_interrupted_process_does_not_wait_for_its_transfers(s3_storage, tmp_
     script = """
 import pathlib, storage.bucket, storage.s3
 storage.bucket.client.__defaults__ = (3600,)
-storage.s3.S3Storage("any", pathlib.Path()).put({"key": pathlib.Path("segment")})
+storage.s3.S3Storage._can_read = lambda *_: True  # So that the transfer is the first request.
+storage.s3.S3Storage("any", pathlib.Path(), lambda: "test").put({"key": pathlib.Path("segment")})
 """
     with socket.create_server(("127.0.0.1", 0)) as silent:
         env = os.environ | {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{silent.getsockname()[1]}"}

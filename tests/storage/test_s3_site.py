@@ -5,6 +5,7 @@ import re
 import httpx
 import m3u8
 
+from storage import marker
 from tests.support.clips import ffmpeg, make_clip
 from tests.support.rig import Rig
 from tests.support.tus import Tus
@@ -64,4 +65,4 @@ def test_a_video_gets_through_an_outage_plays_and_is_deleted(make_site, s3, tmp_
     assert site.finished(waiting)["is_failed"]
     for gone in (video_id, waiting):
         site.api.delete(f"/api/videos/{gone}").raise_for_status()
-    wait_for(lambda: set(s3.keys(bucket)) <= {"incoming/probe"}, what="an empty bucket")
+    wait_for(lambda: all(key.startswith(marker.PREFIX) for key in s3.keys(bucket)), what="an empty bucket")

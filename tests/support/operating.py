@@ -16,7 +16,7 @@ def store(site, key, content):
 def stored_files(site):
     root = site.data / "storage"
     return {
-        path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()
+        path.relative_to(root).as_posix(): path.read_bytes() for path in root.glob("*/**/*") if path.is_file()
     }
 
 

@@ -28,6 +28,11 @@ def test_an_original_too_large_for_a_roomy_disk_does_not_hold_the_queue(disks, t
     assert (disk.bytes_lacking(settings, 20 * GB) == 0) == fits
 
 
+def test_a_data_folder_that_went_with_its_volume_is_left_for_storage_to_report(disks, tmp_path):
+    disks[tmp_path] = 20 * GB
+    assert disk.shortage(Settings(data_dir=tmp_path / "gone"), 0) is None
+
+
 def test_a_full_storage_volume_holds_the_queue(disks, tmp_path):
     settings = Settings(data_dir=tmp_path)
     settings.storage_dir.mkdir()

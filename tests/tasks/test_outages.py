@@ -74,12 +74,12 @@ def test_late_and_repeated_messages_change_nothing(rig, long):
     assert rig.frames(video_id) == 600
 
 
-@pytest.mark.parametrize("reason", ["Could not write to the data folder", "Storage has none of the videos"])
+@pytest.mark.parametrize("reason", ["Could not list the data folder", "The storage folder lacks"])
 def test_broken_or_unmounted_storage_holds_the_queue_until_it_is_back(rig, short, reason):
     ids = [rig.add(short), rig.add(short)]
     storage, aside = rig.site.data / "storage", rig.site.folder / "aside"
     storage.rename(aside)
-    storage.touch() if "write" in reason else storage.mkdir()
+    storage.touch() if "list" in reason else storage.mkdir()
     rig.site.start("worker")
     assert wait_for(rig.hold_reason).startswith(reason)
     assert rig.attempts() == []

@@ -16,6 +16,7 @@ from models.edits import edit
 from models.videos import Visibility, original_key
 from web.api.aftermath import nudge_soon, sweep_soon
 from web.api.operations import Id, Input, text
+from web.ballast import with_ballast
 from web.delivery.files import stored_file
 from web.descriptions import Search, VideoDetails, VideoPage, details, video_page
 from web.errors import Problem, Refusal
@@ -57,7 +58,7 @@ def update_video(video_id: str, body: Changes, origin: str) -> VideoDetails:
 
 def delete_video(video_id: str) -> None:
     """Delete a video and every stored byte of it."""
-    commands.delete(existing(video_id).id)
+    with_ballast(commands.delete, existing(video_id).id)
     sweep_soon()
 
 
@@ -82,8 +83,12 @@ def act_in_bulk(body: Bulk) -> BulkResult:
         "delete": commands.delete,
         "set_visibility": lambda video_id: edit(video_id, visibility=body.visibility),
     }
-    with db.atomic():  # In one order, so that two of these cannot deadlock.
-        done = {video_id for video_id in sorted(set(body.ids)) if actions[body.action](video_id)}
+
+    def act() -> set[str]:
+        with db.atomic():  # In one order, so that two of these cannot deadlock.
+            return {video_id for video_id in sorted(set(body.ids)) if actions[body.action](video_id)}
+
+    done = with_ballast(act)
     nudge_soon()
     sweep_soon()
     ids = dict.fromkeys(body.ids)

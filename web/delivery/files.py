@@ -52,12 +52,10 @@ def stored_file(request: Request, key: str, content_type: str, headers: Mapping[
     wants_part = request.method == "GET" and request.headers.get("if-range", etag) == etag
     part = parse_range(request.headers.get("range", "")) if wants_part else None
     headers |= {"Content-Type": content_type, "Accept-Ranges": "bytes"}
-    if not (path := services().storage.path(key)):
-        return _Relayed(key, part, headers)
-    try:
-        return _Local(FileIO(path), part, headers)
-    except (FileNotFoundError, NotADirectoryError):
-        raise Refusal(Problem.NOT_FOUND) from None
+    if path := services().storage.path(key):
+        with suppress(OSError):  # Storage knows whether the file is missing, or its volume.
+            return _Local(FileIO(path), part, headers)
+    return _Relayed(key, part, headers)
 
 
 def parse_range(header: str) -> slice | None:

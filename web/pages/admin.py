@@ -9,6 +9,7 @@ from web.api.server import storage_in_use
 from web.api.tokens import list_tokens
 from web.api.webhooks import list_webhooks
 from web.descriptions import details, summaries, video_page
+from web.monitor import monitor
 from web.pages.playback import playback
 from web.pages.queries import search_from
 from web.pages.rendering import page, with_player
@@ -22,7 +23,7 @@ from web.viewing import existing
 def videos_page(request: Request) -> Response:
     search = search_from(request, "q", "status", "page", per_page=25)
     running = Video.select().where(Video.processing_status.in_(IN_PROGRESS)).limit(1)
-    return page(
+    return _admin_page(
         "admin/videos.html",
         search=search,
         found=video_page(search),
@@ -35,7 +36,7 @@ def videos_page(request: Request) -> Response:
 
 def one_video_page(request: Request) -> Response:
     video, site = existing(request.path_params["id"]), origin(request)
-    response = page(
+    response = _admin_page(
         "admin/video.html",
         video=details(video),
         playback=playback(video),
@@ -46,7 +47,7 @@ def one_video_page(request: Request) -> Response:
 
 
 def settings_page(request: Request) -> Response:
-    return page(
+    return _admin_page(
         "admin/settings.html",
         origin=origin(request),
         storage=storage_in_use(),
@@ -55,6 +56,10 @@ def settings_page(request: Request) -> Response:
         fixed_password=Admin.get().password_is_fixed and PASSWORD_IS_FIXED,
         min_password_length=MIN_PASSWORD_LENGTH,
     )
+
+
+def _admin_page(template: str, **context: object) -> Response:
+    return page(template, storage_fault=monitor.storage.fault, is_disk_full=monitor.is_disk_full, **context)
 
 
 routes = [

@@ -1,4 +1,4 @@
-"""Whether an upload may begin or go on: its size, a slot, and room on the disk."""
+"""Whether an upload may begin or go on: its size, the store, a slot, and room on the disk."""
 
 from datetime import timedelta
 
@@ -17,6 +17,7 @@ def begin(length: int | None, metadata: str, sending: int | None, lifetime: floa
     settings = services().settings
     upload = Upload(length=length, metadata=metadata, expires_at=now() + timedelta(seconds=lifetime))
     require_fit(upload.length, sending or 0)
+    services().storage.verify()
     has_slot = _take_slot(upload)
     try:
         with admitting(settings.upload_slot_ttl) as others:

@@ -1,0 +1,20 @@
+"""Stores that are set up without a database, and a volume that comes and goes."""
+
+from contextlib import contextmanager
+
+
+def marked(kind, *arguments):
+    storage = kind(*arguments, lambda: "test")
+    storage.mark("test")
+    return storage
+
+
+@contextmanager
+def unmounted(site):
+    """An empty folder takes the store's place, as a mount point does. Nothing may be written into it."""
+    storage, aside = site.data / "storage", site.folder / "volume"
+    storage.rename(aside)
+    storage.mkdir()
+    yield
+    assert list(storage.iterdir()) == []
+    aside.rename(storage)
