@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 import pysubs2
 from langcodes import Language, standardize_tag, tag_is_valid
@@ -18,7 +18,6 @@ MAX_BYTES = 5 * 2**20
 TIME = r"(?:([0-9]{1,3}):)?([0-5]?[0-9]):([0-5]?[0-9]|60(?=[.,]0+\b))(?:[.,]([0-9]+))?"
 TIMING = re.compile(rf"{TIME}\s*(?:[-–—]{{1,3}} ?>|→)\s*{TIME}(\s.*)?")
 MEANT_AS_TIMING = re.compile(r"-?\d{1,9}:\d{1,9}(.{0,20}->|:\d{1,9}[.,]\d{1,9}\W{1,9}\d{1,9}:)")
-PRECISE_TIME = re.compile(r"-?\d{1,9}:\d{1,9}(:\d{1,9})?[.,]\d")
 FULL_TIME = re.compile(r"-?\d{1,9}:\d{1,9}:\d{1,9}[.,]\d{3}")
 SETTING = re.compile(r"(?:vertical|line|position|size|align):[\w.,%-]+")
 VTT_ASIDE = re.compile(r"NOTE(\s|$)|(STYLE|REGION)$")
@@ -85,11 +84,13 @@ def _timed_cues(lines: list[str]) -> Iterator[Cue]:
         if not any(lines[1 - first :: 2]):  # Some editors put a blank line after every line.
             lines, numbers = lines[first::2], numbers[first::2]
             break
-    timings = _timings(lines, numbers, is_vtt)
+    is_numbered = any(
+        line.isdecimal() for line in takewhile(lambda line: not _looks_like_timing(line), lines)
+    )
+    timings = _timings(lines, numbers, is_vtt, is_numbered)
     # A program that rounds 1.9996 s writes 01,1000. Where other times have four digits too, it is a tenth.
     fractions = {fraction for timing in timings.values() for fraction in timing.group(4, 8) if fraction}
     carries = {fraction for fraction in fractions if len(fraction) > 3} == {"1000"}
-    is_numbered = any(line.isdecimal() for line in lines[: min(timings, default=0)])
     for index, following in pairwise([*timings, len(lines)]):
         *times, settings = timings[index].groups("")
         start, end = _milliseconds(times[:4], carries), _milliseconds(times[4:], carries)
@@ -102,23 +103,20 @@ def _timed_cues(lines: list[str]) -> Iterator[Cue]:
         yield Cue(start, end, _without_blank_lines("".join(pieces)), tuple(SETTING.findall(settings)))
 
 
-def _timings(lines: list[str], numbers: range, is_vtt: bool) -> dict[int, re.Match[str]]:
+def _timings(lines: list[str], numbers: range, is_vtt: bool, is_numbered: bool) -> dict[int, re.Match[str]]:
     """The lines that time a cue. A cue's text may have times and arrows too, as an agenda has."""
-    candidates = [
-        index for index, line in enumerate(lines) if TIMING.fullmatch(line) or MEANT_AS_TIMING.match(line)
-    ]
-    is_precise = any(PRECISE_TIME.match(lines[index]) for index in candidates)
-    is_numbered = bool(candidates) and any(line.isdecimal() for line in lines[: candidates[0]])
-    timings = {}
+    timings: dict[int, re.Match[str]] = {}
+    candidates = [index for index, line in enumerate(lines) if _looks_like_timing(line)]
     for index in candidates:
         line, match = lines[index], TIMING.fullmatch(lines[index])
-        *_, earlier, previous = "", "", *lines[max(0, index - 2) : index]
-        opens_cue = (previous.isdecimal() and not earlier) if is_numbered else not previous
-        is_times_alone = match and all(":" in word for word in (match[9] or "").split())
-        is_like_the_others = is_times_alone and bool(PRECISE_TIME.match(line)) == is_precise
-        if not (
-            opens_cue or is_like_the_others or FULL_TIME.match(line) or (is_vtt and match and "-->" in line)
-        ):
+        earlier, previous = (lines[at] if at >= 0 else "" for at in (index - 2, index - 1))
+        is_usual = _time_format(line) == _time_format(lines[candidates[0]])
+        if is_numbered:
+            opens_cue = (is_usual or not earlier) if previous.isdecimal() else (is_usual and not previous)
+        else:
+            is_times_alone = match is not None and all(":" in word for word in (match[9] or "").split())
+            opens_cue = (is_usual and is_times_alone) if previous else (is_usual or is_times_alone)
+        if not (opens_cue or FULL_TIME.match(line) or (is_vtt and match and "-->" in line)):
             continue
         if not match:
             raise Refused(
@@ -127,6 +125,15 @@ def _timings(lines: list[str], numbers: range, is_vtt: bool) -> dict[int, re.Mat
             )
         timings[index] = match
     return timings
+
+
+def _looks_like_timing(line: str) -> bool:
+    return bool(TIMING.fullmatch(line) or MEANT_AS_TIMING.match(line))
+
+
+def _time_format(line: str) -> str:
+    """Of the time that it starts with, such as 0:0:0.0."""
+    return re.sub(r"\d+", "0", re.split(r"[^\d:.,]", line)[0]).replace(",", ".")
 
 
 def _said(between: list[str], is_vtt: bool, is_numbered: bool, is_last: bool) -> list[str]:

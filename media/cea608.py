@@ -17,17 +17,18 @@ from media.commands import stream_input
 from media.errors import EncodeFailed
 from media.filters import on_timeline
 from media.plan import Plan, Take
-from media.reading import ANALYSIS, BLOCK, ReadCheck, find_all
+from media.reading import ANALYSIS, BLOCK, ReadCheck, blocks
 from media.runner import FFMPEG, Command, run
 
 # By codec: H.264's SEI, HEVC's, and MPEG-2's user data.
 UNITS = {"h264": "6", "hevc": "39", "mpeg2video": "178"}
 ATSC, DVD = b"GA94\3", b"\0\0\1\xb2CC\1\xf8"
 # ATSC A/53 has a frame's bytes, and a DVD those of a whole group of frames. Both come in threes.
-BLOCKS = re.compile(
+CC_DATA = re.compile(
     rb"GA94\x03(.).((?:[\xf8-\xff]..){1,31})|CC\x01\xf8(.)((?:[\xfe\xff]..){1,63})", re.DOTALL
 )
 LONGEST_BLOCK = 200
+UNDATED = ("avi", "h264", "hevc")  # they say only when a frame is decoded
 FRAME = 1001 / 30000
 ERASE = b"\x94\x2c"
 
@@ -42,7 +43,10 @@ def read_channels(plan: Plan, source: Path) -> dict[int, str]:
     for take in plan.takes:
         fields = _read_fields(plan, source, take, plan.picture.stream)
         for field, pairs in enumerate(fields):
-            for channel, own in _split_channels(sorted(pairs, key=lambda pair: pair[0])).items():
+            in_order = sorted(pairs, key=lambda pair: pair[0])
+            # What a trimmed file hides may still load a caption that it shows.
+            in_take = ((max(plan.seconds(take.frame), time), pair) for time, pair in in_order)
+            for channel, own in _split_channels(in_take).items():
                 channels[1 + 2 * field + channel] += [*own, (plan.seconds(plan.take_end(take)), ERASE)]
     return {number: _as_scc(channels[number]) for number in sorted(channels)}
 
@@ -50,7 +54,7 @@ def read_channels(plan: Plan, source: Path) -> dict[int, str]:
 def _may_have_captions(source: Path) -> bool:
     """Far quicker than a run of FFmpeg, which most videos are spared."""
     with source.open("rb") as file:
-        return any(next(find_all(file, marker), None) is not None for marker in (ATSC, DVD))
+        return any(ATSC in block or DVD in block for _, block in blocks(file, len(DVD)))
 
 
 def _read_fields(plan: Plan, source: Path, take: Take, stream: int) -> tuple[list[Pair], list[Pair]]:
@@ -84,11 +88,13 @@ def _read_fields(plan: Plan, source: Path, take: Take, stream: int) -> tuple[lis
     child = run([*FFMPEG, *inlet, *outlets])
     ReadCheck(plan.container, [(picture, plan.stream_ids[stream])])(child)
     if child.status:
-        raise EncodeFailed("The closed captions in the picture could not be read.", child.log)
+        raise EncodeFailed("The closed captions in the picture could not be read.", child.log.text())
+    if found and plan.picture.reorders and plan.picture.codec != "mpeg2video" and plan.container in UNDATED:
+        raise EncodeFailed("This container does not say in which order its closed captions go.")
     fields: tuple[list[Pair], list[Pair]] = [], []
     for position, field, delay, pair in found:
         time = on_timeline(plan, take, times[bisect_right(ends, position)]) + delay * FRAME
-        fields[field].append((max(plan.seconds(take.frame), time), pair))
+        fields[field].append((time, pair))
     return fields
 
 
@@ -98,7 +104,7 @@ def _scan(pipe: IO[bytes]) -> Iterator[tuple[int, int, int, bytes]]:
     while more:
         data += (more := pipe.read(BLOCK))
         whole = max(0, len(data) - LONGEST_BLOCK) if more else len(data)  # blocks that start here end here
-        for block in BLOCKS.finditer(data):
+        for block in CC_DATA.finditer(data):
             if block.start() < whole:
                 for field, delay, pair in _pairs(block):
                     if (pair[0] | pair[1]) & 0x7F:

@@ -72,5 +72,5 @@ def _decode(
             outlet = ("-vf", f"{choice},{scale}", "-fps_mode", "passthrough", "-f", "rawvideo")
             child = run([*FFMPEG, *inlet, *outlet, read])
     if child.status or len(frames) != count:
-        raise EncodeFailed("The encoded video's frames could not be read back.", child.log)
+        raise EncodeFailed("The encoded video's frames could not be read back.", child.log.text())
     return frames

@@ -1,15 +1,17 @@
 """Judging a running encode by its log, before each of its segments is kept."""
 
+import math
 from pathlib import Path
 
-from media.commands import Job
+from media.commands import UNSEEKABLE, Job
 from media.cutter import Overshot, RanOut
 from media.errors import CannotCopy, Damaged, EncodeFailed, EndsEarly, Reshaped
 from media.filters import padding
 from media.log import Sign
-from media.plan import Plan, Rendition, Rung
+from media.plan import Plan, Rendition, Rung, Sound
 from media.reading import ReadCheck
 from media.runner import Run
+from media.survey import STREAMED
 
 FRAYED = 3  # packets of a stream that may fail to decode just because a recording starts and stops
 
@@ -18,19 +20,23 @@ class Inspection:
     def __init__(self, plan: Plan, source: Path, job: Job) -> None:
         self._plan, self._job, self._kind = plan, job, job.renditions[0].kind
         inputs = job.inputs(plan, source)
+        sounds = (each for each in job.renditions if isinstance(each, Sound))
+        inputs |= {stream: inputs[sound.stream] for sound in sounds for _, stream in sound.channels}
         self.check_reads = ReadCheck(plan.container, [(inputs[at], plan.stream_ids[at]) for at in inputs])
-        self._allowance = FRAYED * len(inputs)
-        self._in_lead_in = self._kind == "video" and (job.take.mid_gop or job.lead_in(plan) is not None)
+        # An MP3's demuxer passes tags on as if they were sound.
+        self._allowance = math.inf if plan.container == "mp3" else FRAYED * len(inputs)
+        is_captured = job.take.mid_gop and plan.container in (*STREAMED, *UNSEEKABLE)
+        self._in_lead_in = self._kind == "video" and (is_captured or job.lead_in(plan) is not None)
 
     def end_lead_in(self, run: Run) -> None:
-        """At the first packet. What failed to decode before it lacked the frames before a seek."""
+        """At the first packet. What failed before it lacked the frames before a seek or a capture."""
         if self._in_lead_in:
             self._in_lead_in = False
-            self._allowance += run.signs()[Sign.UNDECODABLE]
+            self._allowance += run.log.signs()[Sign.UNDECODABLE]
 
     def check(self, run: Run) -> None:
         self.check_reads(run)
-        signs, plan, kind = run.signs(), self._plan, self._kind
+        signs, plan, kind = run.log.signs(), self._plan, self._kind
         if signs[Sign.RESHAPED]:
             raise Reshaped("The picture changes its size or shape.")
         if kind not in plan.damaged and signs[Sign.UNDECODABLE] > (

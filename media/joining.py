@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from media.errors import Refused
+from media.picture import PLAIN, read_picture
 from media.plan import Take
 from media.shortfall import shortfall
 from media.survey import Survey
@@ -20,13 +22,15 @@ class Part(Struct, frozen=True):
     specifiers: dict[int, str]
 
     @property
-    def makeup(self) -> list[tuple[str, str]]:
-        """What must agree for parts to play as one: the picture's codec and the main sound's."""
-        return [(self.specifiers[each.index], each.codec_name) for each in self.tracks.timed[:2]]
+    def makeup(self) -> list[object]:
+        """What must agree for parts to play as one: the main codecs, and the picture's corrections."""
+        codecs = [(self.specifiers[each.index], each.codec_name) for each in self.tracks.timed[:2]]
+        picture = read_picture(self.tracks.video, build="") if self.tracks.video else PLAIN
+        return [codecs, picture.turns, picture.interlaced, picture.colour.transfer, picture.colour.full_range]
 
 
 def matching_parts(surveys: Sequence[Survey]) -> list[Part]:
-    """The first that can be played, and those like it."""
+    """The first that can be played, and those after it for as long as they are like it."""
     parts, refusals = [], []
     for survey in surveys:
         try:
@@ -37,7 +41,7 @@ def matching_parts(surveys: Sequence[Survey]) -> list[Part]:
             parts.append(Part(survey, tracks, stream_specifiers(survey.header, is_joined=len(surveys) > 1)))
     if not parts:
         raise refusals[0]
-    return [part for part in parts if part.makeup == parts[0].makeup]
+    return list(takewhile(lambda part: part.makeup == parts[0].makeup, parts))
 
 
 def join_parts(

@@ -57,6 +57,7 @@ class Lane:
         self._made = dict(stored)
         self._lock = threading.Lock()
         self._run: Run | None = None
+        self._inspection: Inspection | None = None
         self._stopped = False
 
     def work(self) -> None:
@@ -67,8 +68,9 @@ class Lane:
     def stop(self) -> None:
         with self._lock:
             self._stopped = True
-        if self._run:
+        if self._run and self._inspection:
             self._run.stop()
+            self._inspection.check_reads.stop()
 
     def _attempt(self, job: Job) -> bool:
         """False if a seek landed too late, which some containers' do: the job should start further back."""
@@ -107,7 +109,7 @@ class Lane:
         with self._lock:
             if self._stopped:
                 return True
-            self._run = run
+            self._run, self._inspection = run, inspection
         run.start()
         run.wait()
         if self._stopped or run.error is None:
@@ -119,7 +121,7 @@ class Lane:
                 return False
             raise run.error
         except MediaError as error:
-            error.log = f"{run.log}\n{error.log}".strip()
+            error.log = f"{run.log.text()}\n{error.log}".strip()
             raise
 
     def _cut(self, job: Job, rendition: Rendition, packets: Iterable[Coded]) -> Iterator[Cut]:

@@ -3,17 +3,18 @@
 A longer analysis would hold all that it reads in memory. So each is read from its own first byte instead.
 """
 
+from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from media.probe import Packet, Probe, probe_streams, read_packets
-from media.reading import Input, ReadCheck, demux
-from media.survey import JUMPY, Survey, Trace
+from media.errors import ReadFailed
+from media.probe import Packet, Probe, probe_streams, read_packets, require_readable
+from media.reading import READ_FAILED, Input, ReadCheck, demux_command
+from media.runner import run
+from media.survey import JUMPY, STREAMED, Survey, Trace
 from media.tracks import is_decodable, stream_specifiers
 
-# Containers that can be read from the middle, and that need not list their streams at the start.
-STREAMED = (*JUMPY, "flv")
 # Safely within `reading.ANALYSIS`.
 ANALYSED_SECONDS, ANALYSED_BYTES = 15, 48 << 20
 FLV_LEAD = 16  # tags. A decoder's configuration is a tag of its own, just before the first frame.
@@ -29,16 +30,16 @@ def late_streams(survey: Survey) -> dict[int, int]:
     container = survey.header.container
     if known and (container in JUMPY or (container == "flv" and len(survey.timed) < 2)):
         # ffprobe passes over a stream that it has not listed, where FFmpeg logs it.
-        child = demux(survey.source, str(known[0]))
+        child = run(demux_command(survey.source, str(known[0])))
         ReadCheck(container, [(survey.source, str(known[0]))])(child)
-        late |= {at: survey.source.offset + position for at, position in child.new_streams.items()}
+        late |= {at: survey.source.offset + position for at, position in child.log.new_streams.items()}
     return late
 
 
 def described(survey: Survey, late: dict[int, int]) -> Probe:
     """The header, with these streams in it."""
     size = max(late.values()) - survey.source.offset + ANALYSED_BYTES
-    found = probe_streams(survey.source, size).streams
+    found = probe_streams(survey.source, size)
     # Streams are numbered as they appear, and ffprobe also looks at an MPEG file's end for its length.
     by_id = {stream.id: stream for stream in found if stream.id}
     streams = {
@@ -59,15 +60,25 @@ def add_late_streams(survey: Survey, late: dict[int, int]) -> None:
         return
     specifiers = stream_specifiers(survey.header, is_joined=False)
     for stream, first_byte in late.items():
-        if stream not in survey.timed:
-            continue
-        source = survey.late[stream] = _from(survey, first_byte)
+        if stream in survey.timed:
+            survey.late[stream] = _from(survey, first_byte)
+            if not survey.traces(stream):
+                _add_packets(survey, stream, specifiers[stream])
 
-        def add(packet: Packet, stream: int = stream) -> None:
-            survey.add_afterwards(replace(packet, stream_index=stream))
 
-        if not survey.traces(stream):
-            read_packets(source, add, stream=specifiers[stream])
+def _add_packets(survey: Survey, stream: int, specifier: str) -> None:
+    """ffprobe may stop at a failed read, so they are counted a second time."""
+    source, added, again = survey.late[stream], count(), count()
+
+    def add(packet: Packet) -> None:
+        survey.add_afterwards(replace(packet, stream_index=stream))
+        next(added)
+
+    read_packets(source, add, stream=specifier)
+    require_readable(source)
+    read_packets(source, lambda _: next(again), stream=specifier)
+    if next(added) != next(again):
+        raise ReadFailed(READ_FAILED)
 
 
 def _starts_late(survey: Survey, trace: Trace) -> bool:

@@ -10,6 +10,7 @@ from enum import Enum
 
 LINES = 40
 MAX_LINE = 4096
+MAX_WORDINGS = 1000
 # What a failing disk, a lost mount or a vanished file gives.
 DISK_ERRORS = (
     *(errno.EIO, errno.ENXIO, errno.ENODEV, errno.EBADMSG, errno.ENOENT, errno.EACCES, errno.ESTALE),
@@ -23,11 +24,12 @@ class Sign(Enum):
 
     UNDECODABLE = (
         "[Ee]rror while decoding|Error submitting packet to decoder|Decoding error|corrupt decoded frame"
+        "|Error parsing Opus"
     )
     READ_ERROR = "|".join(
         ["Read error", "I/O error", "Structure needs cleaning", *map(os.strerror, DISK_ERRORS)]
     )
-    SHORT_PACKET = "Packet corrupt"
+    SHORT_PACKET = r"Packet corrupt \(.*\)"
     DEMUXER_GAVE_UP = "^(file|subfile|concatf)[:,].*: |Error during demuxing"
     RESHAPED = f"(^| ){RESHAPED_CODE:f}$"
 
@@ -43,6 +45,7 @@ class Log:
         self._lines: deque[str] = deque(maxlen=LINES)
         self._unended = b""
         self._signs: Counter[Sign] = Counter()
+        self._wordings: dict[Sign, set[str]] = {Sign.READ_ERROR: set(), Sign.SHORT_PACKET: set()}
 
     def text(self) -> str:
         """Its end."""
@@ -55,6 +58,12 @@ class Log:
         self._catch_up()
         with self._lock:
             return self._signs.copy()
+
+    def wordings(self, sign: Sign) -> set[str]:
+        """The different ways in which a failed or short read has been logged."""
+        self._catch_up()
+        with self._lock:
+            return self._wordings[sign].copy()
 
     def open(self) -> int:
         """A descriptor for the child to write to. Call `follow` next."""
@@ -90,7 +99,13 @@ class Log:
 
     def _note(self, line: str) -> None:
         self._lines.append(line)
-        if sign := next((sign for sign in Sign if re.search(sign.value, line)), None):
-            self._signs[sign] += 1
-        elif found := NEW_STREAM.search(line):
-            self.new_streams[int(found[1])] = int(found[2])
+        if new := NEW_STREAM.search(line):
+            self.new_streams[int(new[1])] = int(new[2])
+        for sign in Sign:
+            if found := re.search(sign.value, line):
+                self._signs[sign] += 1
+                # FFmpeg 5.1 reads on after the demuxer has given up, into whatever follows.
+                is_astray = sign is Sign.SHORT_PACKET and self._signs[Sign.DEMUXER_GAVE_UP]
+                if sign in self._wordings and len(self._wordings[sign]) < MAX_WORDINGS and not is_astray:
+                    self._wordings[sign].add(found[0])
+                return

@@ -4,6 +4,7 @@ A demuxer reads only the first, or lays the others over it. So each is read as a
 """
 
 import re
+import struct
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import accumulate
@@ -22,7 +23,8 @@ SIGNATURES = {
     "matroska": (ebml.MAGIC, rb".{1,60}\x42\x82.{1,8}(webm|matroska)"),
     "ogg": (b"OggS\0\2" + bytes(8), b""),
 }
-SHORTEST_PART = 512  # bytes. An Ogg file has its signature once for each track, all within this.
+SHORTEST_PART = 512  # bytes. An Ogg file has its signature once for each track, closer together than this.
+TRAILER = 0.001  # of a file's size: so little after its stated end is not worth reading it through for
 
 
 def part_starts(file: IO[bytes], container: str) -> Iterator[int]:
@@ -33,7 +35,7 @@ def part_starts(file: IO[bytes], container: str) -> Iterator[int]:
         end = None
         with suppress(*boxes.MALFORMED):
             end = NEXT_BY_SIZE[container](file, start, size)
-        start = end or _search(file, container, start + SHORTEST_PART) or size
+        start = end or _search(file, container, start) or size
 
 
 def splits(file: IO[bytes], survey: Survey) -> list[int]:
@@ -42,7 +44,8 @@ def splits(file: IO[bytes], survey: Survey) -> list[int]:
         changes = format_changes(file, survey.traces(0)[0], "dv", "pcm") if survey.traces(0) else []
         return [position for _, position, _ in changes[1:]]
     if survey.header.container == "mpegts":
-        return _handovers(survey, "video") or _handovers(survey, "audio")
+        has_picture = any(stream.codec_type == "video" for stream in survey.header.streams)
+        return _handovers(survey, "video" if has_picture else "audio")
     return []
 
 
@@ -61,22 +64,41 @@ def _search(file: IO[bytes], container: str, start: int) -> int | None:
     marker, rest = SIGNATURES[container]
     for place in find_all(file, marker, start):
         if re.match(rest, _read(file, place + len(marker), 80), re.DOTALL):
-            return place
+            if place - start >= SHORTEST_PART:
+                return place
+            start = place
     return None
 
 
 def _after_mp4(file: IO[bytes], start: int, size: int) -> int | None:
-    has_movie = False
-    for kind, (contents, _) in boxes.walk(file, (start, size)):
-        if kind == b"ftyp" and has_movie:
-            return contents - 8
-        has_movie |= kind == b"moov"
-    return None
+    """A live stream may restate its header between fragments, which is no join if its clock runs on."""
+    movie = fragment = candidate = None
+    for kind, box in boxes.walk(file, (start, size)):
+        if kind == b"ftyp" and movie and not candidate:
+            candidate = box[0] - 8
+        elif kind == b"moov" and not movie:
+            movie = box
+        elif kind == b"moov" and candidate:
+            if not (movie and fragment and boxes.read(file, box) == boxes.read(file, movie)):
+                break
+        elif kind == b"moof":
+            if candidate and not (fragment and _clock(file, box) > _clock(file, fragment)):
+                break
+            fragment, candidate = box, None
+    return candidate
+
+
+def _clock(file: IO[bytes], fragment: boxes.Box) -> int:
+    with suppress(LookupError):
+        return int.from_bytes(boxes.read(file, boxes.find(file, fragment, b"traf", b"tfdt"))[4:12])
+    return 0
 
 
 def _after_matroska(file: IO[bytes], start: int, size: int) -> int | None:
     _, end = next(ebml.children(file, (start, size), ebml.SEGMENT), (0, size + 1))
-    return end if end == size or (end < size and _read(file, end, 4) == ebml.MAGIC) else None
+    if end < size and _read(file, end, 4) == ebml.MAGIC:
+        return end
+    return size if 0 <= size - end <= TRAILER * size else None
 
 
 def _after_riff(file: IO[bytes], start: int, size: int) -> int | None:
@@ -91,9 +113,15 @@ def _after_riff(file: IO[bytes], start: int, size: int) -> int | None:
 
 
 def _after_asf(file: IO[bytes], start: int, size: int) -> int | None:
-    stated = _read(file, start, 1 << 20).partition(ASF_FILE_PROPERTIES)[2][24:32]
-    end = start + int.from_bytes(stated, "little")
+    end = start + asf_properties(_read(file, start, 1 << 20))[0]
     return end if start < end < size and _read(file, end, 16) == ASF_HEADER else None
+
+
+def asf_properties(header: bytes) -> tuple[int, float]:
+    """The size and the length that an ASF file states, or zeros."""
+    properties = header.partition(ASF_FILE_PROPERTIES)[2][:72].ljust(72, b"\0")
+    size, ticks, preroll = struct.unpack("<24xQ16xQ8xQ", properties)
+    return size, ticks / 1e7 - preroll / 1e3
 
 
 def _read(file: IO[bytes], position: int, count: int) -> bytes:

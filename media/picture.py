@@ -63,6 +63,7 @@ def read_picture(stream: Stream, build: str, *, still: bool = False) -> Picture:
         scaler="zscale" if "--enable-libzimg" in build else "scale",
         is_cropped=crop is not None,
         codec=stream.codec_name,
+        reorders=stream.has_b_frames > 0,
     )
 
 

@@ -98,6 +98,7 @@ class Picture(Struct, frozen=True):
     is_cropped: bool = False  # by either
     varies: bool = False  # some frames are known to have another size or shape
     codec: str = ""
+    reorders: bool = False  # its frames are stored in another order than they are shown
 
     @property
     def sideways(self) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import IO
+from typing import IO, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -20,6 +20,8 @@ CONTAINERS = (
 PACKET_FIELDS = "stream_index,pts_time,dts_time,duration_time,size,pos,flags"
 NOT_A_VIDEO = "This file is not a video or sound recording in any format that can be read."
 STILL_PICTURE = "This file is a still picture, not a video."
+
+Answer = TypeVar("Answer")
 
 
 class SideData(Struct, frozen=True):
@@ -145,7 +147,7 @@ def probe(source: Input, packets: int) -> Probe:
     output, child = _ask(source, [*ANALYSIS, *_HEADER, *head])
     if child.status:
         with source.path.open("rb") as file:
-            raise Refused(_why_unreadable(file.read(64), child.log), child.log)
+            raise Refused(_why_unreadable(file.read(64), child.log.text()), child.log.text())
     header = _parse(output, child)
     return replace(header, packets=tuple(_placed(packet, source.offset) for packet in header.packets))
 
@@ -159,18 +161,17 @@ def probe_header(source: str, timeout: float) -> Probe | None:
     return _parse(output, child) if child.status == 0 else None
 
 
-def probe_streams(source: Input, size: int) -> Probe:
-    """The header, from an analysis of so many bytes however long they last. It keeps none in memory."""
+def probe_streams(source: Input, size: int) -> tuple[Stream, ...]:
+    """From an analysis of so many bytes however long they last. It keeps none in memory."""
     analysis = ("-fflags", "nobuffer", "-analyzeduration", "100G", "-probesize", str(size))
-    return _parse(*_ask(source, [*analysis, *_HEADER]))
+    return confirmed(source, lambda: _parse(*_ask(source, [*analysis, *_HEADER])).streams)
 
 
 def probe_keyframes(source: Input, stream: str, intervals: str) -> tuple[Frame, ...]:
     """Decode a stream's keyframes in some intervals, which are in ffprobe's syntax."""
     entries = ("-show_entries", f"frame={','.join(Frame.__struct_fields__)}", "-read_intervals", intervals)
-    return _parse(
-        *_ask(source, [*ANALYSIS, "-skip_frame", "nokey", "-select_streams", stream, *entries])
-    ).frames
+    options = [*ANALYSIS, "-skip_frame", "nokey", "-select_streams", stream, *entries]
+    return confirmed(source, lambda: _parse(*_ask(source, options)).frames)
 
 
 def read_packets(
@@ -193,12 +194,21 @@ def read_packets(
     return child
 
 
+def confirmed(source: Input, ask: Callable[[], Answer]) -> Answer:
+    """ffprobe's answer, if it gives the same before and after all of the input has been read."""
+    answer = ask()
+    require_readable(source)
+    if ask() != answer:
+        raise ReadFailed(READ_FAILED)
+    return answer
+
+
 def require_readable(source: Input) -> None:
     """Raise `ReadFailed` unless ffprobe gets every byte."""
     sizes: list[int] = []
     child = read_packets(source.as_bytes(), lambda packet: sizes.append(packet.size))
     if sum(sizes) != source.size:
-        raise ReadFailed(READ_FAILED, child.log)
+        raise ReadFailed(READ_FAILED, child.log.text())
 
 
 _FFPROBE = ("ffprobe", "-hide_banner", "-v", "warning", "-format_whitelist", f"{CONTAINERS},data")
@@ -224,15 +234,15 @@ def _ask(source: Input, options: Sequence[str]) -> tuple[bytes, Run]:
 def _check_ran(child: Run) -> None:
     """Being killed says nothing about the file."""
     if child.status is None or child.status < 0:
-        raise EncodeFailed("ffprobe was stopped while it read the file.", child.log)
+        raise EncodeFailed("ffprobe was stopped while it read the file.", child.log.text())
 
 
 def _parse(output: bytes, child: Run) -> Probe:
     try:
         found = msgspec.json.decode(output.decode(errors="replace"), type=Probe, strict=False)
     except msgspec.DecodeError as error:
-        raise Refused(NOT_A_VIDEO, f"{child.log}\n{error}") from error
-    return replace(found, log=child.log, is_suspect=bool(suspicions(child, found.container)))
+        raise Refused(NOT_A_VIDEO, f"{child.log.text()}\n{error}") from error
+    return replace(found, log=child.log.text(), is_suspect=bool(suspicions(child, found.container)))
 
 
 def _why_unreadable(start: bytes, log: str) -> str:

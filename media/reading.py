@@ -9,6 +9,7 @@ import os
 import threading
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import IO
 
@@ -16,12 +17,11 @@ from msgspec import Struct
 
 from media.errors import ReadFailed
 from media.log import Sign
-from media.runner import FFMPEG, Run, run
+from media.runner import FFMPEG, Run
 
 # Generous, as a capture's first keyframe may come late. Reading stops once every stream is known.
 ANALYSIS = ("-analyzeduration", "20M", "-probesize", "64M")
 PROTOCOLS = "file,subfile,concatf,data"
-DISCARD = ("-c", "copy", "-f", "null", "-")
 BLOCK = 1 << 20
 DEMUXER_OPTIONS = {
     "mpegts": ("-resync_size", "2000M"),  # or it takes 64 KiB of damage for the end
@@ -73,54 +73,68 @@ class Input(Struct, frozen=True):
         return f"concatf:data:text/plain;base64,{b64encode(os.fsencode(listing)).decode()}"
 
 
-def demux(source: Input, stream: str) -> Run:
-    """Read one stream to the end, and decode nothing."""
-    return run([*FFMPEG, *ANALYSIS, *source.arguments(), "-map", f"0:{stream}", *DISCARD])
+def demux_command(source: Input, stream: str) -> list[str]:
+    """It reads one stream to the end, and decodes nothing."""
+    return [*FFMPEG, *ANALYSIS, *source.arguments(), "-map", f"0:{stream}", "-c", "copy", "-f", "null", "-"]
 
 
-def suspicions(child: Run, container: str) -> set[Sign]:
-    signs = child.signs()
+def suspicions(child: Run, container: str) -> set[str]:
     # In a transport stream a short packet means bad reception, and a failed read is always named.
-    suspect = [Sign.READ_ERROR] if container == "mpegts" else [Sign.READ_ERROR, Sign.SHORT_PACKET]
-    return {sign for sign in suspect if signs[sign]}
+    short = set() if container == "mpegts" else child.log.wordings(Sign.SHORT_PACKET)
+    return child.log.wordings(Sign.READ_ERROR) | short
 
 
 class ReadCheck:
     """For one run of FFmpeg, which reads these streams of these inputs."""
 
     def __init__(self, container: str, streams: Sequence[tuple[Input, str]]) -> None:
-        self._container, self._streams = container, streams
-        self._explained: set[Sign] = set()
+        self._container, self._unchecked = container, list(streams)
+        self._explained: set[str] = set()
         self._lock = threading.Lock()
+        self._child: Run | None = None
+        self._stopped = False
 
     def __call__(self, child: Run) -> None:
         """Raise `ReadFailed` unless all that the run has written so far came from sound reads."""
         with self._lock:
-            signs = suspicions(child, self._container)
-            for source, stream in self._streams:
-                if not signs <= self._explained:
-                    self._explained |= _own_faults(source, stream)
-            if not signs <= self._explained:
-                raise ReadFailed(READ_FAILED)
+            suspected = suspicions(child, self._container)
+            if suspected - self._explained:
+                for source in {source.as_bytes() for source, _ in self._unchecked}:
+                    raw = self._run(demux_command(source, "0"))
+                    if raw.status != 0 or raw.log.signs()[Sign.READ_ERROR]:
+                        raise ReadFailed(READ_FAILED, raw.log.text())
+            while suspected - self._explained:
+                if not self._unchecked:
+                    raise ReadFailed(READ_FAILED)
+                self._explained |= suspicions(
+                    self._run(demux_command(*self._unchecked.pop())), self._container
+                )
+
+    def stop(self) -> None:
+        """From another thread, since a large file takes minutes to read."""
+        self._stopped = True
+        if self._child:
+            self._child.stop()
+
+    def _run(self, command: Sequence[str]) -> Run:
+        self._child = child = Run(command)
+        if self._stopped:
+            child.stop()
+        return child.finish()
 
 
-def _own_faults(source: Input, stream: str) -> set[Sign]:
-    """The suspicions that a file gives rise to while all of it can be read."""
-    raw = demux(source.as_bytes(), "0")
-    if raw.status or raw.signs()[Sign.READ_ERROR]:
-        raise ReadFailed(READ_FAILED, raw.log)
-    again = demux(source, stream)
-    # A run that decodes reads on past the demuxer's error, into whatever follows.
-    return set(Sign) if again.signs()[Sign.DEMUXER_GAVE_UP] else suspicions(again, source.container)
+def blocks(file: IO[bytes], overlap: int, start: int = 0) -> Iterator[tuple[int, bytes]]:
+    """From `start` on, each with its place and with so many bytes of the next. The caller may seek."""
+    for place in count(start, BLOCK):
+        file.seek(place)
+        yield place, (block := file.read(BLOCK + overlap))
+        if len(block) < BLOCK:
+            return
 
 
 def find_all(file: IO[bytes], marker: bytes, start: int = 0) -> Iterator[int]:
-    """Each place from `start` on where a file has these bytes. The caller may seek in between."""
-    while True:
-        file.seek(start)
-        block, at = file.read(BLOCK + len(marker) - 1), -1
+    """Each place from `start` on where a file has these bytes."""
+    for place, block in blocks(file, len(marker) - 1, start):
+        at = -1
         while (at := block.find(marker, at + 1)) >= 0:
-            yield start + at
-        if len(block) < BLOCK:
-            return
-        start += BLOCK
+            yield place + at

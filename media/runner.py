@@ -3,15 +3,14 @@
 import os
 import subprocess
 import threading
-from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Self
 
 from media.errors import EncodeFailed
-from media.log import Log, Sign
+from media.log import Log
 
 FFMPEG = ("ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-v", "repeat+warning")
 NICENESS = 15  # pages stay quick during an encode
@@ -31,28 +30,27 @@ class Run:
         self.status: int | None = None
         self.error: Exception | None = None  # the first that a reader, or starting the child, raised
         self._command, self._stdout, self._folder = command, stdout, folder
-        self._log = Log()
+        self.log = Log()
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
         self._thread = threading.Thread(target=self._attend, daemon=True)
-
-    @property
-    def log(self) -> str:
-        return self._log.text()
-
-    def signs(self) -> Counter[Sign]:
-        return self._log.signs()
-
-    @property
-    def new_streams(self) -> dict[int, int]:
-        return self._log.new_streams
 
     def start(self) -> None:
         self._thread.start()
 
     def wait(self, timeout: float | None = None) -> None:
         self._thread.join(timeout)
+
+    def finish(self, timeout: float | None = None) -> Self:
+        try:
+            self.start()
+            self.wait(timeout)
+        finally:
+            self.stop()
+        if self.error:
+            raise self.error
+        return self
 
     def check(self) -> None:
         """For a reader at the end of its pipe: wait for the child, and raise if it failed."""
@@ -98,7 +96,7 @@ class Run:
                 [f"pipe:{pipes[at]}" if callable(part) else part for at, part in enumerate(self._command)],
                 stdin=subprocess.DEVNULL,
                 stdout=pipe(self._stdout) if self._stdout else subprocess.DEVNULL,
-                stderr=served(self._log.open(), self._log.follow),
+                stderr=served(self.log.open(), self.log.follow),
                 cwd=self._folder,
                 pass_fds=tuple(pipes.values()),
             )
@@ -119,15 +117,7 @@ class Run:
 
 def run(command: Command, *, stdout: Reader | None = None, timeout: float | None = None) -> Run:
     """Run a command to its end, or until the timeout kills it. The caller judges its status."""
-    child = Run(command, stdout=stdout)
-    try:
-        child.start()
-        child.wait(timeout)
-    finally:
-        child.stop()
-    if child.error:
-        raise child.error
-    return child
+    return Run(command, stdout=stdout).finish(timeout)
 
 
 def capture(command: Command, timeout: float | None = None) -> tuple[bytes, Run]:

@@ -1,9 +1,7 @@
 """Noticing that a file holds less than it should, without believing every header that overstates."""
 
-import struct
-
-from media.parts import ASF_FILE_PROPERTIES
-from media.probe import ratio
+from media.parts import asf_properties
+from media.probe import Stream, ratio
 from media.survey import JUMPY, Survey
 from media.timeline import MAX_HOURS, clock
 from media.tracks import Tracks
@@ -28,7 +26,17 @@ def shortfall(survey: Survey, tracks: Tracks, duration: float) -> str | None:
     # A fragmented MP4 has no length. Nor has a browser's WebM, but whole ones end inside a block too.
     if broken_off and survey.header.container == "mov":
         return f"The file is cut short: it breaks off after {clock(duration)}."
+    if survey.header.container == "mov" and any(
+        _lacks_packets(survey, each, duration) for each in tracks.audio
+    ):
+        return "The end of the sound is damaged, and is silent."
     return None
+
+
+def _lacks_packets(survey: Survey, sound: Stream, duration: float) -> bool:
+    """Some codecs' parsers swallow damage, so that no decoder gets to complain of what the index lists."""
+    stated = sound.duration if sound.nb_frames and sound.duration else 0
+    return any(trace.end - trace.start + 1 <= stated < duration + 0.5 for trace in survey.traces(sound.index))
 
 
 def _promised(survey: Survey, tracks: Tracks, duration: float, *, broken_off: bool) -> float:
@@ -54,9 +62,8 @@ def _stated_length(start: bytes, size: int, duration: float) -> float:
     if start.startswith(b"RIFF"):
         stated = int.from_bytes(start[4:8], "little")
         return duration * stated / size if stated < UNKNOWN_RIFF_SIZE else 0
-    properties = start.partition(ASF_FILE_PROPERTIES)[2][:72].ljust(72, b"\0")
-    stated, ticks, preroll = struct.unpack("<24xQ16xQ8xQ", properties)
-    return ticks / 1e7 - preroll / 1e3 if stated > size else 0
+    stated, length = asf_properties(start)
+    return length if stated > size else 0
 
 
 def _starts_over(survey: Survey, tracks: Tracks) -> bool:

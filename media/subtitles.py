@@ -72,7 +72,7 @@ def _read_take(plan: Plan, source: Path, take: Take) -> dict[int, str]:
     child = run(command)
     ReadCheck(plan.container, [(inlet, plan.stream_ids[stream]) for stream in streams])(child)
     if child.status:
-        raise EncodeFailed("The subtitles in the file could not be read.", child.log)
+        raise EncodeFailed("The subtitles in the file could not be read.", child.log.text())
     return cues
 
 
@@ -90,7 +90,7 @@ def _decode_scc(scc: str, scratch: Path) -> str:
         ]
     )
     if child.status:
-        raise EncodeFailed("The closed captions in the picture could not be read.", child.log)
+        raise EncodeFailed("The closed captions in the picture could not be read.", child.log.text())
     return cues[0]
 
 

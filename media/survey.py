@@ -9,6 +9,8 @@ from media.reading import Input
 
 # Containers that may be joined end to end or captured from a broadcast, so that their clocks jump.
 JUMPY = ("mpegts", "mpeg")
+# Containers that can be read from the middle, and that need not list their streams at the start.
+STREAMED = (*JUMPY, "flv")
 MAX_GAP = 10.0  # seconds with no packet of any stream; more is a jump, as it is for FFmpeg
 MAX_OVERLAP = 0.5
 MAX_PACKET = 600  # seconds; a frame that claims to last longer has a broken duration

@@ -1,13 +1,15 @@
 """Surveying an upload: each file that it joins, from as little of it as will do, and to its true end."""
 
+from collections.abc import Callable
 from itertools import islice, pairwise
 from pathlib import Path
 
-from media.errors import Refused
+from media.errors import ReadFailed, Refused
+from media.format_headers import may_change_aspect
 from media.late_streams import add_late_streams, described, late_streams
 from media.parts import part_starts, splits
 from media.probe import Probe, probe, read_packets, require_readable
-from media.reading import Input, suspicions
+from media.reading import READ_FAILED, Input, suspicions
 from media.shapes import add_aspects
 from media.survey import Survey
 
@@ -15,7 +17,7 @@ from media.survey import Survey
 INDEXED = ("mov", "matroska", "avi", "asf", "flv", "mxf")
 SMALL_FILE = 48 << 20  # cheaper to read whole than to launch ffprobe again
 MAX_PARTS = 1000
-BLOCK = 1 << 16
+ZERO_RUN = 1 << 16  # bytes
 # A container adds less than this to its last packet: a share of its size, and some bytes.
 FRAMING, TRAILER = 1.1, 4096
 
@@ -60,16 +62,26 @@ def _survey(source: Input, header: Probe) -> Survey:
         survey.add(packet)
     if len(header.packets) >= _packet_limit(source) and not _add_tail(survey):
         survey = _read_through(survey, header)
-    is_doubtful = survey.is_suspect or _goes_on(survey)
-    if is_doubtful:
-        require_readable(source)
-        survey = _read_through(survey, _probe(source))
+    survey = _confirmed(survey, lambda: _probe(source))
     if late := late_streams(survey):
-        survey = _read_through(survey, described(survey, late))
-    survey.stops_short = (is_doubtful or bool(late)) and _goes_on(survey)
-    add_late_streams(survey, late)
+        header = described(survey, late)
+        survey = _confirmed(_read_through(survey, header), lambda: header)
+        add_late_streams(survey, late)
     add_aspects(survey)
     return survey
+
+
+def _confirmed(survey: Survey, header: Callable[[], Probe]) -> Survey:
+    """Doubt about where the packets end is the file's own once two readings end at the same one."""
+    for _ in range(2):
+        if not (survey.is_suspect or _goes_on(survey)):
+            return survey
+        require_readable(survey.source)
+        earlier, survey = survey, _read_through(survey, header())
+        if survey.furthest.pos == earlier.furthest.pos:
+            survey.stops_short = _goes_on(survey)
+            return survey
+    raise ReadFailed(READ_FAILED, survey.log)
 
 
 def _read_through(earlier: Survey, header: Probe) -> Survey:
@@ -80,17 +92,17 @@ def _read_through(earlier: Survey, header: Probe) -> Survey:
 
 def _read(survey: Survey, start: float | None = None) -> None:
     child = read_packets(survey.source, survey.add, start)
-    survey.log += child.log
+    survey.log += child.log.text()
     survey.is_suspect |= bool(suspicions(child, survey.header.container))
 
 
 def _add_tail(survey: Survey) -> bool:
-    """Whether the file's end could be read, and the two ends together show every stream."""
+    """Whether the file's end could be read, and the two ends together show all that the plan needs."""
     header = survey.header
     if header.container not in INDEXED or not header.format.duration:
         return False
     head, tail = survey.stretches[0], Survey(survey.source, header, survey.zeros_from)
-    if not survey.timed <= head.keys():
+    if not survey.timed <= head.keys() or any(map(may_change_aspect, header.streams)):
         return False
     _read(tail, start=max(0, header.format.duration - 2))
     for stream, trace in tail.stretches[0].items():
@@ -123,7 +135,7 @@ def _zeros_from(path: Path, size: int) -> int | None:
     with path.open("rb") as file:
         end = size
         while end > 0:
-            start = file.seek(max(0, end - BLOCK))
+            start = file.seek(max(0, end - ZERO_RUN))
             if data := file.read(end - start).rstrip(b"\0"):
                 return start + len(data) if end < size else None
             end = start

@@ -110,11 +110,10 @@ def _extent(survey: Survey, stream: int, trace: Trace, origin: float, offset: fl
     source = survey.late.get(stream, survey.source)
     if len(survey.stretches) > 1:
         source = source.within((trace.first_byte, trace.end_byte or survey.end_byte))
-    window, preamble, *_ = *reversed(source.windows), None, None
     return Extent(
         last=offset + trace.last - origin,
-        window=window,
-        preamble=preamble,
+        window=source.windows[-1] if source.windows else None,
+        preamble=source.windows[0] if len(source.windows) > 1 else None,
         first=offset + trace.start - origin,
         opens=0.0 if source == survey.source else max(0.0, trace.start - origin),
         aspects=tuple((offset + time - origin, aspect) for time, aspect in trace.aspects),

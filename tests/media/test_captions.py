@@ -170,6 +170,7 @@ def test_another_code_page_is_refused_unless_it_is_named(language, encoding, tex
         (b"WEBVTT\n", "no captions"),
         (b"PK\3\4", "not plain text"),
         (SRT.replace("01:02:05", "01:02:O5").encode(), "Line 7 has times"),
+        (SRT.replace("\n\n", "\n").replace("040 --> 01:02:05", "4 -> 01:0x:05").encode(), "Line 6 has times"),
         (SRT.replace("01:02:05", "01:02:01").encode(), "line 7 ends before"),
         (SRT.replace("é", "\ufffd").encode(), "Line 3 has letters"),
         (SRT.encode().decode("cp1252", "ignore").encode(), "Line 3 has letters"),
@@ -206,6 +207,7 @@ def test_a_time_that_was_rounded_up_is_carried(timing, expected):
         "9:00 → 9:45",
         "10:30:00 --> 11:00:00 tea",
         "1:23.45 -> 1:22.10, a record",
+        "1:23.456 -> 1:22.901",
     ],
 )
 @pytest.mark.parametrize("before", ["", "Today:\n", "2024\n"])

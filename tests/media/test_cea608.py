@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from media import cea608
+from media.errors import EncodeFailed
 from media.planning import make_plan
 from media.subtitles import extract_captions
 from tests.support.streams import numbered
@@ -99,6 +100,15 @@ def test_they_follow_the_timeline_across_a_jump(join, captioned, tmp_path):
     assert tracks(join("mpegts", *parts), tmp_path) == {
         ("und", "Closed captions"): [(1, 2, "ONE"), (6, 7, "TWO")]
     }
+
+
+def test_frames_out_of_order_never_scramble_the_text(make, captioned, tmp_path):
+    whole = make(f"{captioned(pop_on('GOOD EVENING', 30, 90))} -c:v libx264 -a53cc 1 -x264-params b-adapt=0")
+    assert tracks(make(f"-ss 0.9 -i {whole} -c copy"), tmp_path) == {
+        ("und", "Closed captions"): [(0.1, 2.1, "GOOD EVENING")]
+    }
+    with pytest.raises(EncodeFailed, match="order"):
+        tracks(make(f"-i {whole} -c copy", "h264"), tmp_path)
 
 
 def test_padding_alone_makes_no_track(make, captioned, tmp_path):

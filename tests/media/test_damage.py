@@ -47,6 +47,31 @@ def test_sound_that_is_damaged_in_the_middle_is_not_copied(make, publish):
     assert stream.plan.warnings == ("Part of the sound is damaged. It is silent or distorted there.",)
 
 
+@pytest.mark.parametrize(("codec", "container"), [("ac3", "mp4"), ("libopus", "matroska")])
+def test_damage_that_no_decoder_is_told_of_gets_a_warning_too(make, publish, codec, container):
+    source = make(f"{numbered(8)} {beeping(8)} {X264} -c:a {codec}", container)
+    header = 4 if container == "matroska" else 0  # a block's
+    data = bytearray(source.read_bytes())
+    for time, at, size in packets_of(source, "a"):
+        if time > 4:
+            data[at + header : at + header + size] = b"\xff" * size
+    source.write_bytes(data)
+    stream = publish(source)
+    assert stream.beeps()[:2] == pytest.approx([1, 3], abs=0.045)
+    assert "sound is damaged" in stream.plan.warnings[0]
+
+
+def test_a_picture_whose_start_is_damaged_gets_a_warning(make, publish):
+    stream = publish(damage(make(f"{numbered(4)} {X264} -pix_fmt yuv444p"), "v", 0.01, 2))
+    assert stream.numbers()[50:] == list(range(50, 100))
+    assert "picture is damaged" in stream.plan.warnings[0]
+
+
+def test_tags_between_joined_songs_are_no_damage(join, publish):
+    stream = publish(join("mp3", *[beeping(2)] * 6))
+    assert (len(stream.beeps()), stream.plan.warnings) == (6, ())
+
+
 def garble(packet):
     """Its framing survives, so only a decoder can tell."""
     return packet[:12] + b"\xa5" * (len(packet) - 12) if len(packet) > 12 else packet

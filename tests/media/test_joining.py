@@ -84,6 +84,35 @@ def test_of_parts_that_differ_the_first_is_kept_whole(join, publish, container, 
     )
 
 
+def test_a_part_in_other_colours_ends_what_is_kept(join, publish):
+    clip = f"{numbered(1)} {X264}"
+    stream = publish(join("mp4", clip, f"{clip} -pix_fmt yuvj420p", clip))
+    assert stream.numbers() == list(range(25))
+    assert "It lasts 3.0 s, and only 1.0 s" in stream.plan.warnings[0]
+
+
+def test_sound_that_moves_to_another_track_costs_no_picture(join, publish):
+    clips = (f"{numbered(2)} {beeping(2)} {X264} -bf 0 -c:a aac -streamid 1:{pid}" for pid in (300, 400))
+    assert publish(join("mpegts", *clips)).numbers()[-50:] == list(range(50))
+
+
+def test_the_opening_pages_of_an_ogg_with_many_tracks_are_one_part(make, publish):
+    stream = publish(make(f"{beeping(2)} {'-map 0 ' * 14} -c:a flac", "ogg"))
+    assert (len(stream.plan.sounds), stream.beeps()) == (14, [pytest.approx(1, abs=0.045)])
+
+
+@pytest.mark.parametrize("is_live", [True, False])
+def test_a_header_between_fragments_is_a_join_only_if_the_clock_starts_over(make, publish, is_live):
+    source = make(
+        f"{numbered(2)} {X264} -bf 0 -g 25 -movflags frag_keyframe+empty_moov+default_base_moof+skip_trailer"
+    )
+    data = source.read_bytes()
+    first, second = data.index(b"moof") - 4, data.rindex(b"moof") - 4
+    source.write_bytes(data[:second] + data[:first] + data[second:] if is_live else data * 2)
+    stream = publish(source)
+    assert (stream.numbers(), stream.plan.rungs[0].copied) == ([*range(50)] * (2 - is_live), is_live)
+
+
 def test_a_part_that_was_cut_off_hides_neither_its_loss_nor_the_next(make, publish):
     source, other = (make(f"{numbered(8)} {X264} -bf 0", "matroska") for _ in range(2))
     source.write_bytes(source.read_bytes()[: source.stat().st_size * 2 // 3] + other.read_bytes())

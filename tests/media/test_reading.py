@@ -94,6 +94,15 @@ def test_no_segment_is_made_from_a_failed_read(clip, disk, tmp_path, made, fault
     assert contents(stream, made) == clean[made]
 
 
+def test_a_cut_files_own_faults_excuse_no_failed_read(make, disk, tmp_path):
+    source = make(f"{numbered(12)} {beeping(12)} {X264} -movflags faststart")
+    source.write_bytes(source.read_bytes()[: source.stat().st_size * 3 // 4])
+    plan = make_plan(source, RUNGS)
+    disk.spoil(source, passes=True)
+    with pytest.raises(ReadFailed):
+        Stream(plan.without(["72p"]), tmp_path, []).finish(source)
+
+
 def test_no_captions_are_made_from_a_failed_read(disk, tmp_path):
     source = subtitled_clip(tmp_path / "clip.mkv", "srt", [f"{'Words, ' * 300}"] * 4)
     plan = make_plan(source, RUNGS)

@@ -6,7 +6,7 @@ import struct
 import numpy as np
 import pytest
 
-from media import shapes
+from media import shapes, surveying
 from media.crop import read_crop
 from media.probe import Stream
 
@@ -50,6 +50,21 @@ def test_each_part_keeps_its_own_aspect_in_the_shape_of_the_most(join, publish, 
     shown = shapes_shown(stream)
     # MPEG-2 loses the last frame of a part.
     assert np.count_nonzero(abs(shown - expected) > 0.04) <= (2 if "mpeg2" in encoding else 0)
+
+
+@pytest.mark.parametrize(
+    ("bare", "codec", "container"), [("dv", "dvvideo", "avi"), ("mpeg2video", "mpeg2video", "matroska")]
+)
+def test_a_tape_keeps_its_aspects_in_a_container_that_states_one(
+    make, join, publish, monkeypatch, bare, codec, container
+):
+    monkeypatch.setattr(surveying, "SMALL_FILE", 0)
+    parts = [(0.4, "4:3"), (0.8, "16:9")]
+    tape = join(
+        bare, *(f"{white(length, '720x576')} -c:v {codec} -aspect {aspect}" for length, aspect in parts)
+    )
+    shown = shapes_shown(publish(make(f"-fflags +genpts -i {tape} -c copy", container)))
+    assert shown[[0, 8, 10, -1]] == pytest.approx([4 / 3, 4 / 3, 16 / 9, 16 / 9], abs=0.04)
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,11 @@ def test_padding_after_the_last_packet_is_no_unfinished_download(make, publish, 
     assert (stream.numbers(), stream.plan.warnings) == (list(range(50)), ())
 
 
+def test_a_large_files_short_sound_is_no_loss(make, monkeypatch):
+    monkeypatch.setattr(surveying, "SMALL_FILE", 0)
+    assert make_plan(make(f"{numbered(60)} {beeping(30, sample_rate=16000)} {X264}"), (144,)).warnings == ()
+
+
 def test_reordered_frames_at_a_low_rate_are_no_join(make):
     assert (
         make_plan(make(f"{numbered(30, 1)} -c:v libx264 -x264-params b-adapt=0", "matroska"), (144,)).warnings

@@ -20,6 +20,10 @@ MACHINES = [
     "The aircraft is now at latitude 48.8577{n} and longitude 2.29500, and all of its systems are well",
     "2024-05-01 12:00:0{n}",
     "alt 30.{n}m speed 4.2m/s",
+    "Altitude: {n} m Speed: 12 km/h ISO 100 Battery 90%",
+    "Lat: 51.50123{n}",
+    '<gps lat="51.50123{n}" lon="-0.141234"/>',
+    "30U XC 9830{n} 09412",
     "0a1f{n}c93be77d04455f2aa91",
 ]
 PEOPLE = [
@@ -29,6 +33,7 @@ PEOPLE = [
     ["We met at 48.8577, 2.2950.", "It was raining.", "Nobody else came.", "So we left."],
     ["In 1969, 3 men flew 384,400 km.", "It cost 12.50, or 15.00", "0.5 plus 0.25 is 0.75", "Dial 1 2 3 4 5"],
     ["价格是12.5元，不是13.5元。", "我们在北纬39.9042，东经116.4074。", "好的。", "再见。"],  # noqa: RUF001
+    ["1, 2, 3, 4, 5, 6, 7, 8", "Now the arms"],
     ["♪ La la la ♪"],
 ]
 
@@ -40,7 +45,7 @@ def cues(lines, count=4):
 @pytest.mark.parametrize("line", MACHINES)
 def test_telemetry_is_known_by_its_form(line):
     assert is_telemetry(cues([line]))
-    assert is_telemetry(cues([line], 10) + ["No signal"] * 10)
+    assert is_telemetry(cues([line], 10) + ["No signal"] * 100)
 
 
 @pytest.mark.parametrize("lines", PEOPLE, ids=lambda lines: lines[0][:12])
@@ -48,7 +53,15 @@ def test_subtitles_may_mention_places_and_numbers(lines):
     assert not is_telemetry(cues(lines))
 
 
-def test_one_cue_is_telemetry_only_if_it_is_mostly_numbers():
+def test_a_position_is_telemetry_though_the_street_beside_it_changes():
+    assert is_telemetry(
+        [f"51.501{n}, -0.1412 {street} Street" for n, street in enumerate(["Old", "High", "Mill"])]
+    )
+
+
+def test_one_cue_is_telemetry_unless_it_is_a_sentence():
+    assert is_telemetry(["Latitude 51.501234 North, Longitude 0.141234 West, source GPS"])
+    assert not is_telemetry(["Version 2.1 vs 2.2"])
     assert is_telemetry(cues(MACHINES, 1))
     assert not is_telemetry(["We all met at the old tower, at 48.8577, 2.2950."])
 
