@@ -86,7 +86,7 @@ def _read_fields(plan: Plan, source: Path, take: Take, stream: int) -> tuple[lis
     inlet = ["-copyts", "-fflags", "+genpts", *ANALYSIS, *picture.arguments()]
     outlets: Command = [*units, "-f", "framecrc", read_listing, *units, "-f", "data", read_units]
     child = run([*FFMPEG, *inlet, *outlets])
-    ReadCheck(plan.container, [(picture, plan.stream_ids[stream])])(child)
+    ReadCheck(plan.container, [(picture, plan.stream_ids[stream])])(child, has_failed=bool(child.status))
     if child.status:
         raise EncodeFailed("The closed captions in the picture could not be read.", child.log.text())
     if found and plan.picture.reorders and plan.picture.codec != "mpeg2video" and plan.container in UNDATED:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from media.commands import Job, encode_command
 from media.cutter import Cut, Overshot, RanOut, cut_picture, cut_sound, write_cut
-from media.errors import EncodeFailed, MediaError
+from media.errors import EncodeFailed, MediaError, Reshaped
 from media.flv import Coded, read_flv
 from media.inspection import Inspection
 from media.plan import Plan, Rendition, Rung, Sound
@@ -115,9 +115,10 @@ class Lane:
         if self._stopped or run.error is None:
             return True
         try:
-            if isinstance(run.error, EncodeFailed):
-                inspection.check_reads(run)  # A failed read can look like any other failure.
-            if isinstance(run.error, Overshot) and job.lead_in(self._plan) is not None:
+            may_rewind = isinstance(run.error, Overshot) and job.lead_in(self._plan) is not None
+            if isinstance(run.error, EncodeFailed):  # A failed read can look like any other failure.
+                inspection.check_reads(run, has_failed=not (may_rewind or isinstance(run.error, Reshaped)))
+            if may_rewind:
                 return False
             raise run.error
         except MediaError as error:

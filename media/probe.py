@@ -206,9 +206,9 @@ def confirmed(source: Input, ask: Callable[[], Answer]) -> Answer:
 def require_readable(source: Input) -> None:
     """Raise `ReadFailed` unless ffprobe gets every byte."""
     sizes: list[int] = []
-    child = read_packets(source.as_bytes(), lambda packet: sizes.append(packet.size))
+    runs = [read_packets(each, lambda packet: sizes.append(packet.size)) for each in source.as_bytes()]
     if sum(sizes) != source.size:
-        raise ReadFailed(READ_FAILED, child.log.text())
+        raise ReadFailed(READ_FAILED, runs[-1].log.text())
 
 
 _FFPROBE = ("ffprobe", "-hide_banner", "-v", "warning", "-format_whitelist", f"{CONTAINERS},data")

@@ -52,9 +52,9 @@ class Input(Struct, frozen=True):
     def within(self, *windows: Window) -> "Input":
         return Input(self.path, self.container, windows)
 
-    def as_bytes(self) -> "Input":
-        """With no demuxer to explain a failed read away."""
-        return Input(self.path, "data", self.windows)
+    def as_bytes(self) -> list["Input"]:
+        """Each window alone, with no demuxer to explain a failed read away."""
+        return [Input(self.path, "data", (window,)) for window in self.windows] or [Input(self.path, "data")]
 
     def arguments(self) -> list[str]:
         """FFmpeg reads this and nothing else."""
@@ -70,7 +70,9 @@ class Input(Struct, frozen=True):
             return pieces[0]
         # `concat:` would split a path that has a bar in it. A list can quote, and need not be a file.
         listing = "\n".join("'" + piece.replace("'", r"'\''") + "'" for piece in pieces)
-        return f"concatf:data:text/plain;base64,{b64encode(os.fsencode(listing)).decode()}"
+        joined = f"concatf:data:text/plain;base64,{b64encode(os.fsencode(listing)).decode()}"
+        # After a read that fails just past a join, it would repeat that window's start for ever.
+        return f"subfile,,start,0,end,{self.size},,:{joined}"
 
 
 def demux_command(source: Input, stream: str) -> list[str]:
@@ -89,20 +91,21 @@ class ReadCheck:
 
     def __init__(self, container: str, streams: Sequence[tuple[Input, str]]) -> None:
         self._container, self._unchecked = container, list(streams)
+        self._windows = {window for source, _ in streams for window in source.as_bytes()}
         self._explained: set[str] = set()
         self._lock = threading.Lock()
         self._child: Run | None = None
         self._stopped = False
 
-    def __call__(self, child: Run) -> None:
-        """Raise `ReadFailed` unless all that the run has written so far came from sound reads."""
+    def __call__(self, child: Run, *, has_failed: bool = False) -> None:
+        """Raise `ReadFailed` unless all that the run has written so far came from sound reads.
+
+        A run that has failed is suspect whatever it logged: an index that cannot be read is "not found".
+        """
         with self._lock:
             suspected = suspicions(child, self._container)
-            if suspected - self._explained:
-                for source in {source.as_bytes() for source, _ in self._unchecked}:
-                    raw = self._run(demux_command(source, "0"))
-                    if raw.status != 0 or raw.log.signs()[Sign.READ_ERROR]:
-                        raise ReadFailed(READ_FAILED, raw.log.text())
+            if has_failed or suspected - self._explained:
+                self._read_every_byte()
             while suspected - self._explained:
                 if not self._unchecked:
                     raise ReadFailed(READ_FAILED)
@@ -115,6 +118,12 @@ class ReadCheck:
         self._stopped = True
         if self._child:
             self._child.stop()
+
+    def _read_every_byte(self) -> None:
+        for window in self._windows:
+            raw = self._run(demux_command(window, "0"))
+            if raw.status is None or raw.status < 0 or raw.log.signs()[Sign.READ_ERROR]:
+                raise ReadFailed(READ_FAILED, raw.log.text())
 
     def _run(self, command: Sequence[str]) -> Run:
         self._child = child = Run(command)

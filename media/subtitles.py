@@ -33,8 +33,11 @@ class EmbeddedCaption(Struct, frozen=True):
 
 def extract_captions(plan: Plan, source: Path, scratch: Path) -> tuple[list[EmbeddedCaption], list[str]]:
     """Every track that has a cue and is meant for viewers, and a warning for each that is not."""
-    tracks = list(_subtitles(plan, source))
-    for channel, scc in read_channels(plan, source).items():
+    try:
+        tracks, channels = list(_subtitles(plan, source)), read_channels(plan, source)
+    except EncodeFailed:  # Perhaps from a failed read that has passed since.
+        tracks, channels = list(_subtitles(plan, source)), read_channels(plan, source)
+    for channel, scc in channels.items():
         # They state no language. The first channel is the programme's own, and the others translate it.
         spoken = plan.sounds[0].language if plan.sounds and channel == 1 else None
         language = free_language(spoken, [track.language for track in tracks])
@@ -70,7 +73,9 @@ def _read_take(plan: Plan, source: Path, take: Take) -> dict[int, str]:
     for stream in streams:
         command += ["-map", f"0:{plan.stream_ids[stream]}", *AS_WEBVTT, partial(read, stream)]
     child = run(command)
-    ReadCheck(plan.container, [(inlet, plan.stream_ids[stream]) for stream in streams])(child)
+    ReadCheck(plan.container, [(inlet, plan.stream_ids[stream]) for stream in streams])(
+        child, has_failed=bool(child.status)
+    )
     if child.status:
         raise EncodeFailed("The subtitles in the file could not be read.", child.log.text())
     return cues

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from media import reading, surveying
 from media.errors import ReadFailed
 from media.planning import make_plan
+from media.probe import require_readable
+from media.runner import run
 from media.subtitles import extract_captions
 from tests.support.bad_sectors import BadSectors
 from tests.support.clips import ffmpeg, subtitled_clip
@@ -103,12 +105,33 @@ def test_a_cut_files_own_faults_excuse_no_failed_read(make, disk, tmp_path):
         Stream(plan.without(["72p"]), tmp_path, []).finish(source)
 
 
-def test_no_captions_are_made_from_a_failed_read(disk, tmp_path):
-    source = subtitled_clip(tmp_path / "clip.mkv", "srt", [f"{'Words, ' * 300}"] * 4)
+def test_a_failed_read_just_after_a_late_track_starts_is_no_endless_loop(make, disk):
+    inputs = f"{numbered(26)} -itsoffset 24 {beeping(2, sample_rate=44100)} -max_interleave_delta 0"
+    source = make(f"{inputs} -c:v flv -c:a libmp3lame", "flv")
+    (late,) = make_plan(source, RUNGS).takes
+    extent = late.extents[1]
+    disk.spoil(source, (extent.window[0] + 2000) / source.stat().st_size)
+    window = reading.Input(source, "flv", (extent.preamble, extent.window))
+    assert run(reading.demux_command(window, "a:0"), timeout=60).status in (0, 1)
+    with pytest.raises(ReadFailed):
+        require_readable(window)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("clip.mkv", "srt"), ("clip.mp4", "mov_text")])
+def test_no_captions_are_made_or_skipped_for_a_failed_read(disk, tmp_path, name, codec):
+    source = subtitled_clip(tmp_path / name, codec, [f"{'Words, ' * 200}"] * 4)
     plan = make_plan(source, RUNGS)
-    disk.spoil(source, 0.7)
+    disk.spoil(source, 0.7)  # An MP4's index lies there.
     with pytest.raises(ReadFailed):
         extract_captions(plan, source, tmp_path)
+
+
+def test_an_index_that_cannot_be_read_is_no_faulty_rendition(make, disk, tmp_path):
+    source = make(f"{numbered(2)} {X264}")
+    stream = Stream(make_plan(source, RUNGS), tmp_path, [])
+    disk.spoil(source, 0.2)
+    with pytest.raises(ReadFailed):
+        stream.finish(source)
 
 
 def test_a_demuxer_that_calls_a_cut_an_io_error_is_not_believed(make, tmp_path):
