@@ -9,6 +9,22 @@ from tests.support.s3 import S3
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
 
+SLOW_FIRST = ("tasks", "browser", "cli", "web")
+
+
+def pytest_collection_modifyitems(items):
+    """Spread media's modules, which compute, among the others, which mostly wait. Quick ones end the run."""
+
+    def rank(path):
+        return next((n for n, name in enumerate(SLOW_FIRST) if path.parent.name == name), len(SLOW_FIRST))
+
+    modules = sorted(dict.fromkeys(item.path for item in items), key=rank)
+    media = [path for path in modules if path.parent.name == "media"]
+    others = [path for path in modules if path not in media]
+    places = {path: n / len(others) for n, path in enumerate(others)}
+    places |= {path: n / len(media) / 2 for n, path in enumerate(media)}
+    items.sort(key=lambda item: (places[item.path], item.path))
+
 
 @pytest.fixture(scope="session")
 def postgres():

@@ -59,8 +59,8 @@ def test_memory_grows_with_neither_the_number_of_files_nor_their_size(tmp_path):
     try:
         with (tmp_path / "tar").open("w+b") as file, open("/dev/zero", "rb") as zeros:  # noqa: PTH123
             writer = Writer(file)
-            for number in range(1000):
-                writer.add(f"{number:05000}", zeros, 1 if number else 30_000_000)
+            for number in range(1000):  # Names of letters: tarfile takes quadratic time over digits.
+                writer.add(f"{number:x>5000}", zeros, 1 if number else 30_000_000)
             writer.seal()
             file.seek(0)
             assert sum(1 for _ in read(file)) == 1000

@@ -33,10 +33,11 @@ def test_a_late_picture_is_seen_in_sync(make, publish, tmp_path, container, code
     inputs = f"-itsoffset 26 {flashing(14)} {beeping(40, every=2, sample_rate=22050)}"
     source = make(f"{inputs} {codecs} -g 25 {AS_IT_IS}", container).rename(tmp_path / "a|b 'c'")
     stream = publish(source)
+    beeps = stream.beeps()
     for kept in (2, stream.plan.segment_count - 1):  # resumed before the picture starts, and within it
         stream.forget({"36p": kept, "audio0": stream.plan.segment_count})
-        assert stream.finish(source).flashes() == pytest.approx(stream.beeps()[13:], abs=SYNC)
-    assert (len(stream.beeps()), stream.plan.warnings) == (20, ())
+        assert stream.finish(source).flashes() == pytest.approx(beeps[13:], abs=SYNC)
+    assert (len(beeps), stream.plan.warnings) == (20, ())
 
 
 def test_sound_that_only_the_middle_of_a_disc_has_follows_its_jumps(join, publish):

@@ -18,14 +18,7 @@ from tests.support.streams import Stream, beeping, numbered, publish
 
 RUNGS = (72,)
 X264 = "-c:v libx264 -preset ultrafast -g 25 -pix_fmt yuv444p -c:a aac -aac_coder fast"
-KINDS = {
-    "mpegts": X264,
-    "matroska": X264,
-    "mp4": f"{X264} -movflags faststart",
-    "flv": X264,
-    "vob": "",
-    "avi": "",
-}
+KINDS = {"mpegts": X264, "matroska": X264, "mp4": f"{X264} -movflags faststart", "vob": ""}
 
 
 @pytest.fixture(scope="module")

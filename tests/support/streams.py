@@ -118,8 +118,12 @@ class Stream:
         return times[white & ~np.r_[False, white[:-1]]].tolist()
 
     def beeps(self, name="audio0"):
-        loud = np.flatnonzero(np.abs(self.samples(name)[:, 0]) > 0.1)
-        return (loud[np.diff(loud, prepend=-8000) > 2400] / 8000).tolist()
+        return beeps_in(self.samples(name))
+
+
+def beeps_in(samples):
+    loud = np.flatnonzero(np.abs(samples[:, 0]) > 0.1)
+    return (loud[np.diff(loud, prepend=-8000) > 2400] / 8000).tolist()
 
 
 def publish(source, folder, rungs=(144,), budget=100) -> Stream:
@@ -130,8 +134,9 @@ def assert_in_sync(stream, expected):
     """For a source of `flashing` and `beeping`."""
     flashes = stream.flashes()
     assert flashes == pytest.approx(expected, abs=0.11)
-    assert stream.beeps() == pytest.approx(flashes, abs=SYNC)
-    assert len(stream.samples()) / 8000 == pytest.approx(stream.plan.duration, abs=0.03)
+    samples = stream.samples()
+    assert beeps_in(samples) == pytest.approx(flashes, abs=SYNC)
+    assert len(samples) / 8000 == pytest.approx(stream.plan.duration, abs=0.03)
 
 
 def pitch(samples):

@@ -4,10 +4,11 @@ import time
 
 def wait_for(condition, timeout=60, what=None):
     """Poll until the condition gives something true, and return that."""
-    deadline = time.monotonic() + timeout
+    start = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"Gave up after {timeout} s waiting for {what or condition}"
-        time.sleep(0.05)
+        waited = time.monotonic() - start
+        assert waited < timeout, f"Gave up after {timeout} s waiting for {what or condition}"
+        time.sleep(0.05 if waited < 2 else 0.1)  # Polling takes the cores from what it waits for.
     return result
 
 

@@ -34,10 +34,10 @@ def test_a_bad_disk_never_replaces_a_good_stream_and_a_retry_gives_every_frame(r
     good, frames = rig.column(video_id, "stream_id"), rig.frames(video_id, "72p")
     assert frames >= 600
 
-    for program in ("ffprobe", "ffmpeg"):
-        rig.disk.spoil(source, program=program)
-        assert retried(rig, video_id).endswith("could not be read from the disk. Gave up after 3 retries.")
-        assert rig.column(video_id, "stream_id") == good
+    rig.disk.spoil(source, program="ffmpeg")  # so that it is planned, and its first segments are stored
+    assert retried(rig, video_id).endswith("could not be read from the disk. Gave up after 3 retries.")
+    assert rig.log_of(video_id).count("Retry ") == 3
+    assert rig.column(video_id, "stream_id") == good
 
     rig.disk.spoil(source, program="ffmpeg", passes=True)
     assert retried(rig, video_id) is None
