@@ -37,7 +37,7 @@ class Inspection:
     def check(self, run: Run) -> None:
         self.check_reads(run)
         signs, plan, kind = run.log.signs(), self._plan, self._kind
-        if signs[Sign.RESHAPED]:
+        if signs[Sign.RESHAPED] and not plan.picture.varies:
             raise Reshaped("The picture changes its size or shape.")
         if kind not in plan.damaged and signs[Sign.UNDECODABLE] > (
             0 if plan.copies(kind) else self._allowance
@@ -52,10 +52,11 @@ class Inspection:
             return error
         if rendition.copied:
             return CannotCopy(str(error), rendition.kind)
-        seconds = error.seconds if isinstance(error, RanOut) else plan.seconds(start)
-        if not isinstance(rendition, Rung):
-            return EndsEarly(str(error), "audio", rendition.stream, job.take.frame, seconds)
-        if plan.picture.still or plan.picture.stream is None:
+        stream = rendition.stream if isinstance(rendition, Sound) else plan.picture.stream
+        # Cover art has no extent. And a second revision for one end might be followed by others for ever.
+        if stream is None or stream not in job.take.extents or job.take.extents[stream].ends_early:
             return error
-        seconds -= plan.seconds(padding(plan, job.take, rendition, job.segments) * rendition.step)
-        return EndsEarly(str(error), "video", plan.picture.stream, job.take.frame, seconds)
+        seconds = error.seconds if isinstance(error, RanOut) else plan.seconds(start)
+        if isinstance(rendition, Rung):
+            seconds -= plan.seconds(padding(plan, job.take, rendition, job.segments) * rendition.step)
+        return EndsEarly(str(error), rendition.kind, stream, job.take.frame, seconds)

@@ -9,7 +9,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from media.errors import ReadFailed
-from media.probe import Packet, Probe, probe_streams, read_packets, require_readable
+from media.probe import Packet, Probe
+from media.probing import probe_streams, read_packets, require_readable
 from media.reading import READ_FAILED, Input, ReadCheck, demux_command
 from media.runner import run
 from media.survey import JUMPY, STREAMED, Survey, Trace

@@ -114,6 +114,7 @@ class Extent(Struct, frozen=True):
     first: float = 0.0  # on the timeline, its earliest packet
     opens: float = 0.0  # seconds from the take's start to the window's
     aspects: tuple[tuple[float, float], ...] = ()  # its pixels' from each time on, if they change
+    ends_early: bool = False  # `last` is where it stops decoding, though it has later packets
 
 
 class Take(Struct, frozen=True):

@@ -19,7 +19,8 @@ from media.ladder import build_ladder
 from media.picture import PLAIN, cropped, read_picture
 from media.plan import Chapter, Picture, Plan, Rung, Sound, Take
 from media.preview import choose_leads, preview_speed
-from media.probe import Probe, probe_header, ratio
+from media.probe import Probe, ratio
+from media.probing import probe_header
 from media.surveying import survey_parts
 from media.timeline import (
     MAX_HOURS,

@@ -56,7 +56,9 @@ def _encoded(plan: Plan, kind: Kind) -> Plan:
 
 def _shortened(plan: Plan, end: EndsEarly) -> tuple[Plan, str]:
     take = next(take for take in plan.takes if take.frame == end.take)
-    extents = take.extents | {end.stream: replace(take.extents[end.stream], last=end.seconds)}
+    extents = take.extents | {
+        end.stream: replace(take.extents[end.stream], last=end.seconds, ends_early=True)
+    }
     takes = tuple(replace(take, extents=extents) if each is take else each for each in plan.takes)
     until = plan.seconds(plan.take_end(take))
     return replace(plan, takes=takes), LOST[end.kind].format(clock(max(0, end.seconds)), clock(until))

@@ -1,25 +1,19 @@
-"""Pictures that change their size or shape part way: where they do, and which shape most of one has."""
+"""Finding the size and shape that most of a changing picture has."""
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
 from media.commands import UNSEEKABLE, stream_input
-from media.errors import Refused
 from media.filters import on_timeline
-from media.format_headers import RESTATING, format_changes, may_change_aspect, stated_aspect
 from media.picture import pixel_aspect
 from media.plan import Plan, Take
-from media.probe import Stream, probe_keyframes, probe_streams, ratio
-from media.reading import Window
-from media.survey import Survey
+from media.probe import ratio
+from media.probing import probe_keyframes
 
-MAX_FORMATS = 32  # each may cost launches of ffprobe
-PROBED_BYTES = 8 << 20
 MOMENTS = 32  # at which the shape is looked at
 SHORT_TAKE = 120  # seconds; cheaper to read through than to seek in
 GLIMPSE = 2  # seconds read after a seek
@@ -27,47 +21,6 @@ MAX_UNSOUGHT = 600  # seconds read where there is no seeking
 
 Value = TypeVar("Value")
 Shape = tuple[int, int, float]  # width, height and the pixels' aspect
-
-
-def add_aspects(survey: Survey) -> None:
-    """Give the traces of each picture whose pixels change their aspect the times at which they do."""
-    for stream in survey.header.streams:
-        if stream.codec_type == "video" and (
-            survey.header.container in RESTATING or may_change_aspect(stream)
-        ):
-            _add_aspects(survey, stream)
-
-
-def _add_aspects(survey: Survey, stream: Stream) -> None:
-    traces = survey.traces(stream.index)
-    with survey.source.path.open("rb") as file:
-        changes = [format_changes(file, each, survey.header.container, stream.codec_name) for each in traces]
-    flat = [change for own in changes for change in own]
-    ends = [*(position for _, position, _ in flat[1:]), survey.end_byte]
-    windows = {header: (start, end) for (_, start, header), end in zip(flat, ends, strict=False)}
-    if len(windows) < 2:
-        return
-    aspects = {
-        header: pixel_aspect(aspect)
-        for header, window in list(windows.items())[:MAX_FORMATS]
-        if (aspect := stated_aspect(stream, header) or _probed_aspect(survey, stream, window))
-    }
-    if len(set(aspects.values())) > 1:
-        for trace, own in zip(traces, changes, strict=True):
-            known = ((time, aspects[header]) for time, _, header in own if header in aspects)
-            trace.aspects = [next(run) for _, run in groupby(known, key=lambda change: change[1])]
-
-
-def _probed_aspect(survey: Survey, stream: Stream, window: Window) -> float | None:
-    start, end = window
-    if survey.header.container in RESTATING:
-        with suppress(Refused):
-            for found in probe_streams(
-                survey.source.within((start, min(end, start + PROBED_BYTES))), PROBED_BYTES
-            ):
-                if (found.id, found.codec_name) == (stream.id, stream.codec_name) and found.width:
-                    return ratio(found.sample_aspect_ratio) or 1.0
-    return None
 
 
 def sample_shapes(plan: Plan, source: Path, stream: int) -> list[Shape]:

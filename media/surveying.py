@@ -4,13 +4,14 @@ from collections.abc import Callable
 from itertools import islice, pairwise
 from pathlib import Path
 
+from media.aspects import add_aspects
 from media.errors import ReadFailed, Refused
 from media.format_headers import may_change_aspect
 from media.late_streams import add_late_streams, described, late_streams
 from media.parts import part_starts, splits
-from media.probe import Probe, probe, read_packets, require_readable
+from media.probe import Probe
+from media.probing import probe, read_packets, require_readable
 from media.reading import READ_FAILED, Input, suspicions
-from media.shapes import add_aspects
 from media.survey import Survey
 
 # Containers with an index, whose end can be read without reading the rest.

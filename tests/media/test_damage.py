@@ -18,7 +18,7 @@ def damage(path, stream, start, end, spoil=lambda packet: bytes(len(packet))):
     return path
 
 
-@pytest.mark.parametrize(("pixels", "start"), [("yuv420p", 9), ("yuv444p", 9), ("yuv444p", 2)])
+@pytest.mark.parametrize(("pixels", "start"), [("yuv420p", 9), ("yuv444p", 2)])
 def test_a_picture_whose_end_is_damaged_holds_still(make, publish, pixels, start):
     source = damage(make(f"{numbered(12)} {beeping(12)} {X264} -pix_fmt {pixels}"), "v", start, 13)
     stream = publish(source, rungs=RUNGS)

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from media.encode import encode_span, find_faulty
-from media.errors import CannotCopy, EncodeFailed, EndsEarly, WriteFailed
+from media.errors import CannotCopy, EncodeFailed, EndsEarly, WriteFailed, WrongPlan
 from media.lanes import MAX_WAITING
 from media.planning import make_plan
 from media.progress import is_done, progress
@@ -115,6 +115,11 @@ def test_a_source_that_ends_before_its_plan_is_not_padded_unasked(make, tmp_path
     with pytest.raises(EndsEarly, match="short") as finding:
         Stream(plan, tmp_path, []).encode(source)
     assert finding.value.seconds == pytest.approx(6, abs=0.3)
+
+    os.truncate(source, source.stat().st_size // 3)  # One end revises the plan only once, so that none loops.
+    with pytest.raises(EncodeFailed, match="short") as failure:
+        Stream(revise(plan, source, (72,), finding.value), tmp_path, []).encode(source)
+    assert not isinstance(failure.value, WrongPlan)
 
 
 def test_a_segment_that_cannot_be_written_is_worth_retrying(clip, tmp_path):

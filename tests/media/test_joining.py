@@ -62,11 +62,11 @@ def test_joined_sound_files_play_in_order(join, publish, container):
     )
 
 
-@pytest.mark.parametrize("rates", [(48000, 32000), (32000, 48000, 32000)])
-def test_dv_keeps_its_pitch_when_its_sample_rate_changes(join, publish, rates):
+def test_dv_keeps_its_pitch_when_its_sample_rate_changes(join, publish):
+    rates = 48000, 32000, 48000
     tape = "-s 720x576 -pix_fmt yuv420p -ac 2"
     stream = publish(join("dv", *(f"{flashing(2)} {beeping(2, sample_rate=rate)} {tape}" for rate in rates)))
-    assert_in_sync(stream, [1, 3, 5][: len(rates)])
+    assert_in_sync(stream, [1, 3, 5])
     samples = stream.samples()
     assert [pitch(samples[16000 * n + 4000 :]) for n in range(len(rates))] == [1000] * len(rates)
 

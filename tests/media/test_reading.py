@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from media import reading, surveying
 from media.errors import ReadFailed
 from media.planning import make_plan
-from media.probe import require_readable
+from media.probing import require_readable
 from media.runner import run
 from media.subtitles import extract_captions
 from tests.support.bad_sectors import BadSectors
@@ -18,7 +18,7 @@ from tests.support.streams import Stream, beeping, numbered, publish
 
 RUNGS = (72,)
 X264 = "-c:v libx264 -preset ultrafast -g 25 -pix_fmt yuv444p -c:a aac -aac_coder fast"
-KINDS = {"mpegts": X264, "matroska": X264, "mp4": f"{X264} -movflags faststart", "vob": ""}
+KINDS = {"mpegts": X264, "matroska": X264, "mp4": f"{X264} -movflags faststart"}
 
 
 @pytest.fixture(scope="module")

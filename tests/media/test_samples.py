@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from media.encode import encode_span
 from media.errors import Refused
 from media.planning import make_plan
 from media.poster import make_poster
@@ -42,8 +43,12 @@ def test_a_sample_comes_out_as_its_manifest_says(sample, tmp_path):
 
     # One rung is made, to keep the suite quick: the copy of a long video, or else the smallest.
     kept = plan.rungs[0] if plan.rungs[0].copied and plan.duration > 60 else plan.rungs[-1]
-    plan = plan.without([rung.name for rung in plan.rungs if rung != kept])
-    stream = Stream(plan, tmp_path, []).finish(sample)
+    others = [rung.name for rung in plan.rungs if rung != kept]
+    stream = Stream(plan.without(others), tmp_path, [])
+    if kept.copied:  # As if the others were done. With none, the copy would be decoded to check it.
+        for batch in encode_span(plan, sample, dict.fromkeys(others, plan.segment_count), tmp_path, 100):
+            stream.store(batch)
+    plan = stream.finish(sample).plan
     header, packets = stream.probe(kept.name)
     assert (header["width"], header["height"], header["pix_fmt"]) == (kept.width, kept.height, "yuv420p")
     frame = plan.seconds(kept.step)

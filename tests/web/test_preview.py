@@ -106,7 +106,7 @@ def test_a_player_that_opens_the_preview_gets_every_frame(make_site, tmp_path):
 def test_the_small_rungs_of_a_slow_ladder_go_first_for_a_viewer(make_site, tmp_path, viewer):
     rig = Rig(site := make_site(ONEREEL_RUNGS="1080,144", ONEREEL_SPAN_SECONDS=100))
     clip = tmp_path / "clip.mp4"
-    ffmpeg("-f lavfi -i color=s=1920x1080:r=60:d=8 -c:v libx264 -preset ultrafast -pix_fmt yuvj420p", clip)
+    ffmpeg("-f lavfi -i color=s=1920x1080:r=60:d=6 -c:v libx264 -preset ultrafast -pix_fmt yuvj420p", clip)
     site.start("web")
     video_id = rig.add(clip)
     rig.slow()
@@ -126,4 +126,4 @@ def test_the_small_rungs_of_a_slow_ladder_go_first_for_a_viewer(make_site, tmp_p
 
     rig.full_speed()
     rig.completes(video_id)
-    assert (rig.frames(video_id, "1080p"), rig.frames(video_id, "144p")) == (480, 240)
+    assert (rig.frames(video_id, "1080p"), rig.frames(video_id, "144p")) == (360, 180)
