@@ -22,9 +22,10 @@ RESHAPED_CODE = 169.43  # The filter graph prints it. It can print only numbers.
 class Sign(Enum):
     """Lines that mean something, as FFmpeg 5.1 to 9 word them. A line is the first sign that it matches."""
 
+    # An empty packet, which in Ogg or AVI only says that nothing has changed, is an "Invalid argument".
     UNDECODABLE = (
-        "[Ee]rror while decoding|Error submitting packet to decoder|Decoding error|corrupt decoded frame"
-        "|Error parsing Opus"
+        "([Ee]rror while decoding|Error submitting packet to decoder|Decoding error)(?!.*Invalid argument)"
+        "|corrupt decoded frame|Error parsing Opus"
     )
     READ_ERROR = "|".join(
         ["Read error", "I/O error", "Structure needs cleaning", *map(os.strerror, DISK_ERRORS)]

@@ -49,6 +49,7 @@ def test_a_sample_comes_out_as_its_manifest_says(sample, tmp_path):
         for batch in encode_span(plan, sample, dict.fromkeys(others, plan.segment_count), tmp_path, 100):
             stream.store(batch)
     plan = stream.finish(sample).plan
+    assert not expected or not [warning for warning in plan.warnings if "damaged" in warning]
     header, packets = stream.probe(kept.name)
     assert (header["width"], header["height"], header["pix_fmt"]) == (kept.width, kept.height, "yuv420p")
     frame = plan.seconds(kept.step)
