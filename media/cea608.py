@@ -17,8 +17,8 @@ from media.commands import stream_input
 from media.errors import EncodeFailed
 from media.filters import on_timeline
 from media.plan import Plan, Take
-from media.reading import ANALYSIS, BLOCK, ReadCheck, blocks
-from media.runner import FFMPEG, Command, run
+from media.reading import ANALYSIS, BLOCK, blocks, run_checked
+from media.runner import FFMPEG, Command
 
 # By codec: H.264's SEI, HEVC's, and MPEG-2's user data.
 UNITS = {"h264": "6", "hevc": "39", "mpeg2video": "178"}
@@ -85,8 +85,7 @@ def _read_fields(plan: Plan, source: Path, take: Take, stream: int) -> tuple[lis
     picture = stream_input(plan, source, take, stream)
     inlet = ["-copyts", "-fflags", "+genpts", *ANALYSIS, *picture.arguments()]
     outlets: Command = [*units, "-f", "framecrc", read_listing, *units, "-f", "data", read_units]
-    child = run([*FFMPEG, *inlet, *outlets])
-    ReadCheck(plan.container, [(picture, plan.stream_ids[stream])])(child, has_failed=bool(child.status))
+    child = run_checked([*FFMPEG, *inlet, *outlets], picture, [plan.stream_ids[stream]])
     if child.status:
         raise EncodeFailed("The closed captions in the picture could not be read.", child.log.text())
     if found and plan.picture.reorders and plan.picture.codec != "mpeg2video" and plan.container in UNDATED:

@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from media.errors import ReadFailed
 from media.probe import Packet, Probe
 from media.probing import probe_streams, read_packets, require_readable
-from media.reading import READ_FAILED, Input, ReadCheck, demux_command
-from media.runner import run
+from media.reading import READ_FAILED, Input, demux_command, run_checked
 from media.survey import JUMPY, STREAMED, Survey, Trace
 from media.tracks import is_decodable, stream_specifiers
 
@@ -31,8 +30,8 @@ def late_streams(survey: Survey) -> dict[int, int]:
     container = survey.header.container
     if known and (container in JUMPY or (container == "flv" and len(survey.timed) < 2)):
         # ffprobe passes over a stream that it has not listed, where FFmpeg logs it.
-        child = run(demux_command(survey.source, str(known[0])))
-        ReadCheck(container, [(survey.source, str(known[0]))])(child)
+        stream = str(known[0])
+        child = run_checked(demux_command(survey.source, stream), survey.source, [stream])
         late |= {at: survey.source.offset + position for at, position in child.log.new_streams.items()}
     return late
 

@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from media.errors import ReadFailed
 from media.log import Sign
-from media.runner import FFMPEG, Run
+from media.runner import FFMPEG, Command, Run, run
 
 # Generous, as a capture's first keyframe may come late. Reading stops once every stream is known.
 ANALYSIS = ("-analyzeduration", "20M", "-probesize", "64M")
@@ -130,6 +130,14 @@ class ReadCheck:
         if self._stopped:
             child.stop()
         return child.finish()
+
+
+def run_checked(command: Command, source: Input, streams: Sequence[str]) -> Run:
+    """Run an FFmpeg that reads these streams to the end, or raise `ReadFailed`. The caller judges it."""
+    child = run(command)
+    check_reads = ReadCheck(source.container, [(source, stream) for stream in streams])
+    check_reads(child, has_failed=bool(child.status))
+    return child
 
 
 def blocks(file: IO[bytes], overlap: int, start: int = 0) -> Iterator[tuple[int, bytes]]:

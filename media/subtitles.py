@@ -13,7 +13,7 @@ from media.cea608 import read_channels
 from media.commands import stream_input
 from media.errors import EncodeFailed
 from media.plan import Plan, Take
-from media.reading import ANALYSIS, Input, ReadCheck
+from media.reading import ANALYSIS, Input, run_checked
 from media.runner import FFMPEG, Reader, run
 from media.segments import writing
 from media.telemetry import cue_texts, is_telemetry, telemetry_warning
@@ -72,10 +72,7 @@ def _read_take(plan: Plan, source: Path, take: Take) -> dict[int, str]:
     command += ["-itsoffset", f"{plan.seconds(take.frame) - take.origin:.6f}", *inlet.arguments()]
     for stream in streams:
         command += ["-map", f"0:{plan.stream_ids[stream]}", *AS_WEBVTT, partial(read, stream)]
-    child = run(command)
-    ReadCheck(plan.container, [(inlet, plan.stream_ids[stream]) for stream in streams])(
-        child, has_failed=bool(child.status)
-    )
+    child = run_checked(command, inlet, [plan.stream_ids[stream] for stream in streams])
     if child.status:
         raise EncodeFailed("The subtitles in the file could not be read.", child.log.text())
     return cues
