@@ -7,6 +7,7 @@ from models.access import MIN_PASSWORD_LENGTH, PASSWORD_IS_FIXED, Admin
 from models.videos import IN_PROGRESS, Video
 from web.api.server import storage_in_use
 from web.api.tokens import list_tokens
+from web.api.uploads import list_uploads
 from web.api.webhooks import list_webhooks
 from web.descriptions import details, summaries, video_page
 from web.monitor import monitor
@@ -28,6 +29,7 @@ def videos_page(request: Request) -> Response:
         search=search,
         found=video_page(search),
         queue=queue_status(),
+        uploads=list_uploads().uploads,
         usual_messages=STAGES,
         running=summaries(list(running)),
         origin=origin(request),
