@@ -10,17 +10,10 @@ from media.abilities import check_ffmpeg
 @click.command()
 def web() -> None:
     """Serve uploads, pages, the API and media."""
-    import uvicorn
+    from web.server import serve
 
     settings = _open_with_redis()
-    uvicorn.run(
-        "app:app",
-        host=settings.host,
-        port=settings.port,
-        log_config=None,
-        access_log=False,  # Signed links are secrets, and they are in the path.
-        timeout_graceful_shutdown=5,
-    )
+    serve("app:app", settings.host, settings.port)
 
 
 @click.command()

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 
-from storage.base import StorageError
+from storage.base import Missing, StorageError
 from tasks.services import OUTAGES
 from web.monitor import monitor
 
@@ -30,7 +30,7 @@ class Problem(Enum):
     LINK_EXPIRED = 403, "This link has expired."
     NOT_FOUND = 404, "There is nothing at this address."
     METHOD_NOT_ALLOWED = 405, "This address does not take that method."
-    TIMED_OUT = 408, "The request's body stopped arriving."
+    TIMED_OUT = 408, "The request stopped arriving."
     CONFLICT = 409, "That cannot be done in the present state."
     UNSUPPORTED_VERSION = 412, "This server speaks tus 1.0.0. Send `Tus-Resumable: 1.0.0`."
     TOO_LARGE = 413, "The request's body is too large."
@@ -39,10 +39,12 @@ class Problem(Enum):
     UNREADABLE_FILE = 422, "The file cannot be read."
     LOCKED = 423, "The upload cannot be looked at just now. Try again shortly."
     THROTTLED = 429, "Too many wrong passwords. Try again later."
+    HEAD_TOO_LARGE = 431, "The request's address and headers are over the limit of 64 KiB or 100 fields."
     CHECKSUM_MISMATCH = 460, "The bytes that arrived do not match `Upload-Checksum`. None of them were kept."
     INTERNAL = 500, "Something went wrong on the server. Its log has the details."
     NOT_IMPLEMENTED = 501, "This server does not offer that."
     UNAVAILABLE = 503, "A service that this server needs is away. Try again shortly."
+    OVERLOADED = 503, "The server is too busy just now. Try again shortly."
     NO_UPLOAD_SLOT = 503, "Too many uploads are under way. Try again shortly."
     DISK_FULL = 507, "The server's disk is full."
 
@@ -69,6 +71,10 @@ class ErrorBody(msgspec.Struct, frozen=True):
     error: Error
 
 
+def error_body(problem: Problem, message: str) -> bytes:
+    return msgspec.json.encode(ErrorBody(Error(problem.name.lower(), message)))
+
+
 ErrorPage = Callable[[Request, int, str], Response]
 
 
@@ -83,7 +89,7 @@ def error_handlers(error_page: ErrorPage) -> dict[Any, Any]:
         if problem.status >= 500 and request.method == "HEAD" and request.url.path.startswith("/uploads/"):
             problem = Problem.LOCKED  # On any other refusal, tus-js-client starts again from byte 0.
         if not _wants_page(request):
-            body = msgspec.json.encode(ErrorBody(Error(problem.name.lower(), refusal.message)))
+            body = error_body(problem, refusal.message)
             return Response(body, problem.status, refusal.headers, "application/json")
         if problem is Problem.UNAUTHORIZED:
             here = f"{request.url.path}?{request.url.query}".removesuffix("?")
@@ -106,6 +112,8 @@ def _as_refusal(error: Exception) -> Refusal:
         return Refusal(problem or Problem.INVALID, headers=error.headers)
     if isinstance(error, ClientDisconnect):
         return Refusal(Problem.TIMED_OUT)
+    if isinstance(error, Missing):
+        return Refusal(Problem.NOT_FOUND)
     if isinstance(error, (StorageError, *OUTAGES)):
         log.warning("A request met an outage: %s", str(error).strip().partition("\n")[0])
         return Refusal(Problem.UNAVAILABLE, headers={"Retry-After": "5"})

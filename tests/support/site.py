@@ -51,11 +51,12 @@ class Site:
         assert not (check and result.returncode), result.stdout + result.stderr
         return result
 
-    def start(self, command, **env):
+    def start(self, command, ulimit=None, **env):
         """Start `web`, `worker` or `run`. All that it prints goes to `log`."""
+        shell = ["sh", "-c", f'ulimit {ulimit} && exec "$@"', "sh"] if ulimit else []
         with (self.folder / "log").open("ab") as log:
             options = {"env": self.environ(**env), "cwd": self.folder, "stdout": log, "stderr": log}
-            self.processes.append(process := subprocess.Popen([ONEREEL, command], **options))
+            self.processes.append(process := subprocess.Popen([*shell, ONEREEL, command], **options))
         if command != "worker":
             wait_for(lambda: is_listening(int(options["env"]["PORT"])) or process.poll() is not None)
             assert process.poll() is None, self.log
