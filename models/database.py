@@ -8,12 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import peewee
-from playhouse.pool import PooledPostgresqlDatabase, PooledSqliteDatabase
+from playhouse.pool import MaxConnectionsExceeded, PooledPostgresqlDatabase, PooledSqliteDatabase
 
 db = peewee.DatabaseProxy()
 
 # The database is away or busy. The same work may succeed later.
-DATABASE_AWAY = (peewee.OperationalError, peewee.InterfaceError)
+DATABASE_AWAY = (peewee.OperationalError, peewee.InterfaceError, MaxConnectionsExceeded)
+
+# Of one process, to PostgreSQL. Web and worker together stay within the 20 that small plans allow.
+POOL_SIZE = 8
+POOL_PATIENCE = 10  # Seconds for which a thread waits for a connection.
 
 PRAGMAS = {
     "busy_timeout": 10_000,
@@ -47,7 +51,8 @@ def open_database(url: str) -> None:
             PooledPostgresqlDatabase(
                 "postgresql://" + url.partition("://")[2],
                 field_types={"DATETIME": "TIMESTAMPTZ"},
-                max_connections=None,
+                max_connections=POOL_SIZE,
+                timeout=POOL_PATIENCE,
                 # Without these, a server that vanished from the network blocks a query for many minutes.
                 connect_timeout=5,
                 keepalives_idle=5,

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from anyio import to_thread
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from models.queue import QueueState
 from tasks.services import OUTAGES, services
 from web.monitor import monitor
-from web.routing import in_database, public, route
+from web.routing import public, route
+from web.threads import HEALTH, READINESS, connected
 
 FAULTS = {"away", "dead", "held", "full"}
 
@@ -21,10 +21,10 @@ async def health(request: Request) -> Response:
     parts["storage"] = "away" if monitor.storage.fault else "ok"
     parts["disk"] = "full" if monitor.is_disk_full else "ok"
     with suppress(*OUTAGES):
-        await to_thread.run_sync(services().redis.ping)
+        await HEALTH.run(request, services().redis.ping)
         parts["redis"] = "ok"
     with suppress(*OUTAGES):
-        state = await in_database(QueueState.read)
+        state = await HEALTH.finish(connected, QueueState.read)
         parts["database"] = "ok"
         parts["worker"] = "ok" if state.worker_is_alive else "dead"
         parts["queue"] = "paused" if state.is_paused else "held" if state.hold_reason else "ok"
@@ -39,4 +39,4 @@ def readiness(request: Request) -> Response:
     return JSONResponse({"status": "ok"})
 
 
-routes = [route("/healthz", get=health), route("/healthz/web", get=readiness)]
+routes = [route("/healthz", get=health), route("/healthz/web", get=readiness, threads=READINESS)]

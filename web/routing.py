@@ -7,15 +7,14 @@ from functools import partial
 from typing import ParamSpec, TypeVar
 from urllib.parse import parse_qsl
 
-from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from models.database import db
 from web.errors import Problem, Refusal
 from web.headers import ROUTE_HEADERS
 from web.identity import refuse_forgery, require_admin
+from web.threads import ADMIN, PAGES, STORE_WRITES, Threads, connected
 
 Endpoint = Callable[[Request], Response | Awaitable[Response]]
 AnyEndpoint = TypeVar("AnyEndpoint", bound=Endpoint)
@@ -39,14 +38,15 @@ def route(
     *,
     max_body: int = MAX_BODY,
     headers: Mapping[str, str] | None = None,
-    threads: CapacityLimiter | None = None,
+    threads: Threads | None = None,
     **endpoints: Endpoint,
 ) -> Route:
     """`route("/things", get=list_things, post=add_thing)`. HEAD falls back on `get`.
 
     A plain function runs in a thread, with a database connection and the request's `body`, which may be
-    `max_body` bytes long. A coroutine reads its own body and uses `in_database`. `headers` go on every
-    response, refusals too. A route with `threads` of its own cannot crowd out the others.
+    `max_body` bytes long. If it needs the store, it returns a coroutine that goes on without either, or else
+    has `threads=STORE_WRITES`. An endpoint that is itself a coroutine reads its own body. `headers` go on
+    every response, refusals too.
     """
     by_method = {method.upper(): endpoint for method, endpoint in endpoints.items()}
     fixed = [(name.lower().encode(), value.encode()) for name, value in (headers or {}).items()]
@@ -64,8 +64,8 @@ def route(
 async def in_database(
     work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Result:
-    """Run a function in a thread that holds a connection meanwhile."""
-    return await to_thread.run_sync(_connected, partial(work, *args, **kwargs))
+    """A step of the admin's own, such as an upload's, which may also wait for the store and Redis."""
+    return await STORE_WRITES.finish(connected, partial(work, *args, **kwargs))
 
 
 async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
@@ -94,14 +94,7 @@ def form(request: Request) -> dict[str, str]:
     return dict(parse_qsl(body(request).decode(errors="replace").replace("%00", "").replace("\0", "")))
 
 
-def _connected(work: Callable[[], Result]) -> Result:
-    with db.connection_context():
-        return work()
-
-
-async def _call(
-    endpoint: Endpoint, request: Request, max_body: int, threads: CapacityLimiter | None
-) -> Response:
+async def _call(endpoint: Endpoint, request: Request, max_body: int, threads: Threads | None) -> Response:
     is_guarded = endpoint not in _public
     is_async = inspect.iscoroutinefunction(endpoint)
     has_body = request.method in ("POST", "PUT", "PATCH")
@@ -112,10 +105,9 @@ async def _call(
         return endpoint(request)
 
     if is_guarded and (is_async or has_body):  # Before any of a stranger's body is read.
-        await in_database(require_admin, request)
+        await ADMIN.run(request, connected, require_admin, request)
     if has_body and not is_async:
         await read_body(request, max_body)
-    response = (
-        endpoint(request) if is_async else await to_thread.run_sync(_connected, guarded, limiter=threads)
-    )
+    threads = threads or (ADMIN if is_guarded else PAGES)
+    response = endpoint(request) if is_async else await threads.run(request, connected, guarded)
     return response if isinstance(response, Response) else await response

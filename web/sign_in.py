@@ -11,21 +11,26 @@ from models.access import SIGN_IN_LIFETIME, Admin, end_sign_in, fix_password, st
 from tasks.services import services
 from web.ballast import with_ballast
 from web.errors import Problem, Refusal
+from web.fair_queue import FairQueue
 from web.identity import SIGN_IN_COOKIE
 from web.proxy import client_network
 from web.routing import in_database
 from web.signing import signer
+from web.threads import ADMIN, connected
 from web.throttle import guess
 
-# Marks a browser that has signed in before. It is throttled on its own and has a lane of its own, so
+# Marks a browser that has signed in before. It is throttled on its own and has a queue of its own, so
 # no stranger can keep it out, even one who shares its address.
 BROWSER_COOKIE = "onereel_browser"
 BROWSER_LIFETIME = timedelta(days=400)
 NO_PASSWORD = "No password is set yet. Run `onereel password` on the server, or set ONEREEL_ADMIN_PASSWORD."
-PENALTY = 0.2  # Seconds that a wrong guess keeps its lane: a cap on guesses from any number of addresses.
+PENALTY = 0.2  # Seconds that a wrong guess keeps its turn: a cap on guesses from any number of addresses.
 
-# One Argon2 check at a time in each, which bounds their memory.
-_known_lane, _strangers_lane = asyncio.Lock(), asyncio.Lock()
+# One Argon2 check at a time in each, which bounds their memory. Whoever has no guess waiting goes first, so
+# the admin's one try does not wait behind a stranger's many.
+_known_queue, _strangers_queue = (
+    FairQueue(at_once=1, waiting=16, seconds=3, newcomers_first=True) for _ in range(2)
+)
 
 
 async def adopt_configured_password() -> None:
@@ -34,13 +39,15 @@ async def adopt_configured_password() -> None:
 
 async def sign_in(request: Request, password: str, response: Response) -> Response:
     """Put the cookies on `response`, or raise a Refusal whose message belongs on the form."""
-    browser = await in_database(_known_browser, request)
-    with guess(browser or client_network(request)):
-        async with _known_lane if browser else _strangers_lane:
-            if not (secret := await in_database(_secret_for, password)):
+    browser = await ADMIN.run(request, connected, _known_browser, request)
+    guesser = browser or client_network(request)
+    with guess(guesser):
+        async with (_known_queue if browser else _strangers_queue).turn(lambda: guesser):
+            try:
+                secret = await ADMIN.finish(connected, _secret_for, password)
+            except Refusal:
                 await asyncio.sleep(PENALTY)
-                admin = await in_database(Admin.get)
-                raise Refusal(Problem.WRONG_PASSWORD, "" if admin.password_hash else NO_PASSWORD)
+                raise
     _set_cookie(request, response, SIGN_IN_COOKIE, secret, SIGN_IN_LIFETIME)
     mark = browser or signer("browser").sign(token_urlsafe(12)).decode()
     _set_cookie(request, response, BROWSER_COOKIE, mark, BROWSER_LIFETIME)
@@ -53,9 +60,11 @@ def sign_out(request: Request, response: Response) -> Response:
     return response
 
 
-def _secret_for(password: str) -> str | None:
+def _secret_for(password: str) -> str:
     admin = Admin.get()
-    return with_ballast(start_sign_in, admin) if admin.has_password(password) else None
+    if admin.has_password(password) and (secret := with_ballast(start_sign_in, admin)):
+        return secret
+    raise Refusal(Problem.WRONG_PASSWORD, "" if admin.password_hash else NO_PASSWORD)
 
 
 def _known_browser(request: Request) -> str | None:

@@ -29,6 +29,10 @@ class Throttle:
             self._clear_at.popitem(last=False)
         return 0
 
+    def give_back(self, guesser: str) -> None:
+        if guesser in self._clear_at:
+            self._clear_at[guesser] -= INTERVAL
+
     def forgive(self, guesser: str) -> None:
         self._clear_at.pop(guesser, None)
 
@@ -44,6 +48,12 @@ def guess(guesser: str) -> Iterator[None]:
     if wait:
         message = f"Too many wrong passwords. Try again in {wait} s."
         raise Refusal(Problem.THROTTLED, message, {"Retry-After": str(wait)})
-    yield
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.problem is Problem.OVERLOADED:  # It was never checked.
+            with _lock:
+                _throttle.give_back(guesser)
+        raise
     with _lock:
         _throttle.forgive(guesser)

@@ -4,7 +4,7 @@ A function's parameters are those of its path, and any of `query` (a Struct), `b
 for a file), `request`, and `origin`, which goes in front of the paths in its answer.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from itertools import groupby
 from typing import Annotated, Any, TypeVar, get_type_hints
 
@@ -17,6 +17,7 @@ from tasks.services import services
 from web.errors import Problem, Refusal
 from web.identity import bearer_token
 from web.routing import MAX_BODY, Endpoint, body, route
+from web.threads import Threads
 
 Shape = TypeVar("Shape")
 
@@ -31,6 +32,7 @@ class Operation(msgspec.Struct, frozen=True):
     function: Callable[..., Any]
     status: int = 200  # Unless the function returns nothing, which is 204.
     max_body: int = MAX_BODY
+    threads: Threads | None = None  # Those of every method on its path.
 
     @property
     def types(self) -> dict[str, Any]:
@@ -50,7 +52,9 @@ def as_routes(operations: Sequence[Operation]) -> list[Route]:
     for path, group in groupby(operations, key=lambda operation: operation.path):
         own = list(group)
         endpoints: dict[str, Any] = {operation.method: _endpoint(operation) for operation in own}
-        routes.append(route(path, max_body=max(operation.max_body for operation in own), **endpoints))
+        max_body = max(operation.max_body for operation in own)
+        threads = next((operation.threads for operation in own if operation.threads), None)
+        routes.append(route(path, max_body=max_body, threads=threads, **endpoints))
     return routes
 
 
@@ -73,7 +77,7 @@ def _parse_body(request: Request, shape: type[Shape]) -> Shape:
 def _endpoint(operation: Operation) -> Endpoint:
     types = operation.types
 
-    def endpoint(request: Request) -> Response:
+    def endpoint(request: Request) -> Response | Awaitable[Response]:
         given = dict(request.path_params)
         if "request" in types:
             given["request"] = request
@@ -84,7 +88,7 @@ def _endpoint(operation: Operation) -> Endpoint:
         if "body" in types:
             given["body"] = body(request) if types["body"] is bytes else _parse_body(request, types["body"])
         result = operation.function(**given)
-        if isinstance(result, Response):
+        if isinstance(result, Response | Awaitable):
             return result
         if result is None:
             return Response(status_code=204)

@@ -1,0 +1,69 @@
+"""Waiting for a turn at something scarce, in bounded numbers and for a bounded time."""
+
+import asyncio
+from collections import OrderedDict, deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from web.errors import Problem, Refusal
+
+
+class FairQueue:
+    """Clients take turns, so one that sends a flood waits behind itself alone. For the event loop only."""
+
+    def __init__(self, at_once: int, waiting: int, seconds: float, *, newcomers_first: bool = False) -> None:
+        self._free, self._room, self._seconds = at_once, waiting, seconds
+        self._newcomers_first = newcomers_first
+        # Each future says whether its request got a turn.
+        self._lines: OrderedDict[str, deque[asyncio.Future[bool]]] = OrderedDict()
+
+    @asynccontextmanager
+    async def turn(self, client: Callable[[], str]) -> AsyncIterator[None]:
+        """`client` names who is asking, and is called only if they must wait."""
+        if self._free:
+            self._free -= 1
+        elif not await self._wait(client()):
+            raise Refusal(Problem.OVERLOADED, headers={"Retry-After": "2"})
+        try:
+            yield
+        finally:
+            self._pass_on()
+
+    async def _wait(self, client: str) -> bool:
+        if client not in self._lines:
+            self._lines[client] = deque()
+            self._lines.move_to_end(client, last=not self._newcomers_first)
+        loop = asyncio.get_running_loop()
+        place: asyncio.Future[bool] = loop.create_future()
+        self._lines[client].append(place)
+        self._room -= 1
+        if self._room < 0:
+            greediest = max(reversed(self._lines), key=lambda name: len(self._lines[name]))
+            self._answer(greediest, self._lines[greediest][-1], False)
+        timer = loop.call_later(self._seconds, self._answer, client, place, False)
+        try:
+            return await asyncio.shield(place)
+        except asyncio.CancelledError:
+            self._answer(client, place, False)
+            if place.result():
+                self._pass_on()
+            raise
+        finally:
+            timer.cancel()
+
+    def _pass_on(self) -> None:
+        if not self._lines:
+            self._free += 1
+            return
+        client = next(iter(self._lines))
+        self._lines.move_to_end(client)
+        self._answer(client, self._lines[client][0], True)
+
+    def _answer(self, client: str, place: asyncio.Future[bool], has_turn: bool) -> None:
+        if place.done():
+            return
+        place.set_result(has_turn)
+        self._room += 1
+        self._lines[client].remove(place)
+        if not self._lines[client]:
+            del self._lines[client]
