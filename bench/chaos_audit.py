@@ -99,6 +99,9 @@ class Audit:
         self._require(found == [count, count], f"{video_id} has {found} frames, not {count} on both rungs")
 
     def _check_storage(self) -> None:
+        self.site.sql("UPDATE streams SET expires_at = now() WHERE expires_at IS NOT NULL")
+        wait_for(lambda: not self.site.sql("SELECT 1 FROM streams WHERE expires_at IS NOT NULL"))
+        self.rig.is_tidy()
         for video_id, stream_id in self.site.sql("SELECT id, stream_id FROM videos"):
             names = {path.name for path in self.site.stored(video_id).iterdir()}
             self._require(names == {"original", stream_id} - {None}, f"{video_id} has stored {names}")

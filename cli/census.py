@@ -8,7 +8,7 @@ import msgspec
 from peewee import Database
 
 from cli.salvage import is_readable
-from media.playlists import Variant
+from media.playlists import I_FRAMES, INDEX, Variant
 from media.segments import INIT
 from models.database import db
 from models.discards import Discard
@@ -116,7 +116,9 @@ def _stream_files(video: Video, prefix: str) -> Iterator[tuple[str, int]]:
     for variant in msgspec.json.decode(vars(video)["variants"] or "[]", type=list[Variant]):
         yield f"{prefix}{variant.name}/{SEGMENTS}", variant.size
         yield f"{prefix}{variant.name}/{INIT}", 1
-        yield f"{prefix}{variant.name}/index.m3u8", 1
+        yield f"{prefix}{variant.name}/{INDEX}", 1
+        if variant.i_frame_bandwidths:
+            yield f"{prefix}{variant.name}/{I_FRAMES}", 1
     for name in filter(None, (video.poster, video.storyboard)):
         yield prefix + name.partition("/")[2], 1
 

@@ -128,4 +128,6 @@ def write_cut(plan: Plan, rendition: Rendition, cut: Cut, scratch: Path) -> Clos
             with path.open("wb", buffering=1 << 20) as file:
                 file.writelines(content)
     codecs = fmp4.codecs(rendition, cut.configuration)
-    return Closed(Segment(rendition.name, cut.number, cut.seconds, sum(map(len, pieces)), codecs), files)
+    size, later = sum(map(len, pieces)), sum(len(sample.data) for sample in cut.samples[1:])
+    keyframe_end = size - later if isinstance(rendition, Rung) else 0
+    return Closed(Segment(rendition.name, cut.number, cut.seconds, size, codecs, keyframe_end), files)

@@ -1,16 +1,17 @@
-"""Turning an uploaded image into a poster."""
+"""Turning an uploaded image into a poster, and a poster into a smaller one."""
 
 import threading
 from contextlib import suppress
 from io import BytesIO
 
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from media.errors import Refused
 
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP")
 MAX_BYTES = 20 * 2**20
-MAX_PIXELS = 36_000_000  # An 8K frame fits. A JPEG may have more, since it is decoded at reduced size.
+MAX_PIXELS = 36_000_000  # An 8K frame fits. A camera's JPEG may have more: it is decoded at reduced size.
 LONGEST_SIDE = 1920
 TOO_LARGE = f"The image is too large: the limit is {MAX_PIXELS // 10**6} megapixels."
 # By EXIF orientation. Pillow's `exif_transpose` writes all the other tags again, and fails on a mistyped one.
@@ -32,7 +33,8 @@ def make_poster(data: bytes) -> bytes:
     try:
         with _one_at_a_time, Image.open(BytesIO(data), formats=FORMATS) as image:
             scale = min(1, LONGEST_SIDE / max(image.size))
-            image.draft(None, (max(1, round(image.width * scale)), max(1, round(image.height * scale))))
+            if _is_single_scan(image, data):
+                image.draft(None, (max(1, round(image.width * scale)), max(1, round(image.height * scale))))
             if image.width * image.height > MAX_PIXELS:
                 raise Refused(TOO_LARGE)
             poster = _flattened(image)
@@ -46,6 +48,26 @@ def make_poster(data: bytes) -> bytes:
         raise Refused("The image is damaged or cut short.") from error
     poster.save(jpeg := BytesIO(), "JPEG", quality=88, optimize=True)
     return jpeg.getvalue()
+
+
+def shrink(poster: bytes, width: int) -> bytes:
+    with Image.open(BytesIO(poster)) as image:
+        image.thumbnail((width, image.height), Image.Resampling.LANCZOS, reducing_gap=1.5)
+        image.save(jpeg := BytesIO(), "JPEG", quality=82)
+    return jpeg.getvalue()
+
+
+def image_size(header: bytes) -> tuple[int, int]:
+    return Image.open(BytesIO(header)).size
+
+
+def _is_single_scan(image: Image.Image, data: bytes) -> bool:
+    """A JPEG of several scans, as a progressive one is, is held whole however small it is to come out."""
+    if not isinstance(image, JpegImageFile) or image.info.get("progressive") or not image.fp:
+        return False
+    # Pillow stops reading after the first scan's header, whose length tells how many components it has.
+    length = 6 + 2 * image.layers
+    return data.startswith(b"\xff\xda" + length.to_bytes(2), image.fp.tell() - length - 2)
 
 
 def _flattened(image: Image.Image) -> Image.Image:

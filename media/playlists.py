@@ -2,16 +2,24 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from media.plan import Plan, Rung
+from media.plan import Plan, Rendition, Rung
 from media.segments import INIT, Segment, segment_file
+from media.x264 import BUFFER_SECONDS, peak_bit_rate
+
+INDEX, I_FRAMES = "index.m3u8", "iframes.m3u8"  # In each rendition's folder.
+FINISHED = "#EXT-X-PLAYLIST-TYPE:VOD"
+# Viewers of a growing playlist start at its beginning, not its live edge.
+GROWING = "#EXT-X-PLAYLIST-TYPE:EVENT\n#EXT-X-START:TIME-OFFSET=0,PRECISE=YES"
 
 # Native players start on the first variant listed. Apple advises one of about this many bits a second.
 OPENING_BANDWIDTH = 2_500_000
+SOUND_CEILING = 256_000  # Above what is encoded, and what is copied.
 
 
 class Variant(Struct, frozen=True, kw_only=True):
@@ -28,6 +36,7 @@ class Variant(Struct, frozen=True, kw_only=True):
     bandwidth: int
     average_bandwidth: int
     size: int
+    i_frame_bandwidths: tuple[int, int] | None = None  # Peak and average, if it has a playlist of I-frames.
 
 
 class CaptionTrack(Struct, frozen=True):
@@ -41,13 +50,12 @@ def measure(plan: Plan, segments: Iterable[Segment]) -> tuple[Variant, ...]:
     stored = defaultdict(list)
     for segment in sorted(segments, key=lambda segment: segment.number):
         stored[segment.rendition].append(segment)
-    target = plan.target_duration
     variants = []
     for rendition in plan.renditions:
         if not (own := stored[rendition.name]):
             continue
-        size = sum(segment.size for segment in own)
-        average = math.ceil(8 * size / sum(segment.duration for segment in own))
+        peak, average = _bandwidths(plan, own)
+        is_whole, frames = len(own) == plan.segment_count, _i_frames(own)
         variants.append(
             Variant(
                 name=rendition.name,
@@ -58,12 +66,32 @@ def measure(plan: Plan, segments: Iterable[Segment]) -> tuple[Variant, ...]:
                 height=rendition.height if isinstance(rendition, Rung) else 0,
                 frame_rate=float(plan.rate / rendition.step) if isinstance(rendition, Rung) else 0.0,
                 codecs=own[0].codecs,
-                bandwidth=max(average, _peak(own, target)),
+                bandwidth=peak if is_whole else max(peak, _ceiling(plan, rendition)),
                 average_bandwidth=average,
-                size=size,
+                size=sum(segment.size for segment in own),
+                i_frame_bandwidths=_bandwidths(plan, frames) if frames else None,
             )
         )
     return tuple(variants)
+
+
+def _bandwidths(plan: Plan, segments: Sequence[Segment]) -> tuple[int, int]:
+    average = math.ceil(8 * sum(each.size for each in segments) / sum(each.duration for each in segments))
+    return max(average, _peak(segments, plan.target_duration)), average
+
+
+def _ceiling(plan: Plan, rendition: Rendition) -> int:
+    """What segments still to come may reach. Those so far are no guide: a video may open on a black frame."""
+    if not isinstance(rendition, Rung):
+        return SOUND_CEILING
+    sustained = peak_bit_rate(rendition.width * rendition.height, plan.rate / rendition.step)
+    return math.ceil(sustained * (1 + BUFFER_SECONDS / plan.target_duration))
+
+
+def _i_frames(segments: Sequence[Segment]) -> list[Segment]:
+    """Each cut short after its keyframe. None of them, unless that place is known in all."""
+    is_known = all(segment.keyframe_end for segment in segments)
+    return [replace(segment, size=segment.keyframe_end) for segment in segments] if is_known else []
 
 
 def _peak(segments: Sequence[Segment], target: int) -> int:
@@ -82,17 +110,18 @@ def _peak(segments: Sequence[Segment], target: int) -> int:
 
 
 def master_playlist(
-    variants: Sequence[Variant], uri: Callable[[Variant], str], captions: Sequence[CaptionTrack] = ()
+    variants: Sequence[Variant], root: str = "", captions: Sequence[CaptionTrack] = (), playlist: str = INDEX
 ) -> str:
+    """`root` leads to the renditions' folders, in each of which it names `playlist`."""
     rungs = [variant for variant in variants if variant.kind == "video"]
     sounds = [variant for variant in variants if variant.kind == "audio"]
     lines = ["#EXT-X-INDEPENDENT-SEGMENTS"]
     for sound, name in zip(sounds, _names(sound.label for sound in sounds), strict=True):
-        language = f"LANGUAGE={_quoted(sound.language)}," if sound.language else ""
+        language = _quoted(sound.language or "und")  # Apple requires one, and this is "undetermined".
         lines.append(
-            f'#EXT-X-MEDIA:TYPE=AUDIO,GROUP-ID="audio",NAME={name},{language}'
+            f'#EXT-X-MEDIA:TYPE=AUDIO,GROUP-ID="audio",NAME={name},LANGUAGE={language},'
             f'DEFAULT={"YES" if sound is sounds[0] else "NO"},AUTOSELECT=YES,CHANNELS="2",'
-            f"URI={_quoted(uri(sound))}"
+            f'URI="{root}{sound.name}/{playlist}"'
         )
     for track, name in zip(captions, _names(track.label for track in captions), strict=True):
         lines.append(
@@ -110,23 +139,55 @@ def master_playlist(
             f'AVERAGE-BANDWIDTH={rung.average_bandwidth + sound_average},CODECS="{codecs}",'
             f"RESOLUTION={rung.width}x{rung.height},FRAME-RATE={rung.frame_rate:.3f},"
             f"CLOSED-CAPTIONS=NONE{groups}",
-            uri(rung),
+            f"{root}{rung.name}/{playlist}",
         ]
+    for rung in rungs:
+        if rung.i_frame_bandwidths and playlist == INDEX:  # They are stored with the finished playlists.
+            peak, average = rung.i_frame_bandwidths
+            lines.append(
+                f"#EXT-X-I-FRAME-STREAM-INF:BANDWIDTH={peak},AVERAGE-BANDWIDTH={average},"
+                f'CODECS="{rung.codecs}",RESOLUTION={rung.width}x{rung.height},'
+                f'URI="{root}{rung.name}/{I_FRAMES}"'
+            )
     return _playlist(lines)
 
 
+def finished_playlists(plan: Plan, segments: Sequence[Segment]) -> dict[str, str]:
+    """One rendition's, by name. Apple's players scrub and fast-forward through the one of I-frames."""
+    playlists = {INDEX: media_playlist(plan, segments, growing=False)}
+    if frames := _i_frames(segments):
+        lines = [*_media_header(plan, FINISHED), "#EXT-X-I-FRAMES-ONLY"]
+        for frame in frames:
+            lines += [_duration(frame), f"#EXT-X-BYTERANGE:{frame.size}@0", segment_file(frame.number)]
+        playlists[I_FRAMES] = _playlist([*lines, "#EXT-X-ENDLIST"])
+    return playlists
+
+
 def media_playlist(plan: Plan, segments: Iterable[Segment], *, growing: bool) -> str:
-    """One rendition's playlist. Viewers of a growing one start at its beginning, not its live edge."""
-    lines = [
-        f"#EXT-X-TARGETDURATION:{plan.target_duration}",
-        f"#EXT-X-PLAYLIST-TYPE:{'EVENT' if growing else 'VOD'}",
-        *(["#EXT-X-START:TIME-OFFSET=0,PRECISE=YES"] if growing else []),
-        "#EXT-X-INDEPENDENT-SEGMENTS",
-        f'#EXT-X-MAP:URI="{INIT}"',
-    ]
+    lines = _media_header(plan, GROWING if growing else FINISHED)
     for segment in sorted(segments, key=lambda segment: segment.number):
-        lines += [f"#EXTINF:{segment.duration:.6f},", segment_file(segment.number)]
+        lines += [_duration(segment), segment_file(segment.number)]
     return _playlist(lines if growing else [*lines, "#EXT-X-ENDLIST"])
+
+
+def as_grown(finished: str) -> str:
+    """A finished playlist as the last state of its growing one, whose head must never change."""
+    return finished.replace(FINISHED, GROWING, 1)
+
+
+def _media_header(plan: Plan, kind: str) -> list[str]:
+    target = f"#EXT-X-TARGETDURATION:{plan.target_duration}"
+    return [target, kind, "#EXT-X-INDEPENDENT-SEGMENTS", f'#EXT-X-MAP:URI="{INIT}"']
+
+
+def _duration(segment: Segment) -> str:
+    return f"#EXTINF:{segment.duration:.6f},"
+
+
+def as_hls_segment(vtt: str) -> str:
+    """WebVTT that says its times are the stream's own. A browser's `<track>` passes over that line."""
+    signature, _, cues = vtt.partition("\n")
+    return f"{signature}\nX-TIMESTAMP-MAP=MPEGTS:0,LOCAL:00:00:00.000\n{cues}"
 
 
 def caption_playlist(duration: float, uri: str) -> str:
@@ -134,7 +195,7 @@ def caption_playlist(duration: float, uri: str) -> str:
     return _playlist(
         [
             f"#EXT-X-TARGETDURATION:{math.ceil(duration)}",
-            "#EXT-X-PLAYLIST-TYPE:VOD",
+            FINISHED,
             f"#EXTINF:{duration:.6f},",
             uri,
             "#EXT-X-ENDLIST",

@@ -17,6 +17,7 @@ class Segment(Struct, frozen=True):
     duration: float
     size: int
     codecs: str
+    keyframe_end: int = 0  # of a picture's: the bytes up to the end of its first frame
 
 
 class Closed(Struct, frozen=True):

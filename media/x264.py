@@ -23,6 +23,7 @@ LARGE_CRF = 21.3
 # x264 gives each frame less when there are more of them, and more steeply with a low `qcomp`.
 HIGH_RATE_BONUS = 1
 HALF_RATE_BONUS = 1.5  # a frame that also stands for a dropped one is on screen for twice as long
+BUFFER_SECONDS = 2  # of the peak bit rate, by which a burst may pass it
 
 # Changes to the `veryfast` preset.
 TUNING = (
@@ -51,7 +52,7 @@ def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
     ceiling = peak_bit_rate(pixels, rate)
     return [
         *("-c:v", "libx264", "-preset", "veryfast", "-profile:v", "high", "-crf", f"{crf:g}"),
-        *("-maxrate", str(ceiling), "-bufsize", str(2 * ceiling)),
+        *("-maxrate", str(ceiling), "-bufsize", str(BUFFER_SECONDS * ceiling)),
         *("-threads", str(encoder_threads(pixels))),
         *("-x264-params", ":".join([*TUNING, LARGE_GROUP if pixels > 1920 * 1080 else GROUP])),
     ]

@@ -3,6 +3,7 @@
 from peewee import CompositeKey, TextField
 
 from models.database import Table
+from models.fields import new_id
 
 
 class Caption(Table):
@@ -10,9 +11,21 @@ class Caption(Table):
     language = TextField()  # A BCP 47 tag.
     label = TextField()
     vtt = TextField()
+    revision = TextField(default=new_id)  # New with every change of `vtt`, so that it can be cached.
 
     class Meta:
         table_name = "captions"
+        primary_key = CompositeKey("video_id", "language")
+
+
+class RemovedCaption(Table):
+    """A language that the admin took out, and that the video's own file must not bring back."""
+
+    video_id = TextField()
+    language = TextField()
+
+    class Meta:
+        table_name = "removed_captions"
         primary_key = CompositeKey("video_id", "language")
 
 

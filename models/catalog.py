@@ -1,12 +1,13 @@
 """Reading the videos: one, a page of them, or their totals."""
 
-import re
 from typing import Any, NamedTuple
 
-from peewee import Expression, NodeList, fn
+from peewee import NodeList, fn
 
-from models.database import db, is_sqlite
-from models.streams import StoredSegment
+from models.database import db
+from models.fields import now
+from models.search import mentioning
+from models.streams import StoredSegment, Stream
 from models.videos import IN_PROGRESS, Video
 
 PROCESSING = "processing"  # As a filter: any of the stages.
@@ -18,18 +19,23 @@ class Exposure(NamedTuple):
     visibility: str
     processing_status: str
     stream_id: str | None
+    poster: str | None
     custom_poster: str | None
-    draft_id: str | None
+    is_draft: bool | None  # Of the stream that was asked for. None if the video has no such stream now.
+
+    @property
+    def is_on_show(self) -> bool:
+        return self.is_draft is not None and (not self.is_draft or self.processing_status in IN_PROGRESS)
 
 
-def exposure(video_id: str) -> Exposure | None:
+def exposure(video_id: str, stream_id: str) -> Exposure | None:
     """In plain SQL, since it runs for every segment served."""
     query = (
-        "SELECT visibility, processing_status, stream_id, custom_poster, "
-        "(SELECT id FROM streams WHERE video_id = videos.id AND is_draft) "
-        f"FROM videos WHERE id = {db.param}"
+        "SELECT visibility, processing_status, stream_id, poster, custom_poster, (SELECT is_draft "
+        f"FROM streams WHERE id = {db.param} AND video_id = videos.id "
+        f"AND (expires_at IS NULL OR expires_at > {db.param})) FROM videos WHERE id = {db.param}"
     )
-    rows = db.execute_sql(query, (video_id,)).fetchall()
+    rows = db.execute_sql(query, (stream_id, Stream.expires_at.db_value(now()), video_id)).fetchall()
     return Exposure(*rows[0]) if rows else None
 
 
@@ -44,7 +50,7 @@ def find_videos(
     per_page: int = 50,
 ) -> tuple[list[Video], int]:
     """A page of them, newest first, and how many there are on all pages."""
-    conditions = [_mentions(word) for word in search.split()]
+    conditions = mentioning(search)
     if status:
         conditions.append(Video.processing_status.in_(IN_PROGRESS if status == PROCESSING else [status]))
     if visibility:
@@ -71,20 +77,3 @@ def stored_totals() -> tuple[int, int, int]:
     totals = Video.select(fn.COUNT(Video.id), fn.SUM(Video.size), fn.SUM(Video.stream_size))
     videos, originals, streams = (int(total or 0) for total in totals.scalar(as_tuple=True))
     return videos, originals, streams
-
-
-def _mentions(word: str) -> Any:
-    """In the title, in any case. LIKE may fold ASCII alone, so other letters are spelled in both cases."""
-    if word.isascii():
-        return Video.title.contains(word)
-    operator, anything = ("GLOB", "*") if is_sqlite() else ("~", "")
-    return Expression(Video.title, operator, anything + "".join(map(_either_case, word)) + anything)
-
-
-def _either_case(character: str) -> str:
-    if not character.isalpha():
-        return (
-            (f"[{character}]" if character in "*?[" else character) if is_sqlite() else re.escape(character)
-        )
-    spellings = {character, character.lower(), character.upper(), character.upper().lower()}
-    return f"[{''.join(spelling for spelling in spellings if len(spelling) == 1)}]"

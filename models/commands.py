@@ -3,6 +3,8 @@
 Each says whether it applied, which it does not when the video is missing or in the wrong state.
 """
 
+from peewee import fn
+
 from models.attempts import Attempt
 from models.database import db
 from models.discards import discard
@@ -20,11 +22,17 @@ def retry(video_id: str) -> bool:
 
 
 def cancel(video_id: str) -> bool:
-    """For a video that waits or runs."""
+    """For a video that waits or runs. One that has a stream goes back to it, and any other fails."""
+    restored = Video.update(
+        processing_status=Status.COMPLETED,
+        warnings=fn.COALESCE(Video.stream_warnings, Video.warnings),
+        stream_warnings=None,
+        queue_rank=0,
+    ).where(Video.stream_id.is_null(False))
     failed = Video.update(processing_status=Status.FAILED, processing_error=CANCELLED, queue_rank=0)
-    unfinished = Video.processing_status.in_([Status.QUEUED, *IN_PROGRESS])
+    unfinished = (Video.id == video_id) & Video.processing_status.in_([Status.QUEUED, *IN_PROGRESS])
     with db.atomic():
-        if not failed.where(Video.id == video_id, unfinished).execute():
+        if not (restored.where(unfinished).execute() or failed.where(unfinished).execute()):
             return False
         discard_draft(video_id)
         announce(video_id)

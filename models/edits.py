@@ -1,6 +1,6 @@
 """Changes to what a video shows, which leave its processing alone. Each says whether the video exists."""
 
-from models.captions import Caption
+from models.captions import Caption, RemovedCaption
 from models.database import db
 from models.discards import discard
 from models.videos import Video, video_prefix
@@ -27,5 +27,24 @@ def set_caption(video_id: str, language: str, label: str, vtt: str) -> bool:
     with db.atomic():
         if exists := edit(video_id):
             key = [Caption.video_id, Caption.language]
-            row.on_conflict(conflict_target=key, preserve=[Caption.label, Caption.vtt]).execute()
+            changed = [Caption.label, Caption.vtt, Caption.revision]
+            row.on_conflict(conflict_target=key, preserve=changed).execute()
         return exists
+
+
+def offer_caption(video_id: str, language: str, label: str, vtt: str) -> None:
+    """From the video's own file. It never takes the place of another, nor of one that was removed."""
+    if not RemovedCaption.get_or_none(video_id=video_id, language=language):
+        Caption.insert(
+            video_id=video_id, language=language, label=label, vtt=vtt
+        ).on_conflict_ignore().execute()
+
+
+def remove_caption(video_id: str, language: str) -> bool:
+    """False if it has none in that language."""
+    with db.atomic():
+        edit(video_id)
+        if not Caption.delete().where(Caption.video_id == video_id, Caption.language == language).execute():
+            return False
+        RemovedCaption.insert(video_id=video_id, language=language).on_conflict_ignore().execute()
+        return True

@@ -6,11 +6,13 @@ Those that take an attempt raise `Stale`, and change nothing, once it no longer 
 from itertools import pairwise
 from typing import Any
 
+from peewee import fn
+
 from models.attempts import Attempt, Outcome
 from models.database import db
 from models.fields import now
 from models.queue import WAITING, head, head_rank
-from models.streams import StoredSegment, Stream, discard_draft
+from models.streams import StoredSegment, Stream, discard_draft, retire_published
 from models.videos import IN_PROGRESS, Status, Video
 from models.webhooks import announce
 
@@ -19,7 +21,12 @@ RESUMABLE = (Outcome.SUSPENDED, Outcome.LOST)
 
 def claim(video: Video) -> Attempt | None:
     """Open an attempt if the video still heads the queue. Raises IntegrityError if one is open."""
-    claimed = Video.update(processing_status=Status.PREPARING, processing_error=None, queue_rank=0)
+    claimed = Video.update(
+        processing_status=Status.PREPARING,
+        processing_error=None,
+        queue_rank=0,
+        stream_warnings=fn.COALESCE(Video.stream_warnings, Video.warnings),
+    )
     with db.atomic():
         if head() == video and claimed.where(Video.id == video.id, WAITING).execute():
             return Attempt.create(video_id=video.id, work=video.work or 0)
@@ -46,14 +53,14 @@ def warn(attempt: Attempt, warning: str) -> None:
 def complete(attempt: Attempt, draft: Stream, **columns: Any) -> None:
     """Make the draft the video's stream, in place of any earlier one."""
     with attempt.fence():
-        for earlier in list(Stream.select().where(Stream.video_id == draft.video_id, Stream.id != draft.id)):
-            earlier.discard()
+        retire_published(Video.get_by_id(draft.video_id))
         Stream.update(is_draft=False).where(Stream.id == draft.id).execute()
         StoredSegment.delete().where(StoredSegment.stream_id == draft.id).execute()
         attempt.record(outcome=Outcome.COMPLETED, error=None)
         attempt.update_video(
             processing_status=Status.COMPLETED,
             stream_id=draft.id,
+            stream_warnings=None,
             # It names no stream, so that it outlives every later encode.
             manifest_url=f"/media/{draft.video_id}/master.m3u8",
             **columns,

@@ -87,7 +87,7 @@ def _drop_disposable(snapshot: Database) -> None:
             Video.processing_status.in_(IN_PROGRESS)
         ),
         Attempt.delete().where(Attempt.is_open),
-        Stream.delete().where(Stream.is_draft),
+        Stream.delete().where(Stream.is_draft | Stream.expires_at.is_null(False)),
         Discard.delete(),
         Upload.delete(),
         QueueState.update(hold_reason=None, lease_holder=None, lease_until=0),

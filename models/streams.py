@@ -1,6 +1,7 @@
 """A stream is one encode of a video, under a prefix of its own. Its segments are the checkpoint."""
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from secrets import token_hex
 from typing import Any, Self
 
@@ -15,9 +16,12 @@ from peewee import (
     fn,
 )
 
-from models.database import Table
+from models.database import Table, db
 from models.discards import discard
-from models.videos import video_prefix
+from models.fields import Moment, now
+from models.videos import Video, video_prefix
+
+KEPT_AT_LEAST = timedelta(hours=1)
 
 
 class Stream(Table):
@@ -29,6 +33,7 @@ class Stream(Table):
     variants = TextField(default="[]")  # JSON of the measured media.playlists.Variant values
     has_poster = BooleanField(default=False)
     has_storyboard = BooleanField(default=False)
+    expires_at = Moment[datetime | None](null=True)  # Set once a newer stream has taken its place.
 
     class Meta:
         table_name = "streams"
@@ -77,10 +82,24 @@ class StoredSegment(Table):
     duration = DoubleField()
     size = BigIntegerField()
     codecs = TextField()
+    keyframe_end = BigIntegerField(default=0)
 
     class Meta:
         table_name = "segments"
         primary_key = CompositeKey("stream_id", "rendition", "number")
+
+
+def retire_published(video: Video) -> None:
+    """Keep the video's stream only for long enough that whoever has just begun it can finish."""
+    expiry = now() + max(timedelta(seconds=video.duration or 0), KEPT_AT_LEAST)
+    is_published = (Stream.video_id == video.id) & ~Stream.is_draft & Stream.expires_at.is_null()
+    Stream.update(expires_at=expiry).where(is_published).execute()
+
+
+def discard_expired() -> None:
+    for stream in list(Stream.select(Stream.id, Stream.video_id).where(Stream.expires_at <= now())):
+        with db.atomic():
+            stream.discard()
 
 
 def discard_draft(video_id: str) -> None:

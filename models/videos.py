@@ -41,6 +41,7 @@ class Video(Table):
     size = BigIntegerField(default=0)
     import_key = TextField(null=True)  # How `onereel upload` knows a file that is already here.
     created_at = Moment[datetime](default=now)
+    search_text = TextField(null=True)  # Kept by models.search. A trigger clears it when its sources change.
 
     processing_status = TextField(default=Status.QUEUED)
     processing_error = TextField(null=True)
@@ -55,6 +56,7 @@ class Video(Table):
     duration = DoubleField(null=True)
     width = IntegerField(null=True)
     height = IntegerField(null=True)
+    stream_warnings = TextField(null=True)  # What `warnings` was, while it speaks of a later attempt.
 
     # Names below the video's prefix.
     poster = TextField(null=True)

@@ -4,12 +4,12 @@ from itertools import groupby
 
 import msgspec
 
-from media.playlists import Variant, measure, media_playlist
+from media.playlists import Variant, finished_playlists, measure
 from media.poster import make_poster
 from media.storyboard import make_storyboard
 from media.subtitles import extract_captions
 from models import lifecycle
-from models.captions import Caption
+from models.edits import offer_caption
 from models.streams import Stream
 from tasks.failures import optional
 from tasks.job import Job
@@ -30,21 +30,19 @@ def write_playlists(job: Job) -> None:
     """The master is not among them: the web app renders it from the variants and the day's captions."""
     segments = job.segments()
     for rendition, group in groupby(segments, key=lambda segment: segment.rendition):
-        playlist = media_playlist(job.plan, list(group), growing=False)
-        (job.folder(f"{OUTBOX}/{rendition}") / "index.m3u8").write_text(playlist)
+        for name, playlist in finished_playlists(job.plan, list(group)).items():
+            (job.folder(f"{OUTBOX}/{rendition}") / name).write_text(playlist)
     _update_draft(job, variants=msgspec.json.encode(measure(job.plan, segments)).decode())
 
 
 def add_embedded_captions(job: Job) -> None:
-    """They never replace captions that the video already has."""
     with optional(job, "The embedded subtitles"):
         captions, warnings = extract_captions(job.plan, job.source(), job.folder("captions"))
         for warning in warnings:
             lifecycle.warn(job.attempt, warning)
         for caption in captions:
             with job.attempt.fence():
-                row = Caption.insert(video_id=job.attempt.video_id, **msgspec.structs.asdict(caption))
-                row.on_conflict_ignore().execute()
+                offer_caption(job.attempt.video_id, caption.language, caption.label, caption.vtt)
 
 
 def store_outbox(job: Job) -> None:

@@ -1,8 +1,11 @@
 """Removing the stored files that the database has discarded."""
 
+from contextlib import suppress
+
 from models.attempts import Attempt
-from models.database import db
+from models.database import DATABASE_AWAY, db
 from models.discards import Discard
+from models.streams import discard_expired
 from storage.base import StorageError
 from tasks.services import services
 
@@ -10,6 +13,8 @@ from tasks.services import services
 def sweep() -> None:
     """Safe to run from any process at any time. What cannot be removed raises last, and stays discarded."""
     with db.connection_context():
+        with suppress(*DATABASE_AWAY):  # On a full disk, removing files must come first.
+            discard_expired()
         discards = list(Discard.select())
         attempt = Attempt.open() if discards else None
         # An attempt that is being stopped may yet store a file, so its video is swept again afterwards.

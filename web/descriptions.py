@@ -15,7 +15,7 @@ from models.captions import Caption
 from models.catalog import find_videos
 from models.streams import Stream
 from models.videos import Video, Visibility
-from web.status import VideoStatus, statuses
+from web.status import VideoStatus, with_statuses
 from web.viewing import media_root
 
 ATTEMPTS_SHOWN = 50
@@ -36,7 +36,9 @@ StatusFilter = Literal[
 
 
 class Search(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    q: Annotated[Term, Meta(description="Words that must all occur in the title")] = ""
+    q: Annotated[
+        Term, Meta(description="Words that must all occur in the title, description or file name")
+    ] = ""
     status: StatusFilter | None = None
     visibility: Visibility | None = None
     import_key: Term | None = None
@@ -100,33 +102,35 @@ def video_page(search: Search, origin: str = "", *, playable: bool = False) -> V
 
 
 def summaries(videos: Sequence[Video], origin: str = "") -> list[VideoSummary]:
-    return [
-        VideoSummary(
-            **asdict(status),
-            id=video.id,
-            title=video.title,
-            description=video.description,
-            visibility=Visibility(video.visibility),
-            filename=video.filename,
-            size=video.size,
-            import_key=video.import_key,
-            created_at=video.created_at,
-            duration=video.duration,
-            width=video.width,
-            height=video.height,
-            watch_url=f"{origin}/watch/{video.id}",
-            embed_url=f"{origin}/embed/{video.id}",
-        )
-        for video, status in zip(videos, statuses(videos, origin), strict=True)
-    ]
+    return [_summary(video, status, origin) for video, status in with_statuses(videos, origin)]
+
+
+def _summary(video: Video, status: VideoStatus, origin: str) -> VideoSummary:
+    return VideoSummary(
+        **asdict(status),
+        id=video.id,
+        title=video.title,
+        description=video.description,
+        visibility=Visibility(video.visibility),
+        filename=video.filename,
+        size=video.size,
+        import_key=video.import_key,
+        created_at=video.created_at,
+        duration=video.duration,
+        width=video.width,
+        height=video.height,
+        watch_url=f"{origin}/watch/{video.id}",
+        embed_url=f"{origin}/embed/{video.id}",
+    )
 
 
 def details(video: Video, origin: str = "") -> VideoDetails:
+    [(video, status)] = with_statuses([video], origin)
     stream = shown_stream(video)
     plan = plan_of(stream) if stream else None
     attempts = Attempt.select().where(Attempt.video_id == video.id).order_by(Attempt.started_at.desc())
     return VideoDetails(
-        **asdict(summaries([video], origin)[0]),
+        **asdict(_summary(video, status, origin)),
         original_url=f"{origin}/api/videos/{video.id}/original",
         stream_size=video.stream_size,
         has_custom_poster=bool(video.custom_poster),
@@ -151,7 +155,8 @@ def caption_links(video_id: str, root: str) -> list[CaptionLink]:
 
 def shown_stream(video: Video) -> Stream | None:
     """The stream that viewers get, or else the one being made."""
-    return Stream.select().where(Stream.video_id == video.id).order_by(Stream.is_draft).get_or_none()
+    current = Stream.select().where(Stream.video_id == video.id, Stream.expires_at.is_null())
+    return current.order_by(Stream.is_draft).get_or_none()
 
 
 def plan_of(stream: Stream) -> Plan:

@@ -58,8 +58,15 @@ class QueueStatus(Struct, frozen=True, kw_only=True):
     message: str | None  # Why no video will start, if none will.
 
 
-def statuses(videos: Sequence[Video], origin: str = "", token: str = "") -> list[VideoStatus]:
-    """A few queries however many videos there are, and none if all have finished."""
+def statuses(videos: Sequence[Video], origin: str = "") -> list[VideoStatus]:
+    return [status for _, status in with_statuses(videos, origin)]
+
+
+def with_statuses(videos: Sequence[Video], origin: str = "") -> list[tuple[Video, VideoStatus]]:
+    """Each status with the row that it was made from, which may be newer than the one given.
+
+    A few queries however many videos there are, and none if all have finished.
+    """
     videos, running, draft = _with_work(videos)
     is_unfinished = any(v.processing_status not in (Status.COMPLETED, Status.FAILED) for v in videos)
     state = QueueState.read() if is_unfinished else None
@@ -81,10 +88,10 @@ def statuses(videos: Sequence[Video], origin: str = "", token: str = "") -> list
                 warnings=video.warnings,
                 queue_position=position,
                 eta_seconds=forecast[video.id].eta_seconds,
-                **asdict(_urls(video, draft, media_root(video.id, token, origin))),
+                **asdict(_urls(video, draft, media_root(video.id, origin=origin))),
             )
         )
-    return found
+    return list(zip(videos, found, strict=True))
 
 
 def media_urls(video: Video, token: str = "", origin: str = "") -> MediaUrls:

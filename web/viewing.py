@@ -20,21 +20,24 @@ def existing(video_id: str) -> Video:
 
 
 def viewable(request: Request, video_id: str) -> tuple[Video, str]:
-    """The video of a page's request, and the `?token=` to carry along if that is a live signed link."""
+    """The video of a page's request, and the `?token=` to carry along if it is a signed link."""
     token = request.query_params.get("token", "")
     if not (video := Video.get_or_none(Video.id == video_id)):
         raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
     admit(request, video.id, video.visibility, token)
-    return video, token if _expiry(video.id, token) > time.time() else ""
+    return video, token
 
 
 def admit(request: Request, video_id: str, visibility: str, token: str) -> None:
-    """To a stranger, a private video looks like none at all."""
-    if visibility != Visibility.PRIVATE:
-        return
-    expiry = _expiry(video_id, token)
-    if expiry <= time.time() and not is_admin(request):
-        raise Refusal(Problem.LINK_EXPIRED) if expiry else Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+    """A request with a token stands or falls by it. To a stranger, a private video looks like none at all."""
+    is_private = visibility == Visibility.PRIVATE
+    if not token:
+        if is_private and not is_admin(request):
+            raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+    elif not (expiry := _expiry(video_id, token)):
+        raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO if is_private else "This link is not valid.")
+    elif expiry <= time.time():
+        raise Refusal(Problem.LINK_EXPIRED)
 
 
 def link_token(video_id: str, expiry: int) -> str:

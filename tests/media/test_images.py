@@ -62,12 +62,26 @@ def test_every_kind_of_pixel_keeps_its_colour(mode, colour, kind, expected):
     assert result.getpixel((9, 9)) == pytest.approx(expected, abs=4)
 
 
+def test_a_cameras_jpeg_may_be_larger_than_the_limit():
+    assert poster(Image.new("L", (7000, 6000)), "JPEG").size == (1920, 1646)
+
+
 def test_refusals_name_the_cause():
+    def enlarged(jpeg):
+        return jpeg.replace(struct.pack(">BHH", 8, 16, 16), struct.pack(">BHH", 8, 9000, 9000), 1)
+
+    progressive = enlarged(saved(Image.new("RGB", (16, 16)), "JPEG", progressive=True))
+    head, _, scan = enlarged(saved(Image.new("RGB", (16, 16)), "JPEG")).partition(b"\xff\xda")
+    in_several_scans = (
+        head + bytes.fromhex("ffda0008010100003f00") + scan[12:]
+    )  # The first has one component.
     cases = {
         b"": "not a JPEG",
         b"<svg/>": "not a JPEG",
         saved(Image.effect_noise((64, 64), 50), "PNG")[:900]: "cut short",
         saved(Image.new("1", (7000, 6000)), "PNG"): "36 megapixels",
+        progressive: "36 megapixels",
+        in_several_scans: "36 megapixels",
     }
     for data, cause in cases.items():
         with pytest.raises(Refused, match=cause):

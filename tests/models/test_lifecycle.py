@@ -1,10 +1,15 @@
+from datetime import timedelta
+
 import peewee
 import pytest
 
-from models import commands, lifecycle
+from models import commands, edits, lifecycle
 from models.attempts import Attempt, Outcome, Stale
+from models.captions import Caption
+from models.catalog import exposure
 from models.discards import Discard
-from models.streams import Stream
+from models.fields import now
+from models.streams import Stream, discard_expired
 from models.videos import Status, Video, video_prefix
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -94,8 +99,52 @@ def test_a_completed_video_keeps_its_stream_until_the_next_is_final():
     second, new = start(video_of(first))
     assert (video_of(second).stream_id, discarded()) == (old.id, set())
     lifecycle.complete(second, new)
-    assert (video_of(second).stream_id, discarded()) == (new.id, {old.prefix})
-    assert video_of(second).manifest_url == manifest_url
+    assert (video_of(second).stream_id, video_of(second).manifest_url) == (new.id, manifest_url)
+
+
+@pytest.mark.parametrize(("duration", "kept_for"), [(5, 3600), (9000, 9000)])
+def test_a_superseded_stream_stays_for_its_length_and_at_least_an_hour(monkeypatch, duration, kept_for):
+    first, old = start()
+    lifecycle.complete(first, old, duration=duration)
+    lifecycle.close(first)
+    commands.retry(first.video_id)
+    lifecycle.complete(*start(video_of(first)))
+
+    for seconds, is_kept in ((kept_for - 60, True), (kept_for + 60, False)):
+        later = now() + timedelta(seconds=seconds)
+        for module in ("catalog", "streams"):
+            monkeypatch.setattr(f"models.{module}.now", lambda later=later: later)
+        assert exposure(first.video_id, old.id).is_on_show == is_kept
+        discard_expired()
+        assert discarded() == (set() if is_kept else {old.prefix})
+        assert exposure(first.video_id, video_of(first).stream_id).is_on_show
+
+
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_cancelling_a_second_encode_goes_back_to_the_first(has_begun):
+    first, old = start()
+    lifecycle.warn(first, "Cut short.")
+    lifecycle.complete(first, old)
+    lifecycle.close(first)
+    before = Video.select().dicts().get()
+    commands.retry(first.video_id)
+    if has_begun:
+        start(video_of(first))[0].update_video(warnings=["Of the second."])
+    assert commands.cancel(first.video_id)
+    assert Video.select().dicts().get() == before
+    assert list(Stream.select()) == [old]
+
+
+def test_captions_that_were_removed_do_not_come_back_from_the_file():
+    video = Video.create()
+    for language in ("en", "de"):
+        edits.offer_caption(video.id, language, "Embedded", "WEBVTT")
+    assert edits.remove_caption(video.id, "en") and not edits.remove_caption(video.id, "fr")
+    for language in ("en", "de", "fr"):
+        edits.offer_caption(video.id, language, "Again", "WEBVTT")
+    assert {row.language: row.label for row in Caption.select()} == {"de": "Embedded", "fr": "Again"}
+    edits.set_caption(video.id, "en", "Uploaded", "WEBVTT")
+    assert Caption.get(language="en").label == "Uploaded"
 
 
 @pytest.mark.parametrize(

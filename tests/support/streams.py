@@ -12,7 +12,7 @@ from media.encode import encode_span, find_faulty
 from media.errors import EncodeFailed, WrongPlan
 from media.plan import Plan
 from media.planning import make_plan
-from media.playlists import master_playlist, measure, media_playlist
+from media.playlists import finished_playlists, master_playlist, measure
 from media.progress import is_done
 from media.revising import keeps_segments, revise
 from tests.support.clips import ffmpeg
@@ -74,8 +74,9 @@ class Stream:
                     self.segments = []
         for rendition in self.plan.renditions:
             own = [segment for segment in self.segments if segment.rendition == rendition.name]
-            self.playlist(rendition.name).write_text(media_playlist(self.plan, own, growing=False))
-        master = master_playlist(measure(self.plan, self.segments), lambda each: f"{each.name}/index.m3u8")
+            for name, playlist in finished_playlists(self.plan, own).items():
+                self.fetch(f"{rendition.name}/{name}").write_text(playlist)
+        master = master_playlist(measure(self.plan, self.segments))
         self.fetch("master.m3u8").write_text(master)
         return self
 

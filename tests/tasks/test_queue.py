@@ -99,11 +99,16 @@ def test_a_completed_video_plays_on_while_it_is_processed_again(rig, long):
     rig.full_speed()
     assert site.finished(video_id)["manifest_url"] == manifest_url
     assert rig.is_tidy()
-    assert {path.name for path in site.stored(video_id).iterdir()} == {
-        "original",
-        rig.column(video_id, "stream_id"),
-    }
     assert old_stream not in site.api.get(manifest_url).text
+    names = ("144p/index.m3u8", "144p/iframes.m3u8", "144p/3.m4s", "poster.jpg", "storyboard.vtt")
+    old_files = [f"/media/{video_id}/{old_stream}/{name}" for name in names]
+    assert {site.api.get(url).status_code for url in old_files} == {200}
+
+    site.sql("UPDATE streams SET expires_at = '2020-01-01' WHERE id = %s", old_stream)
+    assert {site.api.get(url).status_code for url in old_files} == {404}
+    wait_for(lambda: not (site.stored(video_id) / old_stream).exists())
+    kept = {path.name for path in site.stored(video_id).iterdir()}
+    assert kept == {"original", rig.column(video_id, "stream_id")}
 
 
 def test_deleting_a_row_stops_its_work_and_spares_its_original(rig, long, short):

@@ -1,11 +1,13 @@
+from io import BytesIO
 from urllib.parse import urljoin
 
 import m3u8
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
-from tests.support.library import SEGMENT, SRT, add_completed, client, code, signed_in
+from tests.support.library import SEGMENT, SRT, add_completed, client, code, signed_in, store
 from tests.support.waiting import wait_for
 from web.delivery.files import parse_range
 
@@ -57,7 +59,7 @@ def test_every_file_has_its_type_a_validator_and_cors(site, viewer):
         got, head = viewer.get(url), viewer.head(url)
         for response in (got, head):
             assert (response.status_code, response.headers["Content-Type"]) == (200, content_type), name
-            assert response.headers["Content-Length"] == str(len(got.content))
+            assert response.headers["Content-Length"] == str(got.num_bytes_downloaded)
             assert response.headers["Access-Control-Allow-Origin"] == "*"
             assert response.headers["X-Content-Type-Options"] == "nosniff"
         again = viewer.get(url, headers={"If-None-Match": f'"other", W/{got.headers["ETag"]}'})
@@ -151,17 +153,70 @@ def test_a_signed_link_opens_one_video_and_never_its_original(site, viewer):
     assert viewer.get(f"/api/videos/{video_id}/original?token={link['token']}").status_code == 401
 
 
-def test_a_signed_link_expires(site, viewer):
+def test_an_expired_or_false_token_is_refused_whatever_the_visibility(site, viewer):
     video_id, _ = add_completed(site, visibility="private")
-    url = site.api.post(f"/api/videos/{video_id}/links", json={"expires_in": 1}).json()["manifest_url"]
-    wait_for(lambda: viewer.get(url).status_code != 200)
-    assert code(viewer.get(url)) == (403, "link_expired")
+    links = f"/api/videos/{video_id}/links"
+    brief, lasting = (site.api.post(links, json={"expires_in": n}).json() for n in (1, 600))
+    wait_for(lambda: viewer.get(brief["manifest_url"]).status_code != 200)
+    for visibility in ("private", "unlisted", "public"):
+        site.sql("UPDATE videos SET visibility = %s WHERE id = %s", visibility, video_id)
+        for name in ("manifest_url", "poster_url", "watch_url", "embed_url"):
+            false = lasting[name].replace(lasting["token"], "9" + lasting["token"])
+            for asker in (viewer, site.api):
+                assert code(asker.get(brief[name])) == (403, "link_expired")
+                assert code(asker.get(false)) == (404, "not_found")
+                assert asker.get(lasting[name]).status_code == 200
+        assert code(viewer.get("/oembed", params={"url": brief["watch_url"]})) == (403, "link_expired")
+        assert site.api.post(links).status_code == (201 if visibility == "private" else 409)
+
+
+def test_playlists_and_captions_are_compressed_for_those_who_take_that(site, viewer):
+    video_id, files = everything(site)
+    for name in files:
+        url = f"/media/{video_id}/{name}"
+        packed, plain = (viewer.get(url, headers={"Accept-Encoding": each}) for each in ("gzip", "identity"))
+        is_text = name.endswith((".m3u8", ".vtt"))
+        assert packed.content == plain.content and "Content-Encoding" not in plain.headers
+        assert (packed.headers.get("Content-Encoding") == "gzip") == is_text, name
+        assert (packed.headers["ETag"] != plain.headers["ETag"]) == is_text
+        assert (packed.headers.get("Vary") == "Accept-Encoding") == is_text
+    index = next(name for name in files if name.endswith("index.m3u8"))
+    assert viewer.get(f"/media/{video_id}/{index}", headers={"Range": "bytes=0-6"}).text == "#EXTM3U"
+
+
+def test_captions_are_tied_to_the_streams_clock_and_follow_every_change(site, viewer):
+    video_id, _ = everything(site)
+    url, put = f"/media/{video_id}/captions/en.vtt", f"/api/videos/{video_id}/captions/en"
+    first = viewer.get(url)
+    assert first.text.startswith("WEBVTT\nX-TIMESTAMP-MAP=MPEGTS:0,LOCAL:00:00:00.000\n\n00:00:00.500 -->")
+    site.api.put(put, content=first.text.replace("Hello", "Goodbye")).raise_for_status()
+    second = viewer.get(url, headers={"If-None-Match": first.headers["ETag"]})
+    assert second.text == first.text.replace("Hello", "Goodbye")
+
+
+def test_a_poster_comes_in_a_few_smaller_widths(site, viewer):
+    video_id, stream = add_completed(site)
+    Image.new("RGB", (640, 360), "red").save(jpeg := BytesIO(), "JPEG")
+    store(site, video_id, f"{stream}/poster.jpg", jpeg.getvalue())
+    url = site.status(video_id)["poster_url"]
+    for width, size in ((160, (160, 90)), (480, (480, 270)), (720, (640, 360))):
+        small = viewer.get(url, params={"width": width})
+        assert (
+            Image.open(BytesIO(small.content)).size == size and "immutable" in small.headers["Cache-Control"]
+        )
+    assert code(viewer.get(url, params={"width": 161})) == (400, "invalid")
+    site.sql("UPDATE videos SET visibility = 'private' WHERE id = %s", video_id)
+    assert viewer.get(url, params={"width": 160}).status_code == 404
 
 
 def test_only_a_streams_own_files_are_served(site, viewer, segment):
     video_id, stream = add_completed(site, visibility="public")
     foreign = segment.split("/", 3)[3]
-    for name in ("original", f"{stream}/%2E%2E/original", f"{stream}/180p/9.m4s", foreign, stream, "", "%00"):
+    unknown = ["%2E%2E/original", "180p/9.m4s", "999p/growing.m3u8", "999p/index.m3u8", "180p/iframes.m3u8"]
+    unknown += [
+        name.format("a" * size) for name in ("180p/{}.m4s", "{}/growing.m3u8") for size in (300, 2000)
+    ]
+    for name in ("original", foreign, stream, "", "%00", *(f"{stream}/{name}" for name in unknown)):
         assert code(viewer.get(f"/media/{video_id}/{name}")) == (404, "not_found"), name
 
 

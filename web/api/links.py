@@ -8,7 +8,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from starlette.requests import Request
 
+from models.videos import Visibility
 from web.api.operations import Input
+from web.errors import Problem, Refusal
 from web.proxy import origin
 from web.status import media_urls
 from web.viewing import existing, link_token, media_root
@@ -28,8 +30,11 @@ class SignedLink(Struct, frozen=True):
 
 
 def make_link(request: Request, video_id: str, body: LinkWish) -> SignedLink:
-    """Addresses that open this one video, with no cookie, until they expire."""
+    """Addresses that open this one private video, with no cookie, until they expire."""
     video, site = existing(video_id), origin(request)
+    if video.visibility != Visibility.PRIVATE:
+        cause = f"The video is {video.visibility}, so its plain link would outlive a signed one."
+        raise Refusal(Problem.CONFLICT, f"{cause} Make it private first.")
     expiry = math.ceil(time.time()) + body.expires_in
     token = link_token(video.id, expiry)
     return SignedLink(

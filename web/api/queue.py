@@ -48,7 +48,7 @@ def retry(video_id: str, origin: str) -> VideoStatus:
 
 
 def cancel(video_id: str, origin: str) -> VideoStatus:
-    """Stop a video that waits or runs. It ends as failed."""
+    """Stop a video that waits or runs. It ends as failed, or as completed if it has an earlier encode."""
     if not commands.cancel(video_id):
         status = existing(video_id).processing_status
         raise Refusal(Problem.CONFLICT, f"The video has already {status}, so there is nothing to cancel.")

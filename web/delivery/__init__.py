@@ -1,21 +1,33 @@
 """Everything under /media: playlists, segments, pictures and captions."""
 
 import re
+from collections.abc import Awaitable, Callable
 
-from anyio import CapacityLimiter
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from models.captions import Caption
+from media.playlists import INDEX, as_grown
 from models.catalog import Exposure, exposure
-from models.videos import IN_PROGRESS, Visibility, video_prefix
+from models.videos import Visibility, video_prefix
 from tasks.audience import note_viewer
 from tasks.services import services
-from web.delivery import playlists
-from web.delivery.files import media_type, rendered, stored_file
+from web.delivery import captions, playlists
+from web.delivery.files import stored_file
+from web.delivery.posters import small_poster
+from web.delivery.texts import Text, takes_gzip, text_file
 from web.errors import Problem, Refusal
 from web.routing import public, route
+from web.threads import MEDIA, STORE_READS
 from web.viewing import NO_SUCH_VIDEO, admit
+
+MEDIA_TYPES = {
+    "m3u8": "application/vnd.apple.mpegurl",
+    "m4s": "video/mp4",
+    "mp4": "video/mp4",
+    "vtt": "text/vtt; charset=utf-8",
+    "jpg": "image/jpeg",
+    "webp": "image/webp",
+}
 
 # A video can turn private at any moment, so no shared cache may answer without asking. A browser may keep
 # what it was given while the video was open, since a stored file never changes.
@@ -29,31 +41,38 @@ CORS = {
     "Access-Control-Expose-Headers": "Content-Range, Accept-Ranges, ETag, Date",
 }
 REDIRECT_SECONDS = 60
-THREADS = 4  # More would only contend for the interpreter, and each needs a database connection.
 
-CAPTION = re.compile(r"captions/([\w-]+)\.(vtt|m3u8)", re.ASCII)
-IN_STREAM = re.compile(r"(\w+)/(?:([\w-]+)/)?([\w-]+\.(?:m4s|mp4|m3u8|vtt|jpg|webp))", re.ASCII)
+CAPTION = re.compile(r"captions/([\w-]{1,64})\.(vtt|m3u8)", re.ASCII)
+IN_STREAM = re.compile(rf"\w+/(?:([\w-]{{1,64}})/)?([\w-]{{1,64}}\.(?:{'|'.join(MEDIA_TYPES)}))", re.ASCII)
 
 
 @public
-def media(request: Request) -> Response:
+def media(request: Request) -> Response | Awaitable[Response]:
     video_id, _, token = request.path_params["video"].partition("~")
     name = request.path_params["name"]
-    if not (video := exposure(video_id)):
+    if not (video := exposure(video_id, stream_id=name.partition("/")[0])):
         raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
     admit(request, video_id, video.visibility, token)
-    is_private = video.visibility == Visibility.PRIVATE
+    if video.visibility == Visibility.PRIVATE:
+        changing = immutable = PRIVATE
+    else:
+        changing, immutable = CHANGING, IMMUTABLE
 
-    if (text := _render(video_id, video, name)) is not None:
-        return rendered(request, text, media_type(name), PRIVATE if is_private else CHANGING)
-    if not _is_stored(video, name):
+    if text := _render(video_id, video, name):
+        return text_file(request, text, _media_type(name), changing)
+    # Only what is named here is ever served, and the original is not.
+    if name != video.custom_poster and not (IN_STREAM.fullmatch(name) and video.is_on_show):
         raise Refusal(Problem.NOT_FOUND)
     key = video_prefix(video_id) + name
-    if not is_private and (url := _bucket_url(request, key)):
+    if name.endswith(f"/{playlists.GROWING}"):
+        return _stored_text(request, key.removesuffix(playlists.GROWING) + INDEX, changing, as_grown)
+    if name.endswith((".m3u8", ".vtt")) and takes_gzip(request) and "range" not in request.headers:
+        return _stored_text(request, key, immutable)
+    if name in (video.custom_poster, video.poster) and (width := request.query_params.get("width")):
+        return small_poster(request, key, width, immutable)
+    if video.visibility != Visibility.PRIVATE and (url := _bucket_url(request, key)):
         return RedirectResponse(url, 302)
-    return stored_file(
-        request, key, media_type(name), {"Cache-Control": PRIVATE if is_private else IMMUTABLE}
-    )
+    return stored_file(request, key, _media_type(name), {"Cache-Control": immutable})
 
 
 @public
@@ -62,51 +81,48 @@ async def preflight(request: Request) -> Response:
     return Response(status_code=204, headers=allowed)
 
 
-def _render(video_id: str, video: Exposure, name: str) -> str | None:
-    """The text of a file that is made on request."""
+def _render(video_id: str, video: Exposure, name: str) -> Text | None:
+    """A file that is made on request."""
+    text = None
     if name == "master.m3u8" and video.stream_id:
-        return playlists.master(video.stream_id)
-    if match := CAPTION.fullmatch(name):
+        text = playlists.master(video.stream_id)
+    elif match := CAPTION.fullmatch(name):
         language, kind = match.groups()
-        caption = Caption.get_or_none(Caption.video_id == video_id, Caption.language == language)
-        if caption and kind == "vtt":
-            return caption.vtt
-        return playlists.captions(video.stream_id, language) if caption and video.stream_id else None
-    if (match := IN_STREAM.fullmatch(name)) and _is_on_show(video, match[1]):
-        stream_id, rendition, file = match.groups()
+        revision = captions.revision_of(video_id, language)
+        if revision is not None and kind == "vtt":
+            return captions.vtt(video_id, language, revision)
+        if revision is not None and video.stream_id:
+            text = playlists.captions(video.stream_id, language)
+    elif (match := IN_STREAM.fullmatch(name)) and video.is_on_show:
+        stream_id, (rendition, file) = name.partition("/")[0], match.groups()
         if file == playlists.GROWING and rendition:
             note_viewer(video_id)
-            return playlists.growing(stream_id, rendition)
-        if file == "preview.m3u8" and not rendition:
-            return playlists.preview(stream_id)
-    return None
+            text = playlists.growing(stream_id, rendition)
+        elif file == "preview.m3u8" and not rendition:
+            text = playlists.preview(stream_id)
+    return Text(text) if text else None
 
 
-def _is_stored(video: Exposure, name: str) -> bool:
-    """Only what is named here is ever served, and the original is not."""
-    match = IN_STREAM.fullmatch(name)
-    return name == video.custom_poster or bool(match and _is_on_show(video, match[1]))
+async def _stored_text(
+    request: Request, key: str, cache_control: str, rewrite: Callable[[str], str] = str
+) -> Response:
+    def read() -> Response:
+        text = rewrite(b"".join(services().storage.read(key)).decode())
+        return text_file(request, Text(text), _media_type(key), cache_control)
+
+    return await STORE_READS.run(request, read)
 
 
-def _is_on_show(video: Exposure, stream_id: str) -> bool:
-    is_preview = stream_id == video.draft_id and video.processing_status in IN_PROGRESS
-    return is_preview or stream_id == video.stream_id
+def _media_type(name: str) -> str:
+    return MEDIA_TYPES[name.rpartition(".")[2]]
 
 
 def _bucket_url(request: Request, key: str) -> str | None:
     """Not for private videos, since nothing can take a presigned URL back. It also refuses HEAD."""
     site = services()
     if site.settings.s3_redirect and key.endswith(".m4s") and request.method == "GET":
-        return site.storage.presign(key, REDIRECT_SECONDS, media_type(key))
+        return site.storage.presign(key, REDIRECT_SECONDS, _media_type(key))
     return None
 
 
-routes = [
-    route(
-        "/media/{video}/{name:path}",
-        get=media,
-        options=preflight,
-        headers=CORS,
-        threads=CapacityLimiter(THREADS),
-    )
-]
+routes = [route("/media/{video}/{name:path}", get=media, options=preflight, headers=CORS, threads=MEDIA)]

@@ -1,61 +1,41 @@
 """Sending a file, with ranges and validators, from this machine's disk or relayed from a bucket."""
 
 import asyncio
-import hashlib
+import math
 import os
 import re
-from collections.abc import AsyncIterator, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import closing, suppress
 from io import FileIO
 
-from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from storage.base import Missing, Reading
+from storage.base import Reading, StorageError
 from tasks.services import services
+from web.capacity import capacity
+from web.delivery.texts import digest, is_cached
 from web.errors import Problem, Refusal
+from web.threads import BODIES, STORE_READS
 
-MEDIA_TYPES = {
-    "m3u8": "application/vnd.apple.mpegurl",
-    "m4s": "video/mp4",
-    "mp4": "video/mp4",
-    "vtt": "text/vtt; charset=utf-8",
-    "jpg": "image/jpeg",
-    "webp": "image/webp",
-}
-CHUNK = 256 * 1024  # A slow viewer keeps up to two of these in memory.
+# A slow viewer keeps one chunk in memory, so the more such viewers there are, the smaller chunks get.
+CHUNK_BY_VIEWERS = {64: 256 * 1024, 256: 128 * 1024, math.inf: 16 * 1024}
 RANGE = re.compile(r"bytes=([0-9]{0,18})-([0-9]{0,18})", re.IGNORECASE)
 
-# Threads of their own, so that slow storage cannot starve pages and polls.
-_readers = CapacityLimiter(32)
+Chunks = AsyncIterator[bytes | bytearray]
 
 
-def media_type(name: str) -> str:
-    return MEDIA_TYPES[name.rpartition(".")[2]]
-
-
-def rendered(request: Request, text: str, content_type: str, cache_control: str) -> Response:
-    headers = {"ETag": _etag(text), "Cache-Control": cache_control}
-    if _is_cached(request, headers["ETag"]):
-        return Response(status_code=304, headers=headers)
-    return Response(text, headers=headers, media_type=content_type)
-
-
-def stored_file(request: Request, key: str, content_type: str, headers: Mapping[str, str]) -> Response:
-    """Call it from a thread. A key's content never changes, so the key alone makes a strong validator."""
-    etag = _etag(key)
+async def stored_file(request: Request, key: str, content_type: str, headers: Mapping[str, str]) -> Response:
+    """A key's content never changes, so the key alone makes a strong validator."""
+    etag = f'"{digest(key.encode())}"'
     headers = {**headers, "ETag": etag}
-    if _is_cached(request, etag):
+    if is_cached(request, etag):
         return Response(status_code=304, headers=headers)
     wants_part = request.method == "GET" and request.headers.get("if-range", etag) == etag
     part = parse_range(request.headers.get("range", "")) if wants_part else None
     headers |= {"Content-Type": content_type, "Accept-Ranges": "bytes"}
-    if path := services().storage.path(key):
-        with suppress(OSError):  # Storage knows whether the file is missing, or its volume.
-            return _Local(FileIO(path), part, headers)
-    return _Relayed(key, part, headers)
+    return await STORE_READS.run(request, _open, key, request.method, part, headers)
 
 
 def parse_range(header: str) -> slice | None:
@@ -70,107 +50,95 @@ def parse_range(header: str) -> slice | None:
     return slice(first, last + 1) if first <= last else None
 
 
+def _open(key: str, method: str, part: slice | None, headers: Mapping[str, str]) -> Response:
+    storage, wanted = services().storage, part or slice(0, None)
+    if path := storage.path(key):
+        with suppress(OSError):  # Storage knows whether the file is missing, or its volume.
+            file = FileIO(path)
+            size = os.fstat(file.fileno()).st_size
+            return _File(size, part, headers, _from_disk(file, range(size)[wanted]), file.close)
+    # One request to the bucket, unless the range is counted from the file's end.
+    if method == "GET" and wanted.start >= 0:
+        reading = storage.read(key, wanted.start, wanted.stop)
+    else:
+        span = range(size := storage.size(key))[wanted]
+        reading = storage.read(key, span.start) if method == "GET" else Reading(size, 0, bytes, lambda: None)
+    return _File(reading.size, part, headers, _relayed(reading), reading.close)
+
+
 class _File(Response):
-    def __init__(self, part: slice | None, headers: Mapping[str, str]) -> None:
-        self.part = part
-        self.init_headers(headers)
-
-    def span(self, size: int) -> range:
-        """The bytes to send of a file of this size, to which the status and headers are set."""
-        span = range(size)[self.part or slice(None)]
-        if self.part and not span:
-            raise Refusal(Problem.RANGE_NOT_SATISFIABLE, headers={"Content-Range": f"bytes */{size}"})
-        self.status_code = 206 if self.part else 200
-        self.headers["Content-Length"] = str(len(span))
-        if self.part:
-            self.headers["Content-Range"] = f"bytes {span.start}-{span.stop - 1}/{size}"
-        return span
-
-    async def pour(
-        self, chunks: AsyncIterator[bytes | bytearray] | None, receive: Receive, send: Send
+    def __init__(
+        self,
+        size: int,
+        part: slice | None,
+        headers: Mapping[str, str],
+        chunks: Chunks,
+        close: Callable[[], None],
     ) -> None:
-        await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
-        if chunks:
-            # Sending to a viewer who has left fails silently, and an original may be many gigabytes.
-            left = asyncio.create_task(_departure(receive))
-            try:
-                async for chunk in chunks:
-                    if left.done():
-                        return
-                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
-            finally:
-                left.cancel()
-        await send({"type": "http.response.body", "body": b""})
-
-
-class _Local(_File):
-    def __init__(self, file: FileIO, part: slice | None, headers: Mapping[str, str]) -> None:
-        super().__init__(part, headers)
-        self.file = file
+        self.chunks, self.close = chunks, close
+        span = range(size)[part or slice(None)]
+        if part and not span:
+            close()
+            raise Refusal(Problem.RANGE_NOT_SATISFIABLE, headers={"Content-Range": f"bytes */{size}"})
+        self.status_code = 206 if part else 200
+        self.init_headers({**headers, "Content-Length": str(len(span))})
+        if part:
+            self.headers["Content-Range"] = f"bytes {span.start}-{span.stop - 1}/{size}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self.file:
-            span = self.span(os.fstat(self.file.fileno()).st_size)
-            await self.pour(self._chunks(span) if scope["method"] == "GET" else None, receive, send)
-
-    async def _chunks(self, span: range) -> AsyncIterator[bytes | bytearray]:
-        descriptor = self.file.fileno()
-        for offset in span[::CHUNK]:
-            count = min(CHUNK, span.stop - offset)
-            if offset != span.start:
-                await asyncio.sleep(0)  # A quick viewer never makes `send` wait, and others need a turn.
-            yield _from_page_cache(descriptor, count, offset) or await to_thread.run_sync(
-                os.pread, descriptor, count, offset, limiter=_readers
+        with closing(self):
+            await send(
+                {"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers}
             )
+            if scope["method"] == "GET":
+                await self._send_body(receive, send)
+            await send({"type": "http.response.body", "body": b""})
 
-
-class _Relayed(_File):
-    def __init__(self, key: str, part: slice | None, headers: Mapping[str, str]) -> None:
-        super().__init__(part, headers)
-        self.key = key
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _send_body(self, receive: Receive, send: Send) -> None:
+        # Sending to a viewer who has left fails silently, and an original may be many gigabytes.
+        left = asyncio.create_task(_departure(receive))
         try:
-            reading = await to_thread.run_sync(self._open, scope["method"], limiter=_readers)
-        except Missing:
-            raise Refusal(Problem.NOT_FOUND) from None
-        if not reading:
-            return await self.pour(None, receive, send)
-        with reading:
-            self.span(reading.size)
-            return await self.pour(self._chunks(reading), receive, send)
-
-    def _open(self, method: str) -> Reading | None:
-        """One request to the bucket, unless the range is counted from the file's end."""
-        storage, part = services().storage, self.part or slice(0, None)
-        if method == "GET" and part.start >= 0 and part.stop != 0:
-            return storage.read(self.key, part.start, part.stop)
-        span = self.span(storage.size(self.key))
-        return storage.read(self.key, span.start) if method == "GET" else None
-
-    async def _chunks(self, reading: Reading) -> AsyncIterator[bytes]:
-        while reading.left:
-            yield await to_thread.run_sync(reading.read, CHUNK, limiter=_readers)
+            async for chunk in self.chunks:
+                await send({"type": "http.response.body", "body": chunk, "more_body": True})
+                # This waits until the viewer has taken it, and only then is the next one read.
+                await send({"type": "http.response.body", "body": b"", "more_body": True})
+                if left.done():
+                    return
+        finally:
+            left.cancel()
 
 
-def _from_page_cache(descriptor: int, count: int, offset: int) -> bytearray | None:
+def _chunk_size() -> int:
+    return next(size for most, size in CHUNK_BY_VIEWERS.items() if len(capacity.blocked) < most)
+
+
+async def _from_disk(file: FileIO, span: range) -> Chunks:
+    def read(reader: Callable[[int, int, int], bytes | bytearray]) -> bytes | bytearray:
+        return reader(file.fileno(), min(_chunk_size(), len(span)), span.start)
+
+    while span:
+        if not (chunk := read(_from_page_cache) or await BODIES.finish(read, os.pread)):
+            raise StorageError("A stored file became shorter while it was being sent.")
+        yield chunk
+        if span := span[len(chunk) :]:
+            await asyncio.sleep(0)  # A quick viewer never makes `send` wait, and others need a turn.
+
+
+async def _relayed(reading: Reading) -> Chunks:
+    while reading.left:
+        yield await BODIES.finish(lambda: reading.read(_chunk_size()))
+
+
+def _from_page_cache(descriptor: int, count: int, offset: int) -> bytes | bytearray:
     """What Linux can give without waiting for the disk needs no trip to a thread."""
     if flag := getattr(os, "RWF_NOWAIT", 0):
         chunk = bytearray(count)
         with suppress(OSError):
             if os.preadv(descriptor, [chunk], offset, flag) == count:
                 return chunk
-    return None
+    return b""
 
 
 async def _departure(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
-
-
-def _etag(text: str) -> str:
-    return f'"{hashlib.blake2b(text.encode(), digest_size=12).hexdigest()}"'
-
-
-def _is_cached(request: Request, etag: str) -> bool:
-    return etag in request.headers.get("if-none-match", "")

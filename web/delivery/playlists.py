@@ -7,7 +7,6 @@ from media.segments import Segment
 from models.attempts import Attempt
 from models.catalog import stored_segments
 from models.streams import Stream
-from tasks.services import services
 from web.descriptions import caption_links, plan_of, variants_of
 from web.errors import Problem, Refusal
 
@@ -21,7 +20,7 @@ def master(stream_id: str, up: str = "") -> str:
         CaptionTrack(link.language, link.label, link.url.removesuffix("vtt") + "m3u8")
         for link in caption_links(stream.video_id, up)
     ]
-    return master_playlist(variants_of(stream), lambda v: f"{up}{stream.id}/{v.name}/index.m3u8", tracks)
+    return master_playlist(variants_of(stream), f"{up}{stream.id}/", tracks)
 
 
 def captions(stream_id: str, language: str) -> str:
@@ -38,20 +37,18 @@ def preview(stream_id: str) -> str:
         return master(stream_id, up="../")
     if not segments:
         raise Refusal(Problem.NOT_FOUND, "Nothing is ready to play yet.")
-    return master_playlist(measure(plan_of(stream), segments), lambda variant: f"{variant.name}/{GROWING}")
+    return master_playlist(measure(plan_of(stream), segments), playlist=GROWING)
 
 
-def growing(stream_id: str, rendition: str) -> str:
-    """Only ever appended to, as RFC 8216 requires, right up to its end."""
+def growing(stream_id: str, rendition: str) -> str | None:
+    """Only ever appended to, as RFC 8216 requires. None once the stream's own playlist is stored."""
     segments = _segments(stream_id, [rendition])
     stream = _stream(stream_id)
-    plan = plan_of(stream)
     if not stream.is_draft:
-        final = services().storage.read(f"{stream.prefix}{rendition}/index.m3u8")
-        _, first, rest = b"".join(final).decode().partition("#EXTINF")
-        return media_playlist(plan, [], growing=True) + first + rest
+        return None
     if not segments:
         raise Refusal(Problem.NOT_FOUND)
+    plan = plan_of(stream)
     # A preview's playlists end together: players lose their place between an ended one and a growing one.
     is_whole = len(segments) == plan.segment_count
     if is_whole and (stored := stream.checkpoint()):
