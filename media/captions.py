@@ -2,7 +2,6 @@
 
 import html
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 
@@ -10,7 +9,7 @@ import pysubs2
 from langcodes import Language, standardize_tag, tag_is_valid
 from msgspec import Struct
 
-from media.code_pages import decode
+from media.code_pages import composed, decode
 from media.errors import Refused
 
 MAX_BYTES = 5 * 2**20
@@ -60,7 +59,7 @@ def read_captions(data: bytes, language: str, encoding: str = "") -> Captions:
     if b"\0\0\0\0\0\0\0\0" in data.rstrip(b"\0") or data.startswith((b"PK\3\4", b"{\\rtf", b"%PDF")):
         raise Refused("The file is not plain text. Captions must be SRT, WebVTT or ASS.")
     text, encoding = decode(data, language, encoding)
-    text = unicodedata.normalize("NFC", text).replace("\r\r\n", "\n")
+    text = composed(text).replace("\r\r\n", "\n")
     lines = [CONTROL.sub("", line).strip() for line in re.split("\r\n|\r|\n", text)]
     for number, line in enumerate(lines, 1):
         if GARBLED.search(line):

@@ -76,6 +76,11 @@ def decode(data: bytes, language: str, encoding: str = "") -> tuple[str, str]:
     return _in_code_page(data, Language.get(language))
 
 
+def composed(text: str) -> str:
+    """NFC, a few words at a time, since its time grows with the square of a run of accents."""
+    return re.sub(r"(?s).{0,199}\s|.{1,200}", lambda words: unicodedata.normalize("NFC", words[0]), text)
+
+
 def _in_code_page(data: bytes, language: Language) -> tuple[str, str]:
     if not language.language:
         raise Refused("The file is not UTF-8, so its language must be named. Do that, or save it as UTF-8.")
@@ -103,7 +108,7 @@ def _readings(data: bytes, pages: str, letters: str) -> Iterator[tuple[tuple[flo
     for page in pages.split():
         # The library's own threshold refuses sound text that is rich in accents.
         if reading := from_bytes(data, threshold=math.inf, cp_isolation=[page]).best():
-            text = unicodedata.normalize("NFC", str(reading))
+            text = composed(str(reading))
             faults = len(stranger.findall(text)) + len(MISSPELT.findall(text))
             if faults <= STRANGERS_ALLOWED * (len(text) - len(text.encode("ascii", "ignore"))):
                 yield (faults, -own.subn("", text)[1], -reading.coherence), text, page

@@ -1,5 +1,6 @@
 # ruff: noqa: RUF001
 import re
+import unicodedata
 from contextlib import suppress
 
 import pytest
@@ -222,6 +223,16 @@ def test_times_in_a_cue_are_text(line, before, numbers):
 
 def test_a_file_with_rough_times_alone_is_still_read():
     assert read_captions(b"0:01 -> 0:02\nOne\n0:03 -> 0:04\nTwo\n", "en").cues == 2
+
+
+def test_a_long_run_of_accents_is_normalised_in_short_pieces(monkeypatch):
+    sizes, normalize = [], unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, text: sizes.append(len(text)) or normalize(form, text)
+    )
+    cue = "cafe\u0301 " * 100 + "a" + "\u0301\u0316" * 40_000
+    captions = read_captions(f"1\n00:00:01,000 --> 00:00:02,000\n{cue}\n".encode(), "en")
+    assert max(sizes) <= 200 and captions.vtt.count("caf\u00e9 ") == 100
 
 
 def test_text_stays_text():
