@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from contextlib import suppress
 from datetime import datetime, timedelta
 from secrets import token_urlsafe
 
@@ -9,11 +10,13 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from peewee import BooleanField, IntegerField, TextField
 
-from models.database import Table, db
+from models.database import DATABASE_AWAY, Table, db
 from models.fields import Moment, new_id, now
 
 SIGN_IN_LIFETIME = timedelta(days=30)
+USE_NOTED_EVERY = timedelta(minutes=1)  # So that a token's requests are not all writes.
 MIN_PASSWORD_LENGTH = 8
+MAX_NORMALISED = 1000  # Characters. Normalising takes the square of the length of a run of accents.
 PASSWORD_IS_FIXED = (
     "ONEREEL_ADMIN_PASSWORD sets this server's password. Change that variable, or remove it, "
     "and restart the server."
@@ -56,6 +59,7 @@ class Token(Table):
     name = TextField()
     digest = TextField()
     created_at = Moment[datetime](default=now)
+    last_used_at = Moment[datetime | None](null=True)
 
     class Meta:
         table_name = "tokens"
@@ -110,8 +114,14 @@ def is_sign_in(secret: str) -> bool:
 
 
 def is_token(secret: str) -> bool:
-    query = f"SELECT 1 FROM tokens WHERE digest = {db.param}"
-    return bool(db.execute_sql(query, (_digest(secret),)).fetchall())
+    query = f"SELECT id, last_used_at > {db.param} FROM tokens WHERE digest = {db.param}"
+    lately = Token.last_used_at.db_value(now() - USE_NOTED_EVERY)
+    for token_id, is_noted in db.execute_sql(query, (lately, _digest(secret))).fetchall():
+        if not is_noted:
+            with suppress(*DATABASE_AWAY):  # A token must work on a full disk.
+                Token.update(last_used_at=now()).where(Token.id == token_id).execute()
+        return True
+    return False
 
 
 def _replace_password(password: str) -> None:
@@ -123,7 +133,8 @@ def _replace_password(password: str) -> None:
 
 def _typed(password: str) -> bytes:
     """The same bytes from every keyboard, however it composes an accent."""
-    return unicodedata.normalize("NFKC", password).encode(errors="surrogateescape")
+    start, rest = password[:MAX_NORMALISED], password[MAX_NORMALISED:]
+    return (unicodedata.normalize("NFKC", start) + rest).encode(errors="surrogateescape")
 
 
 def _digest(secret: str) -> str:

@@ -3,16 +3,19 @@
 from base64 import b64encode
 from datetime import datetime, timedelta
 from secrets import token_bytes
+from typing import Any, Literal
 
 import msgspec
-from peewee import IntegerField, TextField
+from peewee import BooleanField, IntegerField, TextField
 
 from models.database import Table
 from models.fields import Moment, new_id, now
-from models.videos import Video
+from models.videos import Status, Video
 
 SECRET_PREFIX = "whsec_"
 KEPT_FOR = timedelta(days=30)  # How long a message is remembered once it is no longer due.
+
+EventType = Literal["video.completed", "video.failed"]
 
 
 class Webhook(Table):
@@ -20,6 +23,8 @@ class Webhook(Table):
     url = TextField()
     secret = TextField(default=lambda: SECRET_PREFIX + b64encode(token_bytes(32)).decode())
     created_at = Moment[datetime](default=now)
+    is_disabled = BooleanField(default=False)  # It answered 410 Gone.
+    quiet_until = Moment[datetime | None](null=True)  # What its last Retry-After asked for.
 
     class Meta:
         table_name = "webhooks"
@@ -38,29 +43,57 @@ class Delivery(Table):
         table_name = "deliveries"
 
 
+class VideoNews(msgspec.Struct):
+    video_id: str
+    title: str
+    status: Status
+    error: str | None
+    manifest_url: str | None
+
+
+class Event(msgspec.Struct):
+    type: EventType
+    timestamp: datetime
+    data: VideoNews
+
+
 def announce(video_id: str) -> None:
     """Owe every endpoint the news that a video has completed or failed. Call it in that transaction."""
     video = Video.get_by_id(video_id)
-    data = {
-        "video_id": video.id,
-        "title": video.title,
-        "status": video.processing_status,
-        "error": video.processing_error,
-        "manifest_url": video.manifest_url,
-    }
-    body = msgspec.json.encode({"type": f"video.{video.processing_status}", "timestamp": now(), "data": data})
-    for webhook in Webhook.select():
-        Delivery.create(webhook_id=webhook.id, body=body.decode())
+    status = Status(video.processing_status)
+    news = VideoNews(video.id, video.title, status, video.processing_error, video.manifest_url)
+    event = Event("video.completed" if status is Status.COMPLETED else "video.failed", now(), news)
+    for webhook in Webhook.select().where(~Webhook.is_disabled):
+        Delivery.create(webhook_id=webhook.id, body=msgspec.json.encode(event).decode())
 
 
 def webhooks_owed() -> list[Webhook]:
-    due = Delivery.select(Delivery.webhook_id).where(Delivery.due_at <= now())
-    return list(Webhook.select().where(Webhook.id.in_(due)))
+    return list(Webhook.select().where(Webhook.id.in_(_due().select(Delivery.webhook_id))))
 
 
 def next_due(webhook: Webhook) -> Delivery | None:
-    due = Delivery.select().where(Delivery.webhook_id == webhook.id, Delivery.due_at <= now())
-    return due.order_by(Delivery.due_at).get_or_none()
+    due: Delivery | None = (
+        _due().where(Delivery.webhook_id == webhook.id).order_by(Delivery.due_at).get_or_none()
+    )
+    return due
+
+
+def _due() -> Any:
+    resting = Webhook.select(Webhook.id).where(Webhook.is_disabled | (Webhook.quiet_until > now()))
+    return Delivery.select().where(Delivery.due_at <= now(), Delivery.webhook_id.not_in(resting))
+
+
+def disable(webhook: Webhook) -> None:
+    """Nothing new is owed to it. What it is owed already waits, in case it is enabled again."""
+    Webhook.update(is_disabled=True).where(Webhook.id == webhook.id).execute()
+
+
+def enable(webhook_id: str) -> None:
+    Webhook.update(is_disabled=False, quiet_until=None).where(Webhook.id == webhook_id).execute()
+
+
+def keep_quiet(webhook: Webhook, wait: timedelta) -> None:
+    Webhook.update(quiet_until=now() + wait).where(Webhook.id == webhook.id).execute()
 
 
 def settle(delivery: Delivery, result: str, retry_in: timedelta | None) -> None:

@@ -8,19 +8,38 @@ import time
 from base64 import b64decode, b64encode
 from contextlib import suppress
 from datetime import timedelta
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
 
 import msgspec
 
 from models.database import DATABASE_AWAY, db
-from models.webhooks import SECRET_PREFIX, Delivery, Webhook, next_due, settle, webhooks_owed
+from models.webhooks import (
+    SECRET_PREFIX,
+    Delivery,
+    Event,
+    Webhook,
+    disable,
+    keep_quiet,
+    next_due,
+    settle,
+    webhooks_owed,
+)
 from tasks.services import services
 
 log = logging.getLogger(__name__)
 
 TIMEOUT = 15  # Seconds for a whole request, however slowly the receiver drips its answer.
 BACKOFF = (0.1, 1, 5, 30, 120, 300, 600, 1440)  # In retry delays: by default from 6 s to a day.
+LONGEST_QUIET = 86400  # Seconds that a Retry-After may ask for.
 
 _senders: dict[str, threading.Thread] = {}
+
+
+class Answer(msgspec.Struct, frozen=True):
+    result: str  # For the admin.
+    status: int | None = None
+    retry_after: float = 0
 
 
 def deliver_due() -> None:
@@ -48,20 +67,28 @@ def _drain(webhook: Webhook) -> None:
             with db.connection_context():
                 if not (delivery := next_due(webhook)):
                     return
-            is_accepted, result = asyncio.run(_send(webhook, delivery))
-            wait = None
-            if not is_accepted:
-                if delivery.tries < len(BACKOFF):
-                    wait = timedelta(seconds=BACKOFF[delivery.tries] * services().settings.retry_delay)
-                # Not its URL, which may hold a secret.
-                log.warning(
-                    "[webhooks] %s: %s. %s", webhook.id, result, "Will retry." if wait else "Gave up."
-                )
-            with db.connection_context():
-                settle(delivery, result, wait)
+            answer = asyncio.run(_send(webhook, delivery))
+            with db.connection_context(), db.atomic():
+                _record(webhook, delivery, answer)
 
 
-async def _send(webhook: Webhook, delivery: Delivery) -> tuple[bool, str]:
+def _record(webhook: Webhook, delivery: Delivery, answer: Answer) -> None:
+    if answer.status in range(200, 300):
+        return settle(delivery, answer.result, None)
+    wait = None
+    if delivery.tries < len(BACKOFF):
+        wait = timedelta(seconds=BACKOFF[delivery.tries] * services().settings.retry_delay)
+    sequel = "Will retry." if wait else "Gave up."
+    if answer.status == HTTPStatus.GONE:
+        disable(webhook)
+        sequel = "Disabled."
+    elif answer.retry_after:  # It speaks of the receiver, so its other messages wait too.
+        keep_quiet(webhook, timedelta(seconds=answer.retry_after))
+    log.warning("[webhooks] %s: %s. %s", webhook.id, answer.result, sequel)  # Its URL may hold a secret.
+    return settle(delivery, answer.result, wait)
+
+
+async def _send(webhook: Webhook, delivery: Delivery) -> Answer:
     import httpx  # Most workers never need it.
 
     body, timestamp = _with_absolute_url(delivery.body), int(time.time())
@@ -78,15 +105,28 @@ async def _send(webhook: Webhook, delivery: Delivery) -> tuple[bool, str]:
             httpx.AsyncClient(timeout=None) as client,
             client.stream("POST", webhook.url, content=body, headers=headers) as response,
         ):
-            return response.is_success, f"HTTP {response.status_code}"
+            status = response.status_code
+            return Answer(f"HTTP {status}", status, retry_after(response.headers.get("Retry-After", "")))
     except TimeoutError:
-        return False, f"No answer within {TIMEOUT} s"
+        return Answer(f"No answer within {TIMEOUT} s")
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        return False, f"Could not be reached ({type(error).__name__})"
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            return Answer("Its certificate is not trusted")
+        return Answer(f"Could not be reached ({type(error).__name__})")
+
+
+def retry_after(header: str) -> float:
+    """In seconds, from a number of them or a date."""
+    with suppress(ValueError, OverflowError):
+        seconds = (
+            int(header) if header.isdecimal() else parsedate_to_datetime(header).timestamp() - time.time()
+        )
+        return max(0, min(seconds, LONGEST_QUIET))
+    return 0
 
 
 def _with_absolute_url(body: str) -> bytes:
-    event = msgspec.json.decode(body)
-    if path := event["data"]["manifest_url"]:
-        event["data"]["manifest_url"] = services().settings.public_url + path
+    event = msgspec.json.decode(body, type=Event)
+    if path := event.data.manifest_url:
+        event.data.manifest_url = services().settings.public_url + path
     return msgspec.json.encode(event)

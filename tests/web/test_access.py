@@ -143,7 +143,14 @@ def test_many_sign_ins_at_once_take_little_memory(site):
 def test_a_token_is_shown_once_stored_hashed_and_revoked_at_once(site):
     made = site.api.post("/api/tokens", json={"name": "CI"}).json()
     program = client(site, headers={"Authorization": f"Bearer {made['token']}"})
+    assert site.api.get("/api/tokens").json()["tokens"][1]["last_used_at"] is None
     listed = program.get("/api/tokens")
+    assert listed.json()["tokens"][1]["last_used_at"] >= made["created_at"]
+    assert (
+        program.get("/api/tokens").json()["tokens"][1] == listed.json()["tokens"][1]
+    )  # Not on each request.
+    site.sql("UPDATE tokens SET last_used_at = '2020-01-01'")
+    assert program.get("/api/tokens").json()["tokens"][1]["last_used_at"] >= made["created_at"]
     assert [token["name"] for token in listed.json()["tokens"]] == ["Command line", "CI"]
     assert made["token"] not in listed.text + str(site.sql("SELECT * FROM tokens"))
     assert site.api.delete(f"/api/tokens/{made['id']}").status_code == 204
@@ -162,7 +169,7 @@ def test_no_secret_is_in_the_log_or_the_database(site):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has more loopback addresses by default.")
 def test_urls_stay_https_behind_a_proxy_that_is_not_on_127_0_0_1(site):
-    video_id, _ = add_completed(site)
+    video_id, _ = add_completed(site, visibility="private")
     headers = {"Host": "video.example", "X-Forwarded-Proto": "https", "Authorization": f"Bearer {site.token}"}
     proxy = client(site, headers=headers, transport=httpx.HTTPTransport(local_address="127.0.0.2"))
     assert (

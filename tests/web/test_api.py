@@ -8,8 +8,10 @@ from openapi_spec_validator import validate
 from PIL import Image
 
 from app import app
+from models.videos import Video
 from tests.support.library import SRT, add_completed, add_video, code, open_attempt, signed_in
 from tests.support.waiting import wait_for
+from web.descriptions import details, summaries
 
 PUBLIC_URL = "https://video.example"
 
@@ -46,12 +48,42 @@ def site(running_site):
 
 def test_the_document_is_valid_and_has_exactly_the_routes(site):
     validate(site.document)
-    routed = {
-        (r.path, m.lower()) for r in app.routes for m in r.methods - {"HEAD"} if r.path.startswith("/api/")
+    own = [route for route in app.routes if route.path.startswith(("/api/", "/uploads"))]
+    routed = {(route.path, method.lower()) for route in own for method in route.methods}
+    described = {(path, key) for path, item in site.document["paths"].items() for key in item}
+    # Starlette adds HEAD to GET, and tus has other spellings of its requests.
+    routed -= {(path, "head") for path, method in routed if method == "get"}
+    routed -= {
+        ("/uploads/", "post"),
+        ("/uploads/", "options"),
+        ("/uploads/{id}", "post"),
+        ("/uploads/{id}", "options"),
     }
-    assert routed == {
-        (path, method) for path, methods in site.document["paths"].items() for method in methods
-    }
+    assert routed == described - {("/uploads/{id}", "parameters")}
+    assert set(site.document["webhooks"]) == {"video.completed", "video.failed"}
+
+
+def test_the_document_has_the_headers_that_tus_answers_with(site):
+    tus, paths = {"Tus-Resumable": "1.0.0"}, site.document["paths"]
+    created = site.api.post("/uploads", headers=tus | {"Upload-Length": "9", "Upload-Metadata": "title YQ=="})
+    url, part = (
+        created.headers["Location"],
+        {"Upload-Offset": "0", "Content-Type": "application/offset+octet-stream"},
+    )
+    answers = [created, site.api.options("/uploads"), site.api.patch(url, headers=tus | part, content=b"1")]
+    for answer in (*answers, site.api.head(url, headers=tus), site.api.delete(url, headers=tus)):
+        operation = paths[answer.url.path.replace(url, "/uploads/{id}")][answer.request.method.lower()]
+        described = {name.lower() for name in operation["responses"][str(answer.status_code)]["headers"]}
+        sent = {name for name in answer.headers if name.startswith(("tus-", "upload-", "location"))}
+        assert sent - {"tus-resumable"} == described - {"upload-defer-length"}
+
+
+def test_a_video_that_completes_while_it_is_described_has_its_duration(database):
+    read_earlier = Video.create(processing_status="finalizing")
+    Video.update(processing_status="completed", duration=6, stream_size=9).execute()
+    [summary], full = summaries([read_earlier]), details(read_earlier)
+    assert (summary.status, summary.duration) == (full.status, full.duration) == ("completed", 6)
+    assert full.stream_size == 9
 
 
 def test_the_status_of_a_completed_video(site):
@@ -172,7 +204,7 @@ def test_every_refusal_has_the_one_shape(site):
     for body in (b" " * 200_000, iter([b" " * 100_000] * 2)):
         assert code(site.api.post("/api/tokens", content=body)) == (413, "too_large")
     for path, methods in site.document["paths"].items():
-        for method in methods if "{" in path else ():
+        for method in methods if "{" in path and path.startswith("/api/") else ():
             assert code(site.api.request(method, re.sub("{.*?}", "en", path))) == (404, "not_found"), path
 
 

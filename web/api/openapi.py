@@ -5,11 +5,13 @@ import re
 from collections.abc import Sequence
 from importlib.metadata import version
 from types import NoneType
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from starlette.responses import Response
 
+from models.webhooks import Event, EventType
+from web.api.openapi_uploads import upload_paths
 from web.api.operations import Operation
 from web.errors import ErrorBody
 from web.identity import SIGN_IN_COOKIE
@@ -20,7 +22,7 @@ FILE: dict[str, Any] = {"application/octet-stream": {}}
 def document(operations: Sequence[Operation]) -> dict[str, Any]:
     used = (o.types.get(role) for o in operations for role in ("query", "body", "return"))
     shapes = list(
-        dict.fromkeys([ErrorBody, *(t for t in used if t not in (None, NoneType, bytes, Response))])
+        dict.fromkeys([ErrorBody, Event, *(t for t in used if t not in (None, NoneType, bytes, Response))])
     )
     references, components = msgspec.json.schema_components(
         shapes, ref_template="#/components/schemas/{name}"
@@ -30,9 +32,12 @@ def document(operations: Sequence[Operation]) -> dict[str, Any]:
         for shape, reference in zip(shapes, references, strict=True)
     } | {bytes: FILE, Response: FILE}
 
-    paths: dict[str, dict[str, Any]] = {}
+    refused = {"description": "Refused", "content": content[ErrorBody]}
+    paths = upload_paths(refused)
     for operation in operations:
-        paths.setdefault(operation.path, {})[operation.method] = _describe(operation, content, components)
+        described = _describe(operation, content, components)
+        described["responses"]["default"] = refused
+        paths.setdefault(operation.path, {})[operation.method] = described
     return {
         "openapi": "3.1.0",
         "info": {
@@ -42,12 +47,30 @@ def document(operations: Sequence[Operation]) -> dict[str, Any]:
         },
         "security": [{"token": []}, {"cookie": []}],
         "paths": paths,
+        "webhooks": {name: {"post": _webhook(content[Event])} for name in get_args(EventType)},
         "components": {
             "schemas": components,
             "securitySchemes": {
                 "token": {"type": "http", "scheme": "bearer"},
                 "cookie": {"type": "apiKey", "in": "cookie", "name": SIGN_IN_COOKIE},
             },
+        },
+    }
+
+
+def _webhook(content: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "summary": "Sent to every endpoint, and signed by the Standard Webhooks scheme.",
+        "security": [],
+        "parameters": [
+            {"name": f"webhook-{name}", "in": "header", "required": True, "schema": {"type": "string"}}
+            for name in ("id", "timestamp", "signature")
+        ],
+        "requestBody": {"required": True, "content": content},
+        "responses": {
+            "2XX": {"description": "Taken"},
+            "410": {"description": "Disables the endpoint"},
+            "default": {"description": "Sent again later, and not before any Retry-After"},
         },
     }
 
@@ -68,11 +91,11 @@ def _describe(operation: Operation, content: dict[Any, Any], components: dict[st
         success: dict[str, Any] = {"204": {"description": "Done"}}
     else:
         success = {str(operation.status): {"description": "Done", "content": content[types["return"]]}}
-    described = {
+    described: dict[str, Any] = {
         "operationId": operation.function.__name__,
         "summary": inspect.getdoc(operation.function),
         "parameters": parameters,
-        "responses": success | {"default": {"description": "Refused", "content": content[ErrorBody]}},
+        "responses": success,
     }
     if "body" in types:
         described["requestBody"] = {"required": True, "content": content[types["body"]]}

@@ -18,6 +18,7 @@ class TokenRecord(Struct, frozen=True):
     id: str
     name: str
     created_at: datetime
+    last_used_at: datetime | None  # To the minute.
 
 
 class NewToken(TokenRecord, frozen=True):
@@ -30,15 +31,16 @@ class Tokens(Struct, frozen=True):
 
 def list_tokens() -> Tokens:
     """The tokens' names, oldest first."""
+    tokens = Token.select().order_by(Token.created_at)
     return Tokens(
-        [TokenRecord(t.id, t.name, t.created_at) for t in Token.select().order_by(Token.created_at)]
+        [TokenRecord(token.id, token.name, token.created_at, token.last_used_at) for token in tokens]
     )
 
 
 def make_token(body: TokenWish) -> NewToken:
     """Make a token. Only this answer ever holds it."""
     token, secret = issue_token(body.name)
-    return NewToken(token.id, token.name, token.created_at, secret)
+    return NewToken(token.id, token.name, token.created_at, None, secret)
 
 
 def revoke_token(token_id: str) -> None:

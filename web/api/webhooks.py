@@ -6,10 +6,13 @@ from typing import Annotated
 
 import httpx
 from msgspec import Struct
+from msgspec.structs import asdict
 
-from models.webhooks import Delivery, Webhook
+from models.webhooks import Delivery, Webhook, enable
 from web.api.operations import Input, text
 from web.errors import Problem, Refusal
+
+NO_SUCH_WEBHOOK = "There is no such webhook."
 
 
 class WebhookWish(Input, frozen=True):
@@ -22,6 +25,8 @@ class WebhookRecord(Struct, frozen=True):
     created_at: datetime
     pending: int
     last_result: str | None
+    is_failing: bool  # Its newest message was not taken.
+    is_disabled: bool  # It answered 410, and gets nothing until it is enabled.
 
 
 class NewWebhook(WebhookRecord, frozen=True):
@@ -42,13 +47,21 @@ def add_webhook(body: WebhookWish) -> NewWebhook:
     if not _is_address(url := body.url.strip()):
         raise Refusal(Problem.INVALID, "A webhook's URL must be a whole http:// or https:// address.")
     webhook = Webhook.create(url=url)
-    return NewWebhook(webhook.id, webhook.url, webhook.created_at, 0, None, webhook.secret)
+    return NewWebhook(**asdict(_record(webhook)), secret=webhook.secret)
+
+
+def enable_webhook(webhook_id: str) -> WebhookRecord:
+    """Send again to an endpoint that was disabled, or that asked for a pause."""
+    enable(webhook_id)
+    if not (webhook := Webhook.get_or_none(Webhook.id == webhook_id)):
+        raise Refusal(Problem.NOT_FOUND, NO_SUCH_WEBHOOK)
+    return _record(webhook)
 
 
 def remove_webhook(webhook_id: str) -> None:
     """Remove an endpoint and the messages that it is owed."""
     if not Webhook.delete().where(Webhook.id == webhook_id).execute():
-        raise Refusal(Problem.NOT_FOUND, "There is no such webhook.")
+        raise Refusal(Problem.NOT_FOUND, NO_SUCH_WEBHOOK)
 
 
 def _is_address(text: str) -> bool:
@@ -64,4 +77,8 @@ def _record(webhook: Webhook) -> WebhookRecord:
     own = Delivery.select().where(Delivery.webhook_id == webhook.id)
     last = own.where(Delivery.tries > 0).order_by(Delivery.created_at.desc()).get_or_none()
     pending = own.where(Delivery.due_at.is_null(False)).count()
-    return WebhookRecord(webhook.id, webhook.url, webhook.created_at, pending, last.result if last else None)
+    result = last.result if last else None
+    is_failing = result is not None and not result.startswith("HTTP 2")
+    return WebhookRecord(
+        webhook.id, webhook.url, webhook.created_at, pending, result, is_failing, webhook.is_disabled
+    )
