@@ -10,6 +10,7 @@ from typing import Any, Self
 from peewee import BigIntegerField, TextField
 
 from models.database import Table, db, is_sqlite
+from models.edits import edit
 from models.fields import Moment, new_id, now
 from models.videos import Video
 
@@ -28,11 +29,12 @@ class Upload(Table):
     id = TextField(primary_key=True, default=new_id)  # It becomes the video's.
     state = TextField(default=State.RECEIVING)
     metadata = TextField(default="")  # The header, as it was sent.
+    visibility = TextField(null=True)  # Chosen later, in place of the metadata's.
     length = BigIntegerField(null=True)  # Unknown while it is deferred.
     received = BigIntegerField(default=0)
     pieces = TextField(default="")  # With `received`, storage's receipt.
     holder = TextField(default=lambda: token_hex(8))  # The one request that may add bytes.
-    active_at = Moment[datetime](default=now)
+    active_at = Moment[datetime](default=now)  # When it was last admitted, or last got a byte.
     expires_at = Moment[datetime]()  # When its pieces, and then the row, are removed.
 
     class Meta:
@@ -60,12 +62,17 @@ class Upload(Table):
         # A finished upload lasts as long as its video, which is longer than its row.
         return upload or cls(id=video.id, state=State.FINISHED, length=video.size, received=video.size)
 
+    def is_idle(self, seconds: float) -> bool:
+        return self.active_at <= now() - timedelta(seconds=seconds)
+
     def is_held(self) -> bool:
         return Upload.select().where(self._is_held()).exists()
 
-    def record(self, lifetime: float, **columns: Any) -> bool:
+    def record(self, lifetime: float, *, is_active: bool = True, **columns: Any) -> bool:
         """Note progress, and so put off expiry. False if the upload has ended or has another holder."""
-        columns |= {"active_at": now(), "expires_at": now() + timedelta(seconds=lifetime)}
+        columns["expires_at"] = now() + timedelta(seconds=lifetime)
+        if is_active:
+            columns["active_at"] = now()
         if not Upload.update(**columns).where(self._is_held()).execute():
             return False
         for name, value in columns.items():
@@ -78,27 +85,54 @@ class Upload(Table):
             finished = Upload.update(state=State.FINISHED, received=self.length, pieces="")
             is_first = bool(finished.where(Upload.id == self.id, _is_receiving()).execute())
             if is_first:
+                # Read only now that the row is locked, since it may have changed during the last request.
+                if chosen := Upload.select(Upload.visibility).where(Upload.id == self.id).scalar():
+                    details = {**details, "visibility": chosen}
                 Video.insert(id=self.id, size=self.length, **details).on_conflict_ignore().execute()
         self.state = State.FINISHED
         return is_first
 
     def terminate(self) -> bool:
         """False if its last byte arrived meanwhile: then it is bound to become a video."""
+        return self._end(~_awaits_finishing())
+
+    def cancel(self) -> bool:
+        """The same, but False also if it has ended."""
+        return self._end(_is_receiving() & ~_awaits_finishing())
+
+    def _end(self, condition: Any) -> bool:
         terminated = Upload.update(state=State.TERMINATED, metadata="", expires_at=now() + SETTLING)
-        return bool(terminated.where(Upload.id == self.id, ~_awaits_finishing()).execute())
+        return bool(terminated.where(Upload.id == self.id, condition).execute())
 
     def _is_held(self) -> Any:
         return (Upload.id == self.id) & (Upload.holder == self.holder) & _is_receiving()
 
 
 @contextmanager
-def admitting(active_within: float) -> Iterator[list[Upload]]:
-    """A transaction that one process at a time may be in, with the uploads that are under way."""
+def admitting(upload: Upload, idle_seconds: float) -> Iterator[list[Upload]]:
+    """A transaction that one process at a time may be in, with the other uploads that are under way."""
     with db.atomic():
         if not is_sqlite():
             db.execute_sql("SELECT pg_advisory_xact_lock(%s)", (ADMISSION_LOCK,))
-        is_active = Upload.active_at > now() - timedelta(seconds=active_within)
-        yield list(Upload.select(Upload.id, Upload.length, Upload.received).where(_is_receiving(), is_active))
+        is_active = Upload.active_at > now() - timedelta(seconds=idle_seconds)
+        others = Upload.select(Upload.id, Upload.length, Upload.received).where(Upload.id != upload.id)
+        yield list(others.where(_is_receiving(), is_active))
+
+
+def receiving(upload_id: str) -> Upload | None:
+    return Upload.get_or_none(Upload.id == upload_id, _is_receiving())
+
+
+def receiving_page(page: int, per_page: int) -> tuple[list[Upload], int]:
+    """Most lately active first, and how many there are on all pages."""
+    rows = Upload.select().where(_is_receiving())
+    return list(rows.order_by(Upload.active_at.desc(), Upload.id).paginate(page, per_page)), rows.count()
+
+
+def set_visibility(upload_id: str, visibility: str) -> bool:
+    """Of the upload, or else of its video. In this order, so that a finish cannot slip between the two."""
+    changed = Upload.update(visibility=visibility).where(Upload.id == upload_id, _is_receiving())
+    return bool(changed.execute()) or edit(upload_id, visibility=visibility)
 
 
 def unfinished() -> list[Upload]:

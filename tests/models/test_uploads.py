@@ -35,6 +35,19 @@ def test_of_many_that_finish_at_once_one_makes_the_video(database):
     assert [(v.id, v.size, v.processing_status) for v in Video.select()] == [(upload_id, 10, "queued")]
 
 
+def test_a_visibility_that_races_the_last_byte_is_never_lost(database):
+    def connected(work, *arguments):
+        with database.connection_context():
+            return work(*arguments)
+
+    with ThreadPoolExecutor(2) as threads:
+        for upload in [make(received=10) for _ in range(10)]:
+            finish = threads.submit(connected, upload.finish, {"visibility": "public"})
+            change = threads.submit(connected, uploads.set_visibility, upload.id, "private")
+            assert finish.result() and change.result()
+    assert [video.visibility for video in Video.select()] == ["private"] * 10
+
+
 def test_a_late_finish_does_not_bring_back_a_deleted_video():
     upload = make(received=10)
     late = Upload.get()

@@ -1,5 +1,7 @@
 """Whether an upload may begin or go on: its size, the store, a slot, and room on the disk."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from rich.filesize import decimal
@@ -14,37 +16,36 @@ from web.tus import slots
 
 def begin(length: int | None, metadata: str, sending: int | None, lifetime: float) -> Upload:
     """`sending` is the size of the request's own body, if that is known."""
-    settings = services().settings
     upload = Upload(length=length, metadata=metadata, expires_at=now() + timedelta(seconds=lifetime))
     require_fit(upload.length, sending or 0)
     services().storage.verify()
-    has_slot = _take_slot(upload)
-    try:
-        with admitting(settings.upload_slot_ttl) as others:
-            # While Redis is away, the rows keep the limit.
-            if not has_slot and len(others) >= settings.upload_slots:
-                raise _no_slot()
-            require_room(length or sending or 0, others)
-            upload.save(force_insert=True)
-    except BaseException:
-        slots.free(upload.id)
-        raise
+    with _admitted(upload, length or sending or 0):
+        upload.save(force_insert=True)
     return upload
 
 
 def resume(upload: Upload, length: int | None, sending: int | None) -> None:
     """`length` is one that the request declares."""
-    settings = services().settings
+    lifetime = services().settings.upload_expiry
     if length is not None and (upload.length not in (None, length) or length < upload.received):
         raise Refusal(Problem.INVALID, "Upload-Length must not change, nor be less than what has arrived.")
     require_fit(upload.length if length is None else length, upload.received + (sending or 0))
     if upload.length is None and length is not None:
-        with admitting(settings.upload_slot_ttl) as others:
+        with admitting(upload, slots.idle_seconds()) as others:
             require_room(length - upload.received, others)
-            upload.record(settings.upload_expiry, length=length)
+            upload.record(lifetime, is_active=False, length=length)
     if not upload.is_complete:
         require_room(sending or 0, [])
-        _take_slot(upload)
+        if upload.is_idle(slots.idle_seconds()):
+            readmit(upload, lifetime)
+        else:
+            _take_slot(upload)
+
+
+def readmit(upload: Upload, lifetime: float) -> None:
+    """For one that has been idle, so that its slot and its room may have gone to others."""
+    with _admitted(upload, upload.remaining):
+        upload.record(lifetime)
 
 
 def require_fit(length: int | None, end: int) -> None:
@@ -67,6 +68,22 @@ def require_room(size: int, others: list[Upload]) -> None:
         beside = " beside the uploads under way" if promised else ""
         message = f"The server's disk has room for {decimal(max(room, 0))}{beside}, which is not enough."
         raise Refusal(Problem.DISK_FULL, message)
+
+
+@contextmanager
+def _admitted(upload: Upload, size: int) -> Iterator[None]:
+    """With a slot, and room for this many bytes, in the transaction that is to mark the upload as active."""
+    has_slot = _take_slot(upload)
+    try:
+        with admitting(upload, slots.idle_seconds()) as others:
+            # While Redis is away, the rows keep the limit.
+            if not has_slot and len(others) >= services().settings.upload_slots:
+                raise _no_slot()
+            require_room(size, others)
+            yield
+    except BaseException:
+        slots.free(upload.id)
+        raise
 
 
 def _take_slot(upload: Upload) -> bool:

@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 
+from models import uploads
 from models.uploads import State, Upload
 from models.videos import original_key
 from storage.base import Missing, Receipt, StorageError
@@ -31,6 +32,16 @@ def finish(upload: Upload) -> None:
 def terminate(upload: Upload) -> None:
     if upload.terminate():
         _let_go(upload)
+
+
+def cancel(upload_id: str) -> bool:
+    """False if there is nothing to cancel. If that is because the last byte came first, the video exists."""
+    while upload := uploads.receiving(upload_id):
+        finish(upload)
+        if upload.cancel():
+            _let_go(upload)
+            return True
+    return False
 
 
 def start_over(upload: Upload) -> None:

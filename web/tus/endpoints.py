@@ -13,7 +13,7 @@ from models.uploads import State, Upload
 from storage.base import StorageError
 from tasks.services import services
 from web.errors import Problem, Refusal
-from web.routing import in_database, route
+from web.routing import in_database, public, route
 from web.tus import admission, endings, protocol
 from web.tus.transfer import transfer
 from web.tus.turns import Turn, turn_at
@@ -22,6 +22,7 @@ from web.tus.writer import Writer
 UNANNOUNCED_SECONDS = 30
 
 
+@public
 async def describe_server(request: Request) -> Response:
     abilities = {
         "Tus-Version": protocol.VERSION,
@@ -35,6 +36,7 @@ async def describe_server(request: Request) -> Response:
 async def create_upload(request: Request) -> Response:
     headers = request.headers
     protocol.require_version(headers)
+    protocol.refuse_concatenation(headers)
     length, checksum = protocol.length_at_creation(headers), protocol.checksum(headers)
     metadata = headers.get("Upload-Metadata", "")
     protocol.video_details(metadata)  # Refuses now what could not become a video later.
@@ -69,8 +71,8 @@ async def describe_upload(request: Request) -> Response:
     headers |= (
         {"Upload-Defer-Length": "1"} if upload.length is None else {"Upload-Length": str(upload.length)}
     )
-    if upload.metadata:
-        headers["Upload-Metadata"] = upload.metadata
+    if echo := protocol.metadata_echo(upload.metadata):
+        headers["Upload-Metadata"] = echo
     return Response(headers=headers)
 
 

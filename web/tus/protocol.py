@@ -1,13 +1,14 @@
 """What the headers of a tus request mean. Each function gives a value or refuses with the reason."""
 
 import re
-import unicodedata
 from base64 import b64decode
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 import msgspec
 
+from media.filenames import as_title, stem
 from models.videos import Visibility
 from web.errors import Problem, Refusal
 
@@ -17,6 +18,7 @@ ALGORITHMS = ("sha1", "sha256", "md5")
 CONTENT_TYPE = "application/offset+octet-stream"
 
 MAX_METADATA = 32 * 1024
+MAX_ECHO = 3 * 1024  # By default nginx takes 4 KiB for a response's whole head, and answers 502 to more.
 MAX_NAME = 300
 MAX_DESCRIPTION = 10_000
 
@@ -34,6 +36,13 @@ class Checksum(msgspec.Struct, frozen=True):
 def require_version(headers: Headers) -> None:
     if headers.get("Tus-Resumable") != VERSION:
         raise Refusal(Problem.UNSUPPORTED_VERSION, headers={"Tus-Version": VERSION})
+
+
+def refuse_concatenation(headers: Headers) -> None:
+    """If it were ignored, each part would become a video, with none of the whole file's metadata."""
+    if "Upload-Concat" in headers:
+        message = "Upload-Concat is not supported. Send the file as one upload, without `parallelUploads`."
+        raise Refusal(Problem.INVALID, message)
 
 
 def has_upload_type(headers: Headers) -> bool:
@@ -75,28 +84,39 @@ def metadata(header: str) -> dict[str, bytes]:
     return values
 
 
+def metadata_echo(header: str) -> str:
+    """The header as it was sent, less as many of its longest pairs as keep it from fitting."""
+    pairs, size = header.split(","), len(header)
+    for index in sorted(range(len(pairs)), key=lambda index: -len(pairs[index])):
+        if size > MAX_ECHO:
+            size -= len(pairs[index]) + 1
+            pairs[index] = ""
+    return ",".join(filter(None, pairs))
+
+
 def video_details(header: str) -> dict[str, str | None]:
     """The columns of the video that an upload with this metadata becomes."""
-    texts = {
-        key: _CONTROLS.sub("", value.decode(errors="replace")) for key, value in metadata(header).items()
-    }
-
-    def line(key: str) -> str:
-        return _LINE_BREAKS.sub(" ", texts.get(key, "")).strip()
-
-    visibility = line("visibility") or Visibility.UNLISTED
+    texts = defaultdict(str, {key: value.decode(errors="replace") for key, value in metadata(header).items()})
+    visibility = _line(texts["visibility"]) or Visibility.UNLISTED
     if visibility not in list(Visibility):  # A misspelt `private` must not publish anything.
         raise Refusal(Problem.INVALID, f"The visibility must be one of {', '.join(Visibility)}.")
-    file = PurePosixPath(line("filename").replace("\\", "/"))
-    # macOS keeps a name's accents apart from their letters, and a search as it is typed would not find them.
-    stem = unicodedata.normalize("NFC", file.stem.strip())
+    name = filename(texts["filename"])
     return {
-        "title": (line("title") or stem or "Untitled")[:MAX_NAME],
-        "filename": file.name[-MAX_NAME:],
-        "description": texts.get("description", "").strip()[:MAX_DESCRIPTION],
+        "title": as_title(_line(texts["title"])) or as_title(stem(name)) or "Untitled",
+        "filename": name,
+        "description": _CONTROLS.sub("", texts["description"]).strip()[:MAX_DESCRIPTION],
         "visibility": visibility,
-        "import_key": line("import_key")[:MAX_NAME] or None,
+        "import_key": _line(texts["import_key"])[:MAX_NAME] or None,
     }
+
+
+def filename(path: str) -> str:
+    """As a video keeps it."""
+    return PurePosixPath(_line(path).replace("\\", "/")).name[-MAX_NAME:]
+
+
+def _line(text: str) -> str:
+    return _LINE_BREAKS.sub(" ", _CONTROLS.sub("", text)).strip()
 
 
 def _decode(encoded: str, header: str) -> bytes:

@@ -28,6 +28,8 @@ class Writer:
         self.checksum = checksum
         self.hash = hashlib.new(checksum.algorithm, usedforsecurity=False) if checksum else None
         self.end = upload.received
+        self.heard_at = time.monotonic()
+        self.has_new_bytes = False  # Since the last checkpoint. A connection that is merely open is idle.
         self.checkpoint_at = time.monotonic() + CHECKPOINT_SECONDS
 
     def open(self) -> None:
@@ -43,7 +45,9 @@ class Writer:
 
     def write(self, chunks: Sequence[bytes]) -> None:
         """Called several times a second, with nothing while the client is silent."""
-        self.end += sum(map(len, chunks))
+        if size := sum(map(len, chunks)):
+            self._note_activity()
+        self.end += size
         admission.require_fit(self.upload.length, self.end)
         if self.hash:
             for chunk in chunks:
@@ -68,17 +72,27 @@ class Writer:
         if hasattr(self, "intake"):
             self.intake.close()
 
+    def _note_activity(self) -> None:
+        if time.monotonic() - self.heard_at >= slots.idle_seconds():
+            with suppress(*DATABASE_AWAY), db.connection_context():
+                admission.readmit(self.upload, self.lifetime)
+        self.heard_at, self.has_new_bytes = time.monotonic(), True
+
     def _checkpoint(self) -> None:
         """Bounds what a killed process loses of a long request, and finds out if the request should stop."""
         unchanged = Receipt(self.upload.received, self.upload.pieces)
         with suppress(*DATABASE_AWAY):  # It may be back by the time the request ends.
             self._record(unchanged if self.checksum else self.intake.checkpoint(), self.lifetime)
-        slots.renew(self.upload.id)
+        if self.has_new_bytes:
+            slots.renew(self.upload.id)
+        self.has_new_bytes = False
         admission.require_room(0, [])
 
     def _record(self, receipt: Receipt, lifetime: float) -> None:
         with db.connection_context():
-            if not self.upload.record(lifetime, received=receipt.offset, pieces=receipt.pieces):
+            if not self.upload.record(
+                lifetime, is_active=self.has_new_bytes, received=receipt.offset, pieces=receipt.pieces
+            ):
                 raise taken_over()
         self.intake.kept(receipt)
 

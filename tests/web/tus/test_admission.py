@@ -36,6 +36,14 @@ def statuses(responses):
     return Counter(response.status_code for response in responses)
 
 
+def idle_for(tus, seconds, *upload_ids):
+    """As if their last byte had come that much earlier."""
+    for upload_id in upload_ids:
+        tus.site.redis.client.zadd(SLOTS, {upload_id: -seconds * 1000}, xx=True, incr=True)
+        earlier = "active_at - %s * interval '1 second'"
+        tus.site.sql(f"UPDATE uploads SET active_at = {earlier} WHERE id = %s", seconds, upload_id)
+
+
 def test_racing_processes_admit_eight(tus, pair):
     responses = race(pair, 5)
     assert statuses(responses) == {201: 8, 503: 12}
@@ -66,9 +74,44 @@ def test_activity_renews_a_slot_and_an_upload_that_lost_its_own_resumes_in_turn(
     assert tus.original(lapsed) == b"abcdef"
 
 
+def test_a_new_upload_takes_the_slot_of_one_that_has_been_idle_for_30_seconds(tus, pair):
+    oldest, older, recent, *others = [tus.create(6) for _ in range(8)]
+    tus.send(oldest, 0, b"abc")
+    for seconds, upload_id in ((60, oldest), (30, older), (15, recent)):
+        idle_for(tus, seconds, upload_id)
+    tus.create(6)
+    assert [bool(tus.site.redis.client.zscore(SLOTS, each)) for each in (oldest, older)] == [False, True]
+    assert statuses(race(pair, 5)) == {201: 1, 503: 19}
+
+    assert tus.patch(oldest, 3, b"def").status_code == 503
+    idle_for(tus, 30, others[0])
+    tus.send(oldest, 3, b"def")
+    assert tus.original(oldest) == b"abcdef"
+
+
+def test_a_silent_connection_is_idle_and_must_wait_its_turn_to_go_on(tus):
+    def when(column):
+        return tus.site.sql(f"SELECT {column} FROM uploads WHERE id = %s", silent)[0][0]
+
+    tus.site.start("web", PORT=(port := free_port()), ONEREEL_UPLOAD_SLOTS=1, ONEREEL_UPLOAD_SLOT_TTL=1.5)
+    brief = Tus(tus.site, port)
+    with brief.begin_patch(silent := brief.create(6), 0, 6, b"abc") as connection:
+        tus.wait_until_recorded(silent, 3)
+        active_at, expires_at = when("active_at"), when("expires_at")
+        wait_for(lambda: brief.post(6).is_success, 20, "the silent upload's slot")
+        wait_for(lambda: when("expires_at") > expires_at)
+        assert when("active_at") == active_at  # Which is what counts while Redis is away.
+        tus.create(6)  # Through the other process, whose slots last.
+        connection.sendall(b"d")
+        assert status_on(connection) == 503
+    tus.send(silent, 3, b"def")
+    assert tus.original(silent) == b"abcdef"
+
+
 def test_a_running_upload_has_its_slot_again_after_a_wipe(tus):
-    with tus.begin_patch(upload_id := tus.create(6), 0, 6, b"abc") as connection:
+    with tus.begin_patch(upload_id := tus.create(6), 0, 6, b"ab") as connection:
         tus.site.redis.client.flushall()
+        connection.sendall(b"c")
         wait_for(lambda: tus.site.redis.client.zscore(SLOTS, upload_id))
         connection.sendall(b"def")
         assert status_on(connection) == 204
@@ -81,6 +124,13 @@ def test_without_redis_uploads_go_on_and_keep_the_limit(tus, pair):
     try:
         tus.send(upload_id, 3, b"def")
         assert statuses(race(pair, 5)) == {201: 8, 503: 12}
+        [(idle,)] = tus.site.sql("SELECT id FROM uploads WHERE state = 'receiving' LIMIT 1")
+        tus.site.sql("UPDATE uploads SET active_at = active_at - interval '30 seconds' WHERE id = %s", idle)
+        newcomer = tus.create(5)
+        assert (tus.post(5).status_code, tus.patch(idle, 0, b"a").status_code) == (503, 503)
+        tus.delete(newcomer)
+        tus.send(idle, 0, b"a")
+        assert tus.post(5).status_code == 503
     finally:
         tus.site.redis.start()
     assert tus.videos(upload_id) == [("queued", 6)]
@@ -97,9 +147,13 @@ def test_the_disk_is_never_promised_twice(tus, pair):
     assert "beside the uploads under way" in responses[1].text
     assert tus.patch(deferred, 0, b"", {"Upload-Length": str(free * 2 // 3)}).status_code == 507
 
-    # One that has been left alone for longer than a slot lasts is no longer under way.
-    tus.site.sql("UPDATE uploads SET active_at = active_at - interval '3 hours'")
-    assert statuses(race(pair, free * 2 // 3))[201] == 1
+    # An idle upload's room goes to another, and it resumes when there is room again.
+    idle_for(tus, 30, idle := responses[0].headers["Location"].rpartition("/")[2])
+    [newcomer] = [response for response in race(pair, free * 2 // 3) if response.is_success]
+    assert tus.patch(idle, 0, b"abc").status_code == 507
+    tus.delete(newcomer.headers["Location"].rpartition("/")[2])
+    tus.send(idle, 0, b"abc")
+    assert tus.post(free * 2 // 3).status_code == 507
 
 
 def test_an_upload_stops_at_the_reserve_and_goes_on_when_there_is_room(tus):

@@ -1,8 +1,10 @@
-"""The two clients that most people use."""
+"""The clients that most people use."""
 
 import json
 import os
+import re
 import subprocess
+from pathlib import Path
 
 import pytest
 from tusclient.client import TusClient
@@ -19,9 +21,9 @@ def file(tmp_path):
     return path
 
 
-def start_js(tus, file, env=None, **options):
+def start_js(tus, file, env=None, script="upload.js", **options):
     authorization = {"Authorization": f"Bearer {tus.site.token}"}
-    command = node("upload.js", file, json.dumps({"endpoint": tus.url, "headers": authorization, **options}))
+    command = node(script, file, json.dumps({"endpoint": tus.url, "headers": authorization, **options}))
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen(command, text=True, env=os.environ | (env or {}), **pipes)
 
@@ -60,6 +62,32 @@ def test_tus_js_client_resumes(tus, file):
 def test_tus_js_client_terminates(tus, file):
     upload_id, _ = outcome(start_js(tus, file, chunkSize=MIB, stopAfter=MIB, terminate=True))
     assert (tus.head(upload_id).status_code, pieces_left(tus.site, upload_id)) == (404, [])
+
+
+def test_tus_js_client_is_told_that_parallel_uploads_are_refused(tus, file):
+    before = tus.site.sql("SELECT id FROM uploads")
+    client = start_js(tus, file, parallelUploads=3, metadata={"visibility": "private"})
+    _, errors = client.communicate(timeout=90)
+    assert client.returncode and "POST 400" in errors and "without `parallelUploads`" in errors
+    assert tus.site.sql("SELECT id FROM uploads") == before
+
+
+def test_uppy_waits_for_a_slot_with_the_documented_setting(tus, file):
+    manual = (Path(__file__).parents[3] / "docs/uploads.md").read_text().partition("### Uppy")[2]
+    tries = int(re.search(r"retryDelays: Array\((\d+)\)", manual)[1])
+    redis = tus.site.redis.client
+    redis.zadd("uploads:slots", occupants := {f"busy {n}": 2**50 for n in range(999)})
+    try:
+        client = start_js(tus, file, script="uppy.js", chunkSize=MIB, retryDelays=[100] * tries)
+        # Left to its defaults, it gives up at the fifth.
+        assert [client.stderr.readline() for _ in range(6)] == ["POST 503\n"] * 6
+    finally:
+        redis.zrem("uploads:slots", *occupants)
+    upload_id, _ = outcome(client)
+    assert tus.original(upload_id) == DATA
+    assert tus.site.sql("SELECT title, visibility FROM videos WHERE id = %s", upload_id) == [
+        ("clip", "private")
+    ]
 
 
 def test_tus_js_client_rides_out_a_killed_server_and_an_absent_database(make_site, postgres):

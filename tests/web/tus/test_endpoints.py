@@ -10,6 +10,7 @@ import httpx
 import pytest
 
 from models.fields import now
+from tests.support.library import client
 from tests.support.tus import BYTES, VERSION, metadata, pieces_left
 
 
@@ -17,8 +18,8 @@ def checksum(algorithm, data):
     return {"Upload-Checksum": f"{algorithm} {b64encode(hashlib.new(algorithm, data).digest()).decode()}"}
 
 
-def test_options_lists_the_extensions_and_limits(tus):
-    headers = tus.api.options("/uploads").headers
+def test_options_lists_the_extensions_and_limits_to_anyone(tus):
+    headers = client(tus.site).options("/uploads").raise_for_status().headers
     extensions = {
         "creation",
         "creation-with-upload",
@@ -47,6 +48,15 @@ def test_an_upload_becomes_a_queued_video_only_with_its_last_byte(tus):
     assert rows == [("queued", 6, "Talk", *values.values())]
     assert tus.original(upload_id) == b"abcdef"
     assert not pieces_left(tus.site, upload_id)
+
+
+def test_a_responses_head_fits_nginxs_buffer_however_long_the_metadata(tus):
+    upload_id = tus.create(3, description="é" * 10_000, filler="a" * 2200, visibility="private")
+    head = tus.head(upload_id).headers
+    assert head["Upload-Metadata"] == metadata(filler="a" * 2200, visibility="private")
+    assert sum(len(name + b": " + value + b"\r\n") for name, value in head.raw) < 4000
+    tus.send(upload_id, 0, b"abc")
+    assert tus.site.sql("SELECT description FROM videos WHERE id = %s", upload_id) == [("é" * 10_000,)]
 
 
 def test_a_finished_upload_stays_complete_and_cannot_change(tus):
@@ -131,6 +141,8 @@ def test_post_may_stand_for_another_method(tus):
         ({**VERSION, "Upload-Defer-Length": "2"}, b"", 400),
         ({**VERSION, "Upload-Defer-Length": "1", "Upload-Length": "5"}, b"", 400),
         ({**VERSION, "Upload-Length": "5", "Upload-Metadata": metadata(visibility="secret")}, b"", 400),
+        ({**BYTES, "Upload-Length": "3", "Upload-Concat": "partial"}, b"abc", 400),
+        ({**VERSION, "Upload-Length": "0", "Upload-Concat": "final;/uploads/a /uploads/b"}, b"", 400),
         ({**VERSION, "Upload-Length": "50000001"}, b"", 413),
         ({**VERSION, "Upload-Length": "9" * 25}, b"", 413),
         ({**VERSION, "Upload-Length": "5"}, b"abc", 415),

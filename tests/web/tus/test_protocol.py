@@ -1,3 +1,4 @@
+import unicodedata
 from contextlib import suppress
 
 import pytest
@@ -20,12 +21,43 @@ quick = settings(derandomize=True, max_examples=60)
         ("../../talk.mkv", "talk", "talk.mkv"),
         (b"caf\xe9\0\r\n.avi", "caf\ufffd", "caf\ufffd .avi"),
         ("Cafe\u0301.mov", "Caf\xe9", "Cafe\u0301.mov"),
+        ("Lecture 3.2", "Lecture 3.2", "Lecture 3.2"),
+        ("Lecture 3.2.MP4", "Lecture 3.2", "Lecture 3.2.MP4"),
+        ("Dr. Lee on Node.js", "Dr. Lee on Node.js", "Dr. Lee on Node.js"),
+        ("\u200b\u3164 \ufe0f.mp4", "Untitled", "\u200b\u3164 \ufe0f.mp4"),
         ("", "Untitled", ""),
     ],
 )
 def test_the_title_comes_from_the_file_name(filename, title, kept):
     details = protocol.video_details(metadata(filename=filename))
     assert (details["title"], details["filename"]) == (title, kept)
+
+
+@pytest.mark.parametrize(
+    "blank", [" \t", "\xa0\u3000", "\u200b\u2060\ufeff", "\u2800", "\u200b" * 300 + "late"]
+)
+def test_a_blank_title_gives_way_to_the_file_name(blank):
+    assert protocol.video_details(metadata(title=blank, filename="talk.mp4"))["title"] == "talk"
+
+
+@pytest.mark.parametrize("key", ["title", "filename"])
+def test_text_is_cut_before_it_is_normalised(key, monkeypatch):
+    lengths, normalize = [], unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, text: lengths.append(len(text)) or normalize(form, text)
+    )
+    protocol.video_details(metadata(**{key: "a" + "\u0344\u0316" * 5000}))
+    assert 0 < max(lengths) <= 300
+
+
+@quick
+@given(st.lists(st.integers(0, 4000), max_size=8))
+def test_the_echo_fits_and_loses_only_whole_pairs_that_do_not(sizes):
+    values = {"visibility": b"private"} | {f"key{n}": bytes(size) for n, size in enumerate(sizes)}
+    echo = protocol.metadata_echo(header := metadata(**values))
+    assert len(echo) <= protocol.MAX_ECHO
+    assert {("visibility", b"private")} <= protocol.metadata(echo).items() <= values.items()
+    assert (echo == header) == (len(header) <= protocol.MAX_ECHO)
 
 
 def test_keys_may_lack_values_and_be_spaced():
