@@ -3,7 +3,19 @@
 from typing import Any
 
 from media import captions, images
-from web.api import attachments, links, openapi, queue, server, tokens, videos, webhooks
+from web.api import (
+    attachments,
+    links,
+    openapi,
+    preflight,
+    queue,
+    server,
+    sidecars,
+    tokens,
+    uploads,
+    videos,
+    webhooks,
+)
 from web.api.operations import Operation, as_routes
 
 
@@ -13,6 +25,7 @@ def describe_api() -> dict[str, Any]:
 
 
 VIDEO = "/api/videos/{video_id}"
+UPLOAD = "/api/uploads/{upload_id}"
 
 OPERATIONS = (
     Operation("get", VIDEO + "/status", queue.get_status),
@@ -30,7 +43,13 @@ OPERATIONS = (
     Operation("delete", VIDEO + "/poster", attachments.reset_poster),
     Operation("put", VIDEO + "/captions/{language}", attachments.put_caption, max_body=captions.MAX_BYTES),
     Operation("delete", VIDEO + "/captions/{language}", attachments.delete_caption),
+    Operation("put", VIDEO + "/sidecars/{language}", sidecars.put_sidecar, max_body=sidecars.MAX_BODY),
     Operation("post", "/api/bulk", videos.act_in_bulk),
+    Operation("get", "/api/uploads", uploads.list_uploads),
+    Operation("post", "/api/uploads/preflight", preflight.preflight_uploads, max_body=preflight.MAX_BODY),
+    Operation("get", UPLOAD, uploads.get_upload),
+    Operation("patch", UPLOAD, uploads.update_upload),
+    Operation("delete", UPLOAD, uploads.cancel_upload),
     Operation("get", "/api/queue", queue.get_queue),
     Operation("post", "/api/queue/pause", queue.pause),
     Operation("post", "/api/queue/resume", queue.resume),

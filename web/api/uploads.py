@@ -1,21 +1,93 @@
 """Uploads that have not yet become videos."""
 
-from msgspec import Struct
+from datetime import datetime
+from typing import Annotated
 
-from models.uploads import State, Upload
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from models import uploads
+from models.uploads import Upload
+from models.videos import Video, Visibility
+from web.api.operations import Input
+from web.ballast import with_ballast
+from web.errors import Problem, Refusal
+from web.tus import endings, protocol, slots
+
+NO_SUCH_UPLOAD = "There is no such unfinished upload. It has finished, expired or been cancelled."
+
+
+class UploadQuery(Input, frozen=True):
+    page: Annotated[int, Meta(ge=1, le=10**9)] = 1
+    per_page: Annotated[int, Meta(ge=1, le=200)] = 50
+
+
+class UploadChanges(Input, frozen=True):
+    visibility: Visibility | UnsetType = UNSET
 
 
 class UploadRecord(Struct, frozen=True):
     id: str
+    title: str
+    filename: str
+    visibility: Visibility
     length: int | None
     received: int
+    is_idle: bool
+    active_at: datetime
+    expires_at: datetime
 
 
 class Uploads(Struct, frozen=True):
     uploads: list[UploadRecord]
+    total: int
 
 
-def list_uploads() -> Uploads:
-    """The unfinished uploads, most lately active first."""
-    rows = Upload.select().where(Upload.state == State.RECEIVING).order_by(Upload.active_at.desc())
-    return Uploads([UploadRecord(row.id, row.length, row.received) for row in rows])
+FIRST_PAGE = UploadQuery()
+
+
+def list_uploads(query: UploadQuery = FIRST_PAGE) -> Uploads:
+    """A page of the unfinished uploads, most lately active first."""
+    rows, total = uploads.receiving_page(query.page, query.per_page)
+    return Uploads([_record(row) for row in rows], total)
+
+
+def get_upload(upload_id: str) -> UploadRecord:
+    """An unfinished upload. Unlike tus's HEAD, this does not interrupt it."""
+    if not (upload := uploads.receiving(upload_id)):
+        raise Refusal(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
+    return _record(upload)
+
+
+def update_upload(upload_id: str, body: UploadChanges) -> None:
+    """Set the visibility that its video begins with. If it has finished, its video is changed."""
+    if body.visibility is UNSET:
+        get_upload(upload_id)
+    elif not uploads.set_visibility(upload_id, body.visibility):
+        raise Refusal(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
+
+
+def cancel_upload(upload_id: str) -> None:
+    """Remove an unfinished upload and its bytes. One that has become a video is refused, and stays."""
+    if with_ballast(endings.cancel, upload_id):
+        return
+    if video := Video.get_or_none(Video.id == upload_id):
+        message = (
+            f"“{video.title}” has finished uploading, and is now a video. Delete it if it is not wanted."
+        )
+        raise Refusal(Problem.CONFLICT, message)
+    raise Refusal(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
+
+
+def _record(upload: Upload) -> UploadRecord:
+    details = protocol.video_details(upload.metadata)
+    return UploadRecord(
+        id=upload.id,
+        title=str(details["title"]),
+        filename=str(details["filename"]),
+        visibility=Visibility(upload.visibility or str(details["visibility"])),
+        length=upload.length,
+        received=upload.received,
+        is_idle=upload.is_idle(slots.idle_seconds()),
+        active_at=upload.active_at,
+        expires_at=upload.expires_at,
+    )

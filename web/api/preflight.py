@@ -1,0 +1,108 @@
+"""What to do with a set of files, told from their names and sizes before any is sent."""
+
+from collections import defaultdict
+from pathlib import PurePosixPath
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from media.filenames import is_captions, is_hidden, is_media, natural_order, titles
+from media.sidecars import UNDETERMINED, match_captions, owned_captions
+from models.videos import Video
+from web.api.operations import Input, text
+from web.errors import Problem, Refusal
+from web.tus import admission, protocol
+
+MAX_FILES = 10_000
+MAX_BODY = 2 * 2**20
+
+
+class ChosenFile(Input, frozen=True):
+    path: Annotated[str, text(1000, min_length=1), Meta(description="A name, or a path from a chosen folder")]
+    size: Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class ChosenFiles(Input, frozen=True):
+    files: list[ChosenFile]
+
+
+class Duplicate(Struct, frozen=True):
+    id: str
+    title: str
+
+
+class Candidate(Struct, frozen=True):
+    file: int
+    title: str
+    captions: dict[str, int]  # By language.
+    duplicate: Duplicate | None  # The newest video from a file of this name and size.
+    refusal: str | None
+
+
+class Preflight(Struct, frozen=True):
+    """A file is given by its index in the request. Hidden files of a folder are in none of the lists."""
+
+    videos: list[Candidate]
+    unmatched_captions: list[int]
+    skipped: list[int]
+
+
+def preflight_uploads(body: ChosenFiles) -> Preflight:
+    """Sort files into videos, in natural order, and their captions. Nothing is stored."""
+    if len(body.files) > MAX_FILES:
+        raise Refusal(Problem.INVALID, f"These are over {MAX_FILES:,} files. Choose fewer at a time.")
+    paths = _visible_paths(body.files)
+    videos = {index: path for index, path in paths.items() if _is_video(path)}
+    captions, unmatched = _sort_captions(paths, videos)
+    duplicates = _videos_by_file({body.files[index].size for index in videos})
+    candidates = []
+    for (index, path), title in zip(videos.items(), titles(list(videos.values())), strict=True):
+        size = body.files[index].size
+        duplicate = duplicates.get((protocol.filename(path.name), size))
+        candidates.append(Candidate(index, title, captions.get(path, {}), duplicate, _refusal(size)))
+    used = {*videos, *unmatched, *(index for own in captions.values() for index in own.values())}
+    return Preflight(candidates, unmatched, [index for index in paths if index not in used])
+
+
+def _visible_paths(files: list[ChosenFile]) -> dict[int, PurePosixPath]:
+    """By index, in natural order."""
+    paths = [(index, PurePosixPath(file.path)) for index, file in enumerate(files)]
+    if not all(path.name for _, path in paths):
+        raise Refusal(Problem.INVALID, "Each path must end in a file's name.")
+    paths.sort(key=lambda pair: [natural_order(part) for part in pair[1].parts])
+    return {index: path for index, path in paths if not any(map(is_hidden, path.parts[1:]))}
+
+
+def _is_video(path: PurePosixPath) -> bool:
+    """A file that was chosen by itself may be of any format."""
+    return is_media(path.name) or (len(path.parts) == 1 and not is_captions(path.name))
+
+
+def _sort_captions(
+    paths: dict[int, PurePosixPath], videos: dict[int, PurePosixPath]
+) -> tuple[dict[PurePosixPath, dict[str, int]], list[int]]:
+    """Each video's caption files by language, and the caption files that have no video."""
+    folders: dict[PurePosixPath, dict[str, int]] = defaultdict(dict)
+    for index, path in paths.items():
+        folders[path.parent][path.name] = index
+    captions, unmatched = {}, []
+    for folder, indexes in folders.items():
+        own = [name for name, index in indexes.items() if index in videos]
+        for video, by_language in match_captions(own, indexes, UNDETERMINED).items():
+            captions[folder / video] = {tag: indexes[name] for tag, name in by_language.items()}
+        owned = {name for name, _, _ in owned_captions(own, indexes)}
+        unmatched += [index for name, index in indexes.items() if is_captions(name) and name not in owned]
+    return captions, unmatched
+
+
+def _videos_by_file(sizes: set[int]) -> dict[tuple[str, int], Duplicate]:
+    rows = Video.select(Video.id, Video.title, Video.filename, Video.size).where(Video.size.in_(sizes))
+    return {(row.filename, row.size): Duplicate(row.id, row.title) for row in rows.order_by(Video.created_at)}
+
+
+def _refusal(size: int) -> str | None:
+    try:
+        admission.require_fit(size, 0)
+    except Refusal as refusal:
+        return refusal.message
+    return None

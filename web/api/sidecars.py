@@ -1,0 +1,58 @@
+"""Caption files that were found beside a video. Nobody chose them one by one, so they are screened."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from media.captions import MAX_BYTES, caption_language, read_captions
+from media.errors import Refused
+from media.telemetry import cue_texts, is_telemetry
+from models.sidecars import Outcome, take_sidecar
+from web.api.operations import Input
+from web.errors import Problem, Refusal
+from web.viewing import NO_SUCH_VIDEO, existing
+
+MAX_BODY = 32 * 2**20  # A drone logs every frame, so its file may be far larger than any captions.
+
+WARNINGS = {
+    Outcome.CONFLICT: "The video has other captions in this language, which may be a correction. They stay.",
+    Outcome.TELEMETRY: "It holds machine data, such as a GPS position, so it is not shown as captions.",
+}
+
+
+class SidecarOptions(Input, frozen=True):
+    replace: Annotated[bool, Meta(description="Also replace captions that came from elsewhere")] = False
+
+
+class SidecarResult(Struct, frozen=True):
+    outcome: Outcome
+    warning: str | None
+
+
+def put_sidecar(video_id: str, language: str, query: SidecarOptions, body: bytes) -> SidecarResult:
+    """Take captions from a file beside the video, unless it is telemetry or would undo a correction."""
+    existing(video_id)
+    try:
+        tag, label = caption_language(language)
+    except Refused as error:
+        raise Refusal(Problem.INVALID, str(error)) from error
+    vtt = _unless_telemetry(body, tag)
+    outcome = take_sidecar(video_id, tag, label, vtt, replace=query.replace) if vtt else Outcome.TELEMETRY
+    if not outcome:
+        raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+    return SidecarResult(outcome, WARNINGS.get(outcome))
+
+
+def _unless_telemetry(file: bytes, language: str) -> str | None:
+    """Judged as it lies, since a log may be unreadable as captions, and again as it would be shown."""
+    if is_telemetry(cue_texts(file[:MAX_BYTES].decode(errors="replace"))):
+        return None
+    if len(file) > MAX_BYTES:
+        raise Refusal(
+            Problem.TOO_LARGE, f"The file is over the limit of {MAX_BYTES // 2**20} MiB for captions."
+        )
+    try:
+        vtt = read_captions(file, language).vtt
+    except Refused as error:
+        raise Refusal(Problem.UNREADABLE_FILE, str(error)) from error
+    return None if is_telemetry(cue_texts(vtt)) else vtt
