@@ -9,11 +9,12 @@ import click
 import httpx
 import msgspec
 
-from cli.upload.finding import Find, find, language_tag
+from cli.upload.finding import Find, find
 from cli.upload.importing import Report, await_video, import_file, printable, say
 from cli.upload.sending import Sender
 from cli.upload.server import Server, Unreachable
 from config import Settings
+from media.sidecars import UNDETERMINED, language_tag
 
 # The last request of an upload is answered only when storage has joined its parts.
 TIMEOUT = httpx.Timeout(60, connect=10, read=180)
@@ -29,7 +30,8 @@ TIMEOUT = httpx.Timeout(60, connect=10, read=180)
     default="unlisted",
     show_default=True,
 )
-@click.option("--language", default="und", help="Of caption files whose names give none, such as en.")
+@click.option("--language", default=UNDETERMINED, help="Of caption files whose names give none, such as en.")
+@click.option("--replace-captions", is_flag=True, help="Even those that were changed on the server.")
 @click.option("--wait", is_flag=True, help="Stay until every video has completed or failed.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON array with an object for each file.")
 def upload(
@@ -38,12 +40,13 @@ def upload(
     token: str | None,
     visibility: str,
     language: str,
+    replace_captions: bool,
     wait: bool,
     as_json: bool,
 ) -> None:
     """Import files and folders, with the caption files beside them, and print each video's link.
 
-    Run again, it resumes what was cut short and skips what is already there.
+    Run again, it resumes what was cut short, skips what is already there, and sends corrected captions.
     """
     finds = _find(paths, language)
     reports = [Report(path=click.format_filename(found.path)) for found in finds]
@@ -52,7 +55,7 @@ def upload(
             server.greet()
             sender = Sender(server)
             for number, (found, report) in enumerate(zip(finds, reports, strict=True), 1):
-                import_file(sender, found, visibility, report, f"{number}/{len(finds)}")
+                import_file(sender, found, visibility, replace_captions, report, f"{number}/{len(finds)}")
                 if report.action == "skipped":
                     say(f"{report.path}: already there, as {report.visibility}.")
                 if report.watch_url and not as_json:

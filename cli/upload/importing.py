@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote, urljoin
 
@@ -16,7 +17,6 @@ from cli.upload.finding import Find
 from cli.upload.original import Original
 from cli.upload.sending import Sender
 from cli.upload.server import Failure, Server
-from media.telemetry import cue_texts, is_telemetry, telemetry_warning
 
 POLL_SECONDS = 0.5
 
@@ -47,7 +47,9 @@ class Report(Struct, kw_only=True):
             self.fail(status["error"] or "Processing failed.")
 
 
-def import_file(sender: Sender, found: Find, visibility: str, report: Report, place: str) -> None:
+def import_file(
+    sender: Sender, found: Find, visibility: str, replace_captions: bool, report: Report, place: str
+) -> None:
     server, name = sender.server, f"{place} {click.format_filename(found.path.name)}"
     with _reporting(report):
         if found.path.exists() and not (found.path.is_file() or found.path.is_dir()):
@@ -59,7 +61,12 @@ def import_file(sender: Sender, found: Find, visibility: str, report: Report, pl
             if there := server.json("GET", "/api/videos", params={"import_key": key})["videos"]:
                 report.action, report.video_id = "skipped", there[0]["id"]
             else:
-                metadata = {"filename": found.path.name, "visibility": visibility, "import_key": key}
+                metadata = {
+                    "filename": found.path.name,
+                    "title": found.title,
+                    "visibility": visibility,
+                    "import_key": key,
+                }
                 with _bytes_bar(name, original.size) as show:
                     video_id = sender.send(original, {k: os.fsencode(v) for k, v in metadata.items()}, show)
                 report.action, report.video_id = "uploaded", video_id
@@ -67,19 +74,23 @@ def import_file(sender: Sender, found: Find, visibility: str, report: Report, pl
         video = server.json("GET", f"/api/videos/{report.video_id}")
         report.watch_url, report.visibility = urljoin(server.url, video["watch_url"]), video["visibility"]
         report.note(video)
-        # An earlier run may have stopped before the captions. Those that are there may have been edited.
-        kept = {caption["language"] for caption in video["captions"]} if there else set()
         for language, path in found.captions.items():
-            with _reporting(report, f"{click.format_filename(path.name)}: "):
-                if language not in kept:
-                    content = path.read_bytes()
-                    # A drone saves its position beside each video, in a file that looks like captions.
-                    if is_telemetry(cue_texts(content.decode(errors="replace"))):
-                        say(f"{report.path}: {telemetry_warning(click.format_filename(path.name))}", "yellow")
-                        continue
-                    address = f"/api/videos/{report.video_id}/captions/{quote(language, safe='')}"
-                    server.json("PUT", address, content=content)
-                report.captions.append(language)
+            _send_captions(server, report, language, path, replace=replace_captions or not there)
+
+
+def _send_captions(server: Server, report: Report, language: str, path: Path, *, replace: bool) -> None:
+    """The server judges whether to take them."""
+    name = click.format_filename(path.name)
+    with _reporting(report, f"{name}: "):
+        address = f"/api/videos/{report.video_id}/sidecars/{quote(language, safe='')}"
+        result = server.json("PUT", address, params={"replace": replace}, content=path.read_bytes())
+        if result["warning"]:
+            advice = " To replace them, use --replace-captions." if result["outcome"] == "conflict" else ""
+            say(f"{report.path}: {name}: {result['warning']}{advice}", "yellow")
+        elif result["outcome"] == "replaced":
+            say(f"{report.path}: {name} has replaced the earlier captions.")
+        if result["outcome"] != "telemetry":
+            report.captions.append(language)
 
 
 def await_video(server: Server, report: Report) -> None:

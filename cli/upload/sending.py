@@ -8,7 +8,7 @@ import httpx
 
 from cli.upload import memory
 from cli.upload.original import Changed, Original
-from cli.upload.server import Refused, Server
+from cli.upload.server import Failure, Refused, Server
 
 VERSION = {"Tus-Resumable": "1.0.0"}
 CHUNK = 64 * 2**20  # Under the 100 MB that Cloudflare allows, and a whole number of S3 parts.
@@ -41,14 +41,19 @@ class Sender:
         memory.forget(*question)
         return path.rpartition("/")[2]
 
-    def _resume(self, path: str, metadata: str) -> int | None:
+    def _describe(self, path: str) -> httpx.Headers | None:
         try:
-            headers = self.server.request("HEAD", path, headers=VERSION).headers
+            return self.server.request("HEAD", path, headers=VERSION).headers
         except Refused as error:
             if error.status != 404:
                 raise
             return None
-        if headers.get("Upload-Metadata") != metadata:  # It was begun with another visibility, say.
+
+    def _resume(self, path: str, metadata: str) -> int | None:
+        if (headers := self._describe(path)) is None:
+            return None
+        echoed = set(headers.get("Upload-Metadata", "").split(","))  # Long values may be left out.
+        if not echoed <= set(metadata.split(",")):  # It was begun with another visibility, say.
             self._terminate(path)
             return None
         return int(headers["Upload-Offset"])
@@ -60,8 +65,9 @@ class Sender:
         def attempt() -> int:
             nonlocal is_in_doubt
             if is_in_doubt:
-                there = int(self.server.request("HEAD", path, headers=VERSION).headers["Upload-Offset"])
-                if there != offset:
+                if (headers := self._describe(path)) is None:
+                    raise Failure("Its upload was cancelled on the server.")
+                if (there := int(headers["Upload-Offset"])) != offset:
                     return there
             is_in_doubt = True
             return self._append(path, original, offset, show)

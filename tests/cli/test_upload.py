@@ -7,9 +7,10 @@ import pytest
 from cli.upload import server as asking
 from cli.upload.original import Changed, Original
 from cli.upload.sending import Sender
-from cli.upload.server import Server, Unreachable
+from cli.upload.server import Failure, Server, Unreachable
 from tests.support.clips import as_srt, make_clip
 from tests.support.node import https_proxy
+from tests.support.released import released
 from tests.support.tus import MIB, Tus, noise
 from tests.support.waiting import free_port
 
@@ -89,6 +90,36 @@ def test_edited_captions_are_kept_however_the_language_is_spelt(tus, tmp_path):
     assert report["captions"] == again["captions"] == ["de"]
 
 
+def test_a_folder_that_the_last_release_imported_follows_its_corrected_captions(make_site, tmp_path):
+    def captions():
+        rows = site.sql("SELECT language, vtt FROM captions ORDER BY language")
+        return [vtt.split()[-1] for _, vtt in rows]
+
+    site = make_site("sqlite", XDG_CACHE_HOME=tmp_path / ".cache")
+    (week := tmp_path / "Week 1").mkdir()
+    (week / "talk.mp4").write_text("talk")
+    for language in ("de", "en"):
+        (week / f"talk.{language}.srt").write_text(CUE)
+    with released(site):
+        site.start("web")
+        upload(Tus(site), tmp_path)
+        site.api.put(
+            f"/api/videos/{site.sql('SELECT id FROM videos')[0][0]}/captions/de", content=CUE + "Hallo"
+        )
+    site.start("web")
+    (week / "walk.mp4").write_text("walk")
+    result = site.cli("upload", tmp_path)
+    assert "talk.de.srt" in result.stderr and "--replace-captions" in result.stderr
+    assert site.sql("SELECT title FROM videos ORDER BY created_at") == [("talk",), ("Week 1 / walk",)]
+
+    for language in ("de", "en"):
+        (week / f"talk.{language}.srt").write_text(CUE + "Corrected")
+    upload(Tus(site), tmp_path)
+    assert captions() == ["Hallo", "Corrected"]
+    upload(Tus(site), tmp_path, "--replace-captions")
+    assert captions() == ["Corrected", "Corrected"]
+
+
 def test_a_remembered_digest_is_not_used_for_a_changed_file(sender, tmp_path):
     def key():
         with path.open("rb") as file:
@@ -126,6 +157,18 @@ def test_an_interrupted_upload_resumes_unless_it_was_to_be_seen_by_others(
     assert (shown[0] >= MIB) == resumes
     assert tus.original(video_id) == data
     assert tus.site.sql("SELECT visibility FROM videos WHERE id = %s", video_id) == [(visibility.decode(),)]
+
+
+def test_an_upload_that_the_admin_cancels_is_not_begun_again(tus, sender, tmp_path):
+    def cancel(done):
+        if done == MIB:
+            for each in tus.api.get("/api/uploads").json()["uploads"]:
+                tus.api.delete(f"/api/uploads/{each['id']}")
+
+    (path := tmp_path / "unwanted.mp4").write_bytes(noise(3 * MIB))
+    with pytest.raises(Failure, match=r"cancelled|no such upload"):
+        send(sender, path, cancel)
+    assert not tus.site.sql("SELECT id FROM uploads WHERE state = 'receiving'")
 
 
 def test_a_file_that_grows_meanwhile_is_not_passed_off_as_whole(tus, sender, tmp_path):
