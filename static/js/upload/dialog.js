@@ -1,87 +1,91 @@
-/** The upload dialog: takes files, sends a few at a time, and follows their processing. */
+/** The upload dialog: takes files and folders, lists the videos among them, and says what it left out. */
 
-import { request } from "../admin/api.js";
-import { toast } from "../admin/feedback.js";
-import { refresh } from "../admin/live.js";
-import { Row } from "./row.js";
+import { element } from "../dom.js";
+import { chosenFiles, droppedFiles } from "./files.js";
+import { drop, list, rows, underWay } from "./list.js";
+import { describeLeftOut, findEarlierUploads, sortFiles } from "./sorting.js";
 import { Transfer } from "./transfer.js";
-
-const AT_ONCE = 3; // A browser opens six connections to a host, and the page needs some.
-const POLL_MS = 700;
-const IDS_PER_POLL = 150;
-const DELETED = { status: "failed", message: "This video has been deleted." };
+import { keepPrivate, visibility } from "./visibility.js";
 
 const dialog = document.getElementById("upload");
-const picker = dialog.querySelector("[type=file]");
-const rows = [];
-const inState = (...states) => rows.filter(({ transfer }) => states.includes(transfer.state));
-const underWay = () => inState("waiting", "sending", "stalled");
+const folderPicker = element("input", { type: "file", webkitdirectory: true });
 const identity = ({ name, size, lastModified }) => `${size} ${lastModified} ${name}`;
+const isWanted = ({ state }) => state !== "cancelling" && state !== "cancelled";
+const transfers = () => rows.map(({ transfer }) => transfer).filter(isWanted);
 
-async function add(files) {
+let drops = Promise.resolve(); // Each waits for the one before, so that the list is in their order.
+let dropsWaiting = 0;
+let unmatched = []; // Caption files whose video may yet come.
+
+function add(files) {
   if (!dialog.open) dialog.showModal();
-  const visibility = dialog.querySelector("select").value;
-  for (const file of files) {
-    // Two transfers of one file would fight over one upload.
-    const twin = inState("waiting", "sending", "stalled", "paused", "refused").find(
-      ({ transfer }) => identity(transfer.file) === identity(file),
-    );
-    if (twin) {
-      if (!underWay().includes(twin)) twin.transfer.resume();
-      continue;
+  dropsWaiting++;
+  drops = drops
+    .then(async () => say(await take(await files)))
+    .catch((error) => say([error.message]))
+    .finally(() => dropsWaiting--);
+}
+
+/** Gives what there is to say about it. */
+async function take(chosen) {
+  // Noted before asking: one that arrives meanwhile is missing from the server's list of duplicates.
+  const unsent = transfers().filter(({ state }) => state !== "sent");
+  const sorted = await patiently(() => sortFiles(chosen.filter(({ file }) => file)));
+  // Two transfers of one file would fight over one upload.
+  const twins = new Map(unsent.filter(isWanted).map((each) => [identity(each.file), each]));
+  const fresh = sorted.videos.filter(({ file }) => !twins.has(identity(file)));
+  await patiently(() => findEarlierUploads(fresh));
+  const isNowPrivate = fresh.some(({ unfinished }) => unfinished?.visibility === "private") && keepPrivate();
+
+  for (const video of sorted.videos) {
+    const twin = twins.get(identity(video.file));
+    const transfer = twin ?? new Transfer(video);
+    if (!twin) list(transfer, visibility);
+    else if (["paused", "refused"].includes(twin.state)) twin.resume();
+    for (const captions of video.captions) transfer.addCaptions(...captions);
+  }
+  await matchAcrossDrops(sorted.unmatched);
+  const notes = describeLeftOut({ unmatched, skipped: sorted.skipped, unreadable: chosen.filter(({ file }) => !file) });
+  if (isNowPrivate) notes.unshift("The visibility is now Private, because an upload that resumes began as private.");
+  return notes.length || sorted.videos.length || sorted.unmatched.length ? notes : ["There are no videos in that folder."];
+}
+
+/** Captions may be dropped before their video, or after it. */
+async function matchAcrossDrops(more) {
+  unmatched = [...new Map([...unmatched, ...more].map((each) => [each.path, each])).values()];
+  const listed = transfers();
+  if (!unmatched.length || !listed.length) return;
+  const sorted = await patiently(() => sortFiles([...listed.map(({ file, path }) => ({ file, path })), ...unmatched]));
+  const byFile = new Map(listed.map((transfer) => [transfer.file, transfer]));
+  for (const { file, captions } of sorted.videos) for (const each of captions) byFile.get(file).addCaptions(...each);
+  unmatched = sorted.unmatched;
+}
+
+async function patiently(attempt) {
+  for (let failures = 0; ; failures++) {
+    try {
+      return await attempt();
+    } catch (failure) {
+      if (failure.isRefusal ?? true) throw failure;
+      say([`Your files are waiting. ${failure.message}`]);
+      await failure.backOff(failures);
     }
-    const row = new Row(new Transfer(file, visibility, () => changed(row)));
-    // A resumed upload takes the present choice, but one that began as private stays so: a reload resets the choice.
-    const earlier = await row.transfer.adoptEarlier();
-    if (earlier && ![visibility, "private"].includes(earlier.visibility)) row.newVisibility = visibility;
-    rows.push(row);
-    dialog.querySelector(".transfers").append(row.element);
-    changed(row);
   }
 }
 
-function changed(row) {
-  row.draw();
-  if (row.transfer.state === "sent") arrived(row);
-  if (row.transfer.state === "refused") announce(row, row.transfer.reason);
-  if (inState("sending", "stalled").length < AT_ONCE) inState("waiting")[0]?.transfer.start();
-  const count = underWay().length;
-  document.querySelector("#upload-button span").textContent = count ? `Uploading ${count}` : "Upload";
+function say(sentences) {
+  const notes = document.getElementById("upload-notes");
+  notes.hidden = !sentences.length;
+  notes.querySelector("div").replaceChildren(...sentences.map((sentence) => element("p", {}, sentence)));
 }
 
-async function arrived({ transfer, newVisibility: visibility }) {
-  if (visibility) {
-    await request("PATCH", `/api/videos/${transfer.videoId}`, { visibility }).catch((error) =>
-      toast(`${transfer.file.name} could not be made ${visibility}. ${error.message}`, true),
-    );
-  }
-  refresh();
+for (const picker of [dialog.querySelector("[type=file]"), folderPicker]) {
+  picker.addEventListener("change", () => {
+    add(chosenFiles(picker));
+    picker.value = "";
+  });
 }
-
-function announce({ transfer }, news) {
-  const sentence = `${transfer.file.name}: ${news}`;
-  if (dialog.open) document.getElementById("upload-news").textContent = sentence;
-  else toast(sentence, transfer.state === "refused");
-}
-
-/** One request for all. The queue takes the oldest first, so those past the limit have nothing new to tell. */
-async function poll() {
-  const followed = dialog.open ? rows.filter(({ isFollowed }) => isFollowed).slice(0, IDS_PER_POLL) : [];
-  const ids = followed.map(({ transfer }) => transfer.videoId);
-  const answer = ids.length && (await request("GET", `/api/status?ids=${ids}`).catch(() => null));
-  for (const row of answer ? followed : []) {
-    row.status = answer.videos.find(({ video_id: id }) => id === row.transfer.videoId) ?? DELETED;
-    row.draw();
-    if (!row.isFollowed) announce(row, row.status.message);
-  }
-  setTimeout(poll, POLL_MS);
-}
-poll();
-
-picker.addEventListener("change", () => {
-  add([...picker.files]);
-  picker.value = "";
-});
+document.getElementById("choose-folder").addEventListener("click", () => folderPicker.click());
 
 // Files may be dropped anywhere on the page, except on a field that takes files of its own.
 for (const type of ["dragover", "dragleave", "drop"]) {
@@ -89,14 +93,24 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     if (!event.dataTransfer.types.includes("Files") || event.target.matches?.("[type=file]")) return;
     event.preventDefault();
     dialog.classList.toggle("dragging", type === "dragover");
-    if (type === "drop") add([...event.dataTransfer.files]);
+    if (type === "drop") add(droppedFiles(event.dataTransfer));
   });
 }
+
+// What has arrived leaves with the dialog, so that a choice made for the next files cannot reach it.
+dialog.addEventListener("close", () => {
+  rows.filter(({ transfer }) => ["sent", "duplicate"].includes(transfer.state) && !transfer.isBusy).forEach(drop);
+  if (dropsWaiting) return;
+  unmatched = [];
+  say([]);
+});
+
+const isBusy = () => dropsWaiting || underWay();
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-upload]")) dialog.showModal();
   // Uploads live in this page, so while there are any, other pages open beside it.
   const link = target.closest("a[href^='/']:not([data-in-place], [download])");
-  if (link && underWay().length) link.target = "_blank";
+  if (link && isBusy()) link.target = "_blank";
 });
-addEventListener("beforeunload", (event) => underWay().length && event.preventDefault());
+addEventListener("beforeunload", (event) => isBusy() && event.preventDefault());

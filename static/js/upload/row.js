@@ -1,22 +1,29 @@
 /** One file's line in the upload dialog, from its first byte to its link. */
 
-import { setIcon, stamp } from "../dom.js";
+import { confirmed } from "../admin/feedback.js";
+import { element, setIcon, stamp } from "../dom.js";
 import { roughly, size } from "../format.js";
 
 /** What to show while the file is on its way. */
-function describeTransfer({ state, reason, file, bytesSent, speed }) {
+function describeTransfer({ state, refusal, duplicate, file, bytesSent, speed: { bytesPerSecond: speed } }) {
   const percent = (100 * bytesSent) / (file.size || 1);
   const amount = `${size(bytesSent)} of ${size(file.size)}`;
   const pace = speed > 0 ? ` · ${size(speed)}/s · ${roughly((file.size - bytesSent) / speed)} left` : "";
-  const running = ["pause", "cancel"];
   return {
-    waiting: { tone: "idle", icon: "clock", percent, detail: `Waiting · ${amount}`, buttons: running },
-    sending: { tone: "busy", icon: "upload", percent, detail: `Uploading · ${amount}${pace}`, buttons: running },
-    stalled: { tone: "warn", icon: "clock", percent, detail: reason, buttons: running },
-    paused: { tone: "idle", icon: "pause", percent, detail: `Paused · ${amount}`, buttons: ["resume", "cancel"] },
-    refused: { tone: "bad", icon: "warning", detail: reason, buttons: ["retry", "cancel"] },
+    duplicate: { tone: "warn", icon: "copy", detail: `This file is already here, as “${duplicate?.title}”.`, button: "again" },
+    waiting: { tone: "idle", icon: "clock", percent, detail: `Waiting · ${amount}`, button: "pause" },
+    sending: { tone: "busy", icon: "upload", percent, detail: `Uploading · ${amount}${pace}`, button: "pause" },
+    paused: { tone: "idle", icon: "pause", percent, detail: `Paused · ${amount}`, button: "resume" },
+    refused: { tone: "bad", icon: "warning", detail: refusal, button: "retry" },
     sent: { tone: "idle", icon: "clock", detail: "Uploaded.", hasLink: true },
+    cancelling: { tone: "idle", icon: "close", detail: "Cancelling…" },
   }[state];
+}
+
+/** What to show while a step waits to be tried again. */
+function describeTrouble({ state, trouble, visibility, hasStoredVisibility }) {
+  const pending = state === "cancelling" ? "Not cancelled yet." : hasStoredVisibility ? "" : `Not ${visibility} yet.`;
+  return { tone: "warn", icon: "clock", detail: `${pending} ${trouble}`.trim() };
 }
 
 /** What to show once the server has it. */
@@ -33,19 +40,15 @@ function describeStatus({ status, message, progress, warnings, eta_seconds: eta 
 export class Row {
   element = stamp("transfer");
   status = null; // The video's, as last polled.
-  newVisibility = null; // To set once it has arrived, since an upload's metadata cannot change.
 
   constructor(transfer) {
     this.transfer = transfer;
-    this.#part("strong").textContent = transfer.file.name;
-    this.#part("progress").ariaLabel = transfer.file.name;
-    for (const [name, action] of Object.entries({ pause: "pause", resume: "resume", retry: "resume", cancel: "cancel" })) {
-      this.#part(`[name=${name}]`).addEventListener("click", () => {
-        transfer[action]();
-        // The button has just gone. The focus must not go with it.
-        (this.element.isConnected ? this.#part("button:not([hidden])") : document.querySelector("#upload input")).focus();
-      });
-    }
+    this.#part("strong").textContent = this.#part("strong").title = this.#part("progress").ariaLabel = transfer.path;
+    this.#part(".buttons").addEventListener("click", ({ target, detail: clicks }) => {
+      const name = target.closest("[name]")?.name;
+      // A double click's second half would hit whichever button has taken the first one's place.
+      if (name && clicks < 2) this.#act(name);
+    });
   }
 
   get isFollowed() {
@@ -53,23 +56,51 @@ export class Row {
   }
 
   draw() {
-    if (this.transfer.state === "cancelled") return this.element.remove();
-    const look = this.status ? describeStatus(this.status) : describeTransfer(this.transfer);
-    const { tone, icon, percent, detail, buttons = [], hasLink = false } = look;
+    const { transfer } = this;
+    const status = transfer.state === "sent" && this.status;
+    const usual = status ? describeStatus(status) : describeTransfer(transfer);
+    const { tone, icon, percent, detail, button, hasLink = false } = { ...usual, ...(transfer.trouble && describeTrouble(transfer)) };
     this.element.className = `transfer ${tone}`;
-    this.element.dataset.state = this.status?.status ?? this.transfer.state;
+    this.element.dataset.state = transfer.trouble ? "stalled" : status ? status.status : transfer.state;
     setIcon(this.#part(".mark"), icon);
     this.#part(".detail").textContent = detail;
     this.#part(".percent").textContent = percent === undefined ? "" : `${Math.floor(percent)}%`;
     Object.assign(this.#part("progress"), { hidden: percent === undefined, value: percent ?? 0 });
-    for (const button of this.element.querySelectorAll("[name]")) button.hidden = !buttons.includes(button.name);
+    this.#drawCaptions();
+    this.#drawButtons(button);
 
     const [link, copy] = [this.#part(".link"), this.#part("[data-copy]")];
     link.hidden = copy.hidden = !hasLink;
     if (hasLink && !link.href) {
-      const origin = this.element.closest("dialog").dataset.origin;
-      link.href = link.textContent = copy.dataset.copy = `${origin}/watch/${this.transfer.videoId}`;
+      const { origin } = document.getElementById("upload").dataset;
+      link.href = link.textContent = copy.dataset.copy = `${origin}/watch/${transfer.id}`;
     }
+  }
+
+  #drawCaptions() {
+    const lines = [...this.transfer.captions.values()].map(({ file, note = "To be added as captions.", isLeftOut }) =>
+      element("small", { className: isLeftOut ? "warn toned" : "" }, `${file.name}: ${note}`),
+    );
+    this.#part(".sidecars").replaceChildren(...lines);
+  }
+
+  /** Cancel keeps its place when the last byte arrives, so a click that comes just too late still finds it. */
+  #drawButtons(shown) {
+    for (const button of this.element.querySelectorAll("[name]:not([name=cancel])")) button.hidden = button.name !== shown;
+    const [label, icon] = { sent: ["Delete", "trash"], duplicate: ["Skip", "close"] }[this.transfer.state] ?? ["Cancel", "close"];
+    const cancel = this.#part("[name=cancel]");
+    if (cancel.title !== label) setIcon(Object.assign(cancel, { title: label, ariaLabel: label }), icon);
+  }
+
+  async #act(name) {
+    const { transfer } = this;
+    if (name === "cancel" && transfer.state === "sent") {
+      const consequence = "It has finished uploading. The video is removed for good, and its link stops working.";
+      if (!(await confirmed(`Delete “${transfer.title}”?`, consequence, "Delete"))) return;
+    }
+    transfer[name === "retry" || name === "again" ? "resume" : name]();
+    // The button is about to go. The focus must not go with it.
+    (name === "cancel" ? document.querySelector("#upload input") : this.#part("button:not([hidden])")).focus();
   }
 
   #part(selector) {

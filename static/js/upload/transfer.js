@@ -1,80 +1,52 @@
-/** One file's way to the server by tus. It goes on by itself after anything that may pass. */
+/**
+ * One file's way to the server. The admin's actions only say what is wanted. One loop then takes a step at a time
+ * until the server agrees, and goes on by itself after anything that may pass.
+ */
 
-const CHUNK_BYTES = 32 * 2 ** 20; // Well under the 100 MB that common proxies allow a request.
-const SILENCE_MS = 30_000; // A connection that dies without a word is given up after this long.
-const SPEED_WINDOW_MS = 4000;
-const GONE = [404, 410];
-const REFUSED = [400, 403, 412, 413, 415, 422, 507];
+import { forget, send } from "./sending.js";
+import { ask, unlessGone } from "./server.js";
+import { Speed } from "./speed.js";
 
-/** Its `state` is one of waiting, sending, stalled, paused, refused, sent and cancelled. */
+const UNREADABLE = "The file has been moved or changed, or cannot be read.";
+const GONE = "This upload was cancelled elsewhere, or has expired.";
+
+const isReadable = (file) => file.slice(0, 1).arrayBuffer().then(() => true, () => false);
+
+/** Its `state` is one of duplicate, waiting, sending, paused, refused, sent, cancelling and cancelled. */
 export class Transfer {
-  state = "waiting";
-  reason = ""; // Why it is stalled or refused.
+  id = null; // The upload's, and then the video's.
+  visibility = null;
+  trouble = ""; // Why a step is waiting to be tried again.
   bytesSent = 0;
-  #upload;
-  #onChange;
-  #response = null; // To the request under way.
+  speed = new Speed();
+  captions = new Map(); // By language: the file, and once it has been sent, a `note` of what became of it.
+  onChange = () => {};
+  #storedVisibility = null; // Null while it is in doubt.
+  #interruption = null; // Of the step under way.
   #failures = 0;
-  #samples = [];
-  #timer;
+  #isVideo = false;
 
-  constructor(file, visibility, onChange) {
-    this.file = file;
-    this.#onChange = onChange;
-    this.#upload = new tus.Upload(file, {
-      endpoint: "/uploads",
-      metadata: { filename: file.name.toWellFormed(), visibility },
-      chunkSize: CHUNK_BYTES,
-      removeFingerprintOnSuccess: true,
-      retryDelays: null, // The library's own retries soon give up, and ignore Retry-After.
-      onBeforeRequest: () => (this.#response = null),
-      onAfterResponse: (request, response) => {
-        this.#response = response;
-        // Left to itself, the library takes any failed HEAD, even a proxy's 502, as a cue to start from byte 0.
-        const status = response.getStatus();
-        if (request.getMethod() === "HEAD" && status >= 300 && !GONE.includes(status)) throw new Error("Not now");
-      },
-      onChunkComplete: () => (this.#failures = 0),
-      onProgress: (bytes) => this.#progressed(bytes),
-      onSuccess: () => this.#enter("sent"),
-      onError: () => this.#failed(),
-    });
+  /** `unfinished` is the server's record of an upload to go on with. The rest is from the preflight. */
+  constructor({ file, path, title, duplicate, refusal, unfinished }) {
+    Object.assign(this, { file, path, title, duplicate, refusal });
+    this.state = refusal ? "refused" : duplicate && !unfinished ? "duplicate" : "waiting";
+    if (unfinished) [this.id, this.bytesSent, this.#storedVisibility] = [unfinished.id, unfinished.received, unfinished.visibility];
   }
 
-  /** Take up an upload of the same file that an earlier page left unfinished, and give its metadata. */
-  async adoptEarlier() {
-    const [earlier] = await this.#upload.findPreviousUploads();
-    if (!earlier) return null;
-    this.#upload.resumeFromPreviousUpload(earlier);
-    if (this.#upload.options.metadata.visibility !== "private" || earlier.metadata.visibility === "private") {
-      return earlier.metadata;
-    }
-    // An upload's visibility is fixed when it begins, and a private video must never be open for a moment.
-    await this.#upload.abort(true).catch(() => {});
-    this.#upload.url = null;
-    return null;
+  /** Whether something would be left undone if the page closed. */
+  get isBusy() {
+    return this.state === "waiting" || Boolean(this.#nextStep());
   }
 
-  get videoId() {
-    return this.#upload.url.split("/").pop();
-  }
-
-  /** Bytes a second, lately. */
-  get speed() {
-    const [first, last] = [this.#samples[0], this.#samples.at(-1)];
-    return first && last.at > first.at ? ((last.bytes - first.bytes) / (last.at - first.at)) * 1000 : 0;
+  get hasStoredVisibility() {
+    return !this.id || this.#storedVisibility === this.visibility;
   }
 
   start() {
-    this.#samples = [];
-    this.#upload.abort();
-    this.#upload.start();
-    if (this.state !== "stalled") this.#enter("sending");
-    this.#restartIn(SILENCE_MS);
+    this.#enter("sending");
   }
 
   pause() {
-    this.#upload.abort();
     this.#enter("paused");
   }
 
@@ -83,54 +55,120 @@ export class Transfer {
   }
 
   cancel() {
-    this.#upload.abort(true).catch(() => {}); // If the server cannot be told, the bytes expire there.
-    this.#enter("cancelled");
+    this.#enter("cancelling");
   }
 
-  #enter(state, reason = "") {
-    clearTimeout(this.#timer);
-    Object.assign(this, { state, reason });
-    this.#onChange();
+  setVisibility(visibility) {
+    this.visibility = visibility;
+    this.#enter(this.state);
   }
 
-  #restartIn(milliseconds) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.start(), milliseconds);
+  addCaptions(language, file) {
+    if (this.captions.get(language)?.file === file) return;
+    this.captions.set(language, { file });
+    this.#work();
+    this.onChange();
   }
 
-  get #isActive() {
-    return this.state === "sending" || this.state === "stalled";
+  #enter(state) {
+    this.state = state;
+    this.#interruption?.abort();
+    this.#work();
+    this.onChange();
+  }
+
+  /** No byte goes before the visibility, so a video never begins with an earlier choice. */
+  #nextStep() {
+    if (this.state === "cancelled") return null;
+    if (this.state === "cancelling") return this.#withdraw;
+    if (!this.hasStoredVisibility) return this.#storeVisibility;
+    if (this.state === "sending") return this.#send;
+    return this.state === "sent" && this.#unsentCaptions() ? this.#sendCaptions : null;
+  }
+
+  async #work() {
+    if (this.#interruption) return;
+    for (let step; (step = this.#nextStep()); ) {
+      const { signal } = (this.#interruption = new AbortController());
+      try {
+        await step.call(this, signal);
+        this.#failures = 0;
+      } catch (failure) {
+        if (signal.aborted) continue;
+        this.trouble = failure.message;
+        this.onChange();
+        await failure.backOff(this.#failures++, signal);
+        if (!signal.aborted) continue;
+      }
+      this.trouble = "";
+      this.onChange();
+    }
+    this.#interruption = null;
+  }
+
+  async #send(signal) {
+    this.speed = new Speed();
+    this.#storedVisibility = this.visibility;
+    try {
+      await send(this.file, {
+        id: this.id,
+        metadata: { filename: this.file.name.toWellFormed(), title: this.title, visibility: this.visibility },
+        signal,
+        onCreated: (id) => (this.id = id),
+        onProgress: (bytes) => this.#progressed(bytes),
+        onAccepted: () => (this.#failures = 0),
+      });
+    } catch (failure) {
+      // A file that has moved fails just as a lost connection does.
+      const refusal = (await isReadable(this.file)) ? failure.isRefusal && failure.message : UNREADABLE;
+      if (signal.aborted || !refusal) throw failure;
+      const isGone = this.id && failure.status === 404;
+      Object.assign(this, { state: "refused", refusal }, isGone && { refusal: GONE, id: null, bytesSent: 0 });
+      return;
+    }
+    this.#isVideo = true;
+    if (this.state !== "cancelling") this.state = "sent";
+    await forget(this.file, this.id);
   }
 
   #progressed(bytes) {
-    if (!this.#isActive) return;
-    const at = performance.now();
-    this.bytesSent = bytes;
-    this.#samples.push({ at, bytes });
-    while (this.#samples.length > 2 && at - this.#samples[0].at > SPEED_WINDOW_MS) this.#samples.shift();
-    this.#enter("sending");
-    this.#restartIn(SILENCE_MS);
+    this.speed.note((this.bytesSent = bytes));
+    this.trouble = "";
+    this.onChange();
   }
 
-  async #failed() {
-    const response = this.#response;
-    // A file that has moved fails just as a lost connection does.
-    const isReadable = await this.file.slice(0, 1).arrayBuffer().catch(() => false);
-    if (!this.#isActive) return;
-    if (!isReadable) return this.#enter("refused", "This is a folder, or a file that has been moved or changed.");
-    if (REFUSED.includes(response?.getStatus())) return this.#enter("refused", explain(response));
-    this.#enter("stalled", explain(response));
-    const seconds = Number(response?.getHeader("Retry-After")) || Math.min(10, 0.5 * 2 ** this.#failures++);
-    this.#restartIn(seconds * 1000);
+  async #storeVisibility() {
+    const { visibility } = this;
+    this.#storedVisibility = null;
+    await ask("PATCH", `/api/uploads/${this.id}`, { visibility }).catch(unlessGone);
+    this.#storedVisibility = visibility;
   }
-}
 
-function explain(response) {
-  if (!response) return "The connection is lost. The upload goes on when it is back.";
-  if (response.getStatus() === 401) return "You are signed out. Sign in again in another tab, and it goes on.";
-  try {
-    return JSON.parse(response.getBody()).error.message;
-  } catch {
-    return `The server answered with status ${response.getStatus()}.`;
+  #unsentCaptions() {
+    return [...this.captions].find(([, { note }]) => !note);
+  }
+
+  async #sendCaptions() {
+    const [language, captions] = this.#unsentCaptions();
+    try {
+      const { warning } = await ask("PUT", `/api/videos/${this.id}/sidecars/${language}?replace=true`, captions.file);
+      Object.assign(captions, { note: warning ?? "Added as captions.", isLeftOut: Boolean(warning) });
+    } catch (failure) {
+      const canBeRead = await isReadable(captions.file);
+      if (canBeRead && !failure.isRefusal) throw failure;
+      Object.assign(captions, { note: canBeRead ? failure.message : UNREADABLE, isLeftOut: true });
+    }
+  }
+
+  async #withdraw() {
+    if (this.id && !this.#isVideo) {
+      await ask("DELETE", `/api/uploads/${this.id}`).catch((failure) => {
+        if (failure.status === 409) this.#isVideo = true; // The last byte came first.
+        else unlessGone(failure);
+      });
+    }
+    if (this.#isVideo) await ask("DELETE", `/api/videos/${this.id}`).catch(unlessGone);
+    await forget(this.file, this.id);
+    this.state = "cancelled";
   }
 }
