@@ -1,11 +1,11 @@
-"""Captions from a file beside the video. They follow that file until someone changes them here."""
+"""Captions from a file beside the video. They follow that file until someone changes or removes them here."""
 
 from enum import StrEnum
 from hashlib import sha256
 
 from peewee import CompositeKey, TextField
 
-from models.captions import Caption
+from models.captions import Caption, RemovedCaption
 from models.database import Table, db
 from models.edits import edit, set_caption
 
@@ -14,7 +14,7 @@ class Outcome(StrEnum):
     ADDED = "added"
     REPLACED = "replaced"
     UNCHANGED = "unchanged"  # The file holds nothing new.
-    CONFLICT = "conflict"  # It does, but the captions here may be someone's correction, and they stay.
+    CONFLICT = "conflict"  # It does, but someone may have corrected or removed the captions here.
     TELEMETRY = "telemetry"
 
 
@@ -36,9 +36,10 @@ def take_sidecar(video_id: str, language: str, label: str, vtt: str, *, replace:
         caption = Caption.get_or_none(Caption.video_id == video_id, Caption.language == language)
         earlier = Sidecar.get_or_none(Sidecar.video_id == video_id, Sidecar.language == language)
         taken = earlier.digest if earlier else None
+        is_free = not (caption or RemovedCaption.get_or_none(video_id=video_id, language=language))
         if caption and caption.vtt == vtt:
             outcome = Outcome.UNCHANGED
-        elif not caption or replace or _digest(caption.vtt) == taken:
+        elif is_free or replace or (caption and _digest(caption.vtt) == taken):
             set_caption(video_id, language, caption.label if caption else label, vtt)
             outcome = Outcome.REPLACED if caption else Outcome.ADDED
         else:

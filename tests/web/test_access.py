@@ -23,6 +23,9 @@ OPEN = {
     "OPTIONS /media/{}/{}",
     "GET /oembed",
     "GET /static/{}/{}",
+    "OPTIONS /uploads",
+    "OPTIONS /uploads/",
+    "OPTIONS /uploads/{}",
     "GET /watch/{}",
     "GET /watch/{}/playback",
 }

@@ -17,6 +17,7 @@ from web.api import (
     webhooks,
 )
 from web.api.operations import Operation, as_routes
+from web.threads import STORE_WRITES
 
 
 def describe_api() -> dict[str, Any]:
@@ -39,7 +40,9 @@ OPERATIONS = (
     Operation("post", VIDEO + "/cancel", queue.cancel),
     Operation("post", VIDEO + "/process-next", queue.process_next),
     Operation("post", VIDEO + "/links", links.make_link, status=201),
-    Operation("put", VIDEO + "/poster", attachments.put_poster, max_body=images.MAX_BYTES),
+    Operation(
+        "put", VIDEO + "/poster", attachments.put_poster, max_body=images.MAX_BYTES, threads=STORE_WRITES
+    ),
     Operation("delete", VIDEO + "/poster", attachments.reset_poster),
     Operation("put", VIDEO + "/captions/{language}", attachments.put_caption, max_body=captions.MAX_BYTES),
     Operation("delete", VIDEO + "/captions/{language}", attachments.delete_caption),
@@ -49,7 +52,7 @@ OPERATIONS = (
     Operation("post", "/api/uploads/preflight", preflight.preflight_uploads, max_body=preflight.MAX_BODY),
     Operation("get", UPLOAD, uploads.get_upload),
     Operation("patch", UPLOAD, uploads.update_upload),
-    Operation("delete", UPLOAD, uploads.cancel_upload),
+    Operation("delete", UPLOAD, uploads.cancel_upload, threads=STORE_WRITES),
     Operation("get", "/api/queue", queue.get_queue),
     Operation("post", "/api/queue/pause", queue.pause),
     Operation("post", "/api/queue/resume", queue.resume),
@@ -59,6 +62,7 @@ OPERATIONS = (
     Operation("get", "/api/webhooks", webhooks.list_webhooks),
     Operation("post", "/api/webhooks", webhooks.add_webhook, status=201),
     Operation("delete", "/api/webhooks/{webhook_id}", webhooks.remove_webhook),
+    Operation("post", "/api/webhooks/{webhook_id}/enable", webhooks.enable_webhook),
     Operation("put", "/api/password", server.change_password),
     Operation("get", "/api/storage", server.storage_in_use),
     Operation("get", "/api/openapi.json", describe_api),

@@ -15,7 +15,7 @@ from web.viewing import NO_SUCH_VIDEO, existing
 MAX_BODY = 32 * 2**20  # A drone logs every frame, so its file may be far larger than any captions.
 
 WARNINGS = {
-    Outcome.CONFLICT: "The video has other captions in this language, which may be a correction. They stay.",
+    Outcome.CONFLICT: "This language's captions were changed or removed on the server, and stay so.",
     Outcome.TELEMETRY: "It holds machine data, such as a GPS position, so it is not shown as captions.",
 }
 

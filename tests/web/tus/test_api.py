@@ -97,6 +97,9 @@ def test_a_sidecar_is_followed_until_someone_corrects_the_captions(tus):
     assert put("two") == ("unchanged", False, "Mine", "mine")
     assert put("three") == ("conflict", True, "Mine", "mine")
     assert put("three", replace=True) == ("replaced", False, "Mine", "three")
+    tus.api.delete(f"{video}/captions/en").raise_for_status()
+    assert tus.api.put(f"{video}/sidecars/en", content=SRT + "three").json()["outcome"] == "unchanged"
+    assert tus.api.get(video).json()["captions"] == []
     assert code(tus.api.put(f"{video}/sidecars/en", content="No times.")) == (422, "unreadable_file")
     assert code(tus.api.put(f"{video}/sidecars/English", content=SRT)) == (400, "invalid")
     tus.api.delete(video).raise_for_status()
