@@ -12,7 +12,8 @@ from media.captions import caption_language, read_captions
 from media.errors import Refused
 from media.images import make_poster
 from models.captions import Caption
-from models.edits import set_caption, set_poster
+from models.database import db
+from models.edits import edit, set_caption, set_poster
 from models.videos import video_prefix
 from tasks.services import services
 from web.api.aftermath import sweep_soon
@@ -24,8 +25,9 @@ from web.viewing import existing, media_root
 
 
 class CaptionOptions(Input, frozen=True):
-    label: Annotated[str, text(100), Meta(description="By default, the language's own name")] = ""
+    label: Annotated[str, text(100), Meta(description="By default, the present one or the language")] = ""
     encoding: Annotated[str, text(40), Meta(description="By default, found from the file")] = ""
+    replace: Annotated[bool, Meta(description="If false, a language that has captions is refused")] = True
 
 
 class StoredCaption(CaptionLink, frozen=True):
@@ -61,7 +63,12 @@ def put_caption(
         tag, name = caption_language(language)
     with _refusing(Problem.UNREADABLE_FILE):
         captions = read_captions(body, tag, query.encoding)
-    set_caption(video_id, tag, query.label.strip() or name, captions.vtt)
+    with db.atomic():
+        edit(video_id)  # Holds the row, so that of two requests to add a language, one finds the other's.
+        labels = {link.language: link.label for link in caption_links(video_id, "")}
+        if tag in labels and not query.replace:
+            raise Refusal(Problem.CONFLICT, f"That language already has captions: {labels[tag]}.")
+        set_caption(video_id, tag, query.label.strip() or labels.get(tag, name), captions.vtt)
     for link in caption_links(video_id, media_root(video_id, origin=origin)):
         if link.language == tag:
             return StoredCaption(tag, link.label, link.url, captions.cues, captions.encoding)

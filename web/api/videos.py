@@ -1,6 +1,7 @@
 """Listing, editing and deleting videos."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Annotated, Literal
 from urllib.parse import quote
@@ -22,9 +23,12 @@ from web.descriptions import Search, VideoDetails, VideoPage, details, video_pag
 from web.errors import Problem, Refusal
 from web.viewing import existing
 
+# Letters and symbols that draw nothing: the Hangul fillers, the empty Braille cell and the null notehead.
+FILLERS = "\u115f\u1160\u3164\uffa0\u2800\U0001d159"
+
 
 class Changes(Input, frozen=True):
-    title: Annotated[str, text(300, min_length=1)] | UnsetType = UNSET
+    title: Annotated[str, text(300), Meta(description="Not blank")] | UnsetType = UNSET
     description: Annotated[str, text(10_000)] | UnsetType = UNSET
     visibility: Visibility | UnsetType = UNSET
 
@@ -40,6 +44,12 @@ class BulkResult(Struct, frozen=True):
     skipped: list[str]
 
 
+def is_blank(title: str) -> bool:
+    """Only spaces, control and format characters, fillers, and marks with no letter to sit on."""
+    unseen = ("Z", "Cc", "Cf", "Mn", "Me")
+    return all(each in FILLERS or unicodedata.category(each).startswith(unseen) for each in title)
+
+
 def list_videos(query: Search, origin: str) -> VideoPage:
     """A page of videos, newest first."""
     return video_page(query, origin)
@@ -52,6 +62,8 @@ def get_video(video_id: str, origin: str) -> VideoDetails:
 
 def update_video(video_id: str, body: Changes, origin: str) -> VideoDetails:
     """Change the fields that are given."""
+    if body.title is not UNSET and is_blank(body.title):
+        raise Refusal(Problem.INVALID, "A title cannot be blank. Give it at least one visible character.")
     edit(video_id, **msgspec.to_builtins(body))
     return get_video(video_id, origin)
 
