@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from tests.support.markup import Markup
-from tests.support.site import PASSWORD
+from tests.support.site import ONEREEL, PASSWORD
+from web.pages.commands import how_to_run
 from web.pages.login import destination
 
 
@@ -37,3 +40,18 @@ def test_signing_in_leads_back_to_the_page_that_was_asked_for(stranger):
 )
 def test_signing_in_never_leads_to_another_site(asked):
     assert destination(asked) == "/admin"
+
+
+def test_the_page_offers_no_command_that_would_refuse(stranger):
+    text = Markup(stranger.get("/login").text).text
+    assert "ONEREEL_ADMIN_PASSWORD" in text and "onereel password" not in text
+
+
+def test_a_command_is_named_as_it_can_be_run(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(ONEREEL.parent))
+    assert how_to_run("password") == "`onereel password` on the server"
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("sys.prefix", str(Path(__file__).parents[2] / ".venv"))
+    assert how_to_run("password").startswith("`.venv/bin/onereel password` in Onereel’s folder")
+    monkeypatch.setattr("sys.prefix", str(tmp_path))
+    assert "virtual environment" in how_to_run("password") and "/" not in how_to_run("password")

@@ -5,8 +5,10 @@ import re
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
+from tasks.services import services
 from web.errors import Refusal
 from web.identity import is_admin
+from web.pages.commands import how_to_run
 from web.pages.rendering import page
 from web.routing import form, public, read_body, route
 from web.sign_in import sign_in, sign_out
@@ -23,7 +25,7 @@ def destination(asked: str) -> str:
 @public
 def login_page(request: Request) -> Response:
     target = destination(request.query_params.get("next", ""))
-    return RedirectResponse(target, 303) if is_admin(request) else page("login.html", next=target, error="")
+    return RedirectResponse(target, 303) if is_admin(request) else _form(target)
 
 
 @public
@@ -34,13 +36,21 @@ async def log_in(request: Request) -> Response:
     try:
         return await sign_in(request, fields.get("password", ""), RedirectResponse(target, 303))
     except Refusal as refusal:
-        response = page("login.html", refusal.problem.status, next=target, error=refusal.message)
+        response = _form(target, refusal.problem.status, refusal.message)
         response.headers.update(refusal.headers)
         return response
 
 
 def log_out(request: Request) -> Response:
     return sign_out(request, RedirectResponse("/login", 303))
+
+
+def _form(target: str, status: int = 200, error: str = "") -> Response:
+    if services().settings.admin_password:  # The command would refuse.
+        recovery = "The password is set by `ONEREEL_ADMIN_PASSWORD` on the server."
+    else:
+        recovery = f"To set a new password, run {how_to_run('password')}."
+    return page("login.html", status, next=target, error=error, recovery=recovery)
 
 
 routes = [route("/login", get=login_page, post=log_in), route("/logout", post=log_out)]
