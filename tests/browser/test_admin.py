@@ -8,15 +8,25 @@ import pytest
 from PIL import Image
 from playwright.async_api import expect
 
+from tests.browser.admin import confirm
 from tests.support.clips import ffmpeg
+from tests.support.rig import Rig
 from tests.support.site import PASSWORD
 from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-async def confirm(page, verb):
-    await page.locator("#confirm").get_by_role("button", name=verb).click()
+@pytest.fixture(scope="module")
+def rig(make_module_site):
+    return Rig(make_module_site("sqlite", ONEREEL_RUNGS="360,240,144"))
+
+
+@pytest.fixture(scope="module")
+def site(rig):
+    rig.site.start("web")
+    rig.site.start("worker")
+    return rig.site
 
 
 def poster(site, video_id):
@@ -35,7 +45,7 @@ async def test_the_table_runs_the_queue_and_changes_many_at_once(visit, site, cl
     await row.get_by_role("button", name="Process next").click()
     await expect(row.locator(".state")).to_contain_text("Next")
 
-    await page.get_by_label("Search titles").fill("boat")
+    await page.get_by_label("Search videos").fill("boat")
     await expect(row).to_have_count(0)
     await page.get_by_label("Select all").check()
     await page.get_by_role("button", name="Resume queue").click()
@@ -53,6 +63,7 @@ async def test_the_table_runs_the_queue_and_changes_many_at_once(visit, site, cl
     site.api.post("/api/queue/pause")
     await page.get_by_label("Select Boat one").check()
     await page.locator("#selection").get_by_role("button", name="Retry").click()
+    await confirm(page, "Encode again")
     await expect(page.locator("tbody .badge")).to_have_text(["completed", "queued"])
     await page.get_by_role("link", name="Queued", exact=True).click()
     await expect(page.locator("tbody strong")).to_have_text(["Boat one"])
@@ -121,7 +132,7 @@ async def test_a_videos_page(visit, site, tmp_path):
     await visitor.until("!video.querySelector('[srclang=fr]')")
 
     await button("Create signed link").click()
-    await expect(page.locator("#signed-embed-code")).to_have_value(re.compile(r"/embed/.*\?token="))
+    await expect(page.locator("#signed-url")).to_be_visible()
     assert httpx.get(await page.locator("#signed-url").input_value(), trust_env=False).status_code == 200
     async with page.expect_download() as download:
         await page.get_by_role("link", name="Download the original").click()
@@ -130,14 +141,56 @@ async def test_a_videos_page(visit, site, tmp_path):
     site.api.post("/api/queue/pause")
     await button("Encode again").click()
     await button("Cancel").click()
-    await expect(page.get_by_text("Viewers still get the earlier encode.")).to_be_visible()
+    await expect(page.locator("#toasts")).to_contain_text("The video stays as it was.")
     site.api.post("/api/queue/resume")
+    await page.get_by_label("Title").fill("Never saved, and no reason to ask")
     await button("Delete").click()
     await confirm(page, "Delete")
     await page.wait_for_url("/admin")
     wait_for(
         lambda: not any(path.is_file() for path in site.stored(video_id).rglob("*")), what="its files to go"
     )
+
+
+async def test_a_frame_is_taken_from_a_preview_before_playing_and_at_the_end(visit, site, rig, tmp_path):
+    colours = "color=red:s=426x240:r=8:d=1[a];color=blue:s=426x240:r=8:d=39[b];[a][b]concat"
+    sound = "-f lavfi -i sine=d=41"
+    ffmpeg(f"-f lavfi -i {colours} {sound} -preset ultrafast -pix_fmt yuv422p", clip := tmp_path / "clip.mp4")
+    rig.slow(2)
+    video_id = site.upload(clip)
+    visitor = await visit(site, signed_in=True)
+    page = visitor.page
+
+    async def colour_of_frame():
+        async with page.expect_response("**/poster"):
+            await page.get_by_role("button", name="Use this frame").click()
+        frame = poster(site, video_id)
+        assert frame.height == 240
+        red, _, blue = frame.getpixel((9, 9))
+        await expect(page.locator("#poster img")).to_have_attribute(
+            "src", site.status(video_id)["poster_url"]
+        )
+        return "red" if red > 200 else "blue" if blue > 200 else None
+
+    await page.goto(f"/admin/videos/{video_id}")
+    await visitor.until("video.readyState >= 2")
+    assert await colour_of_frame() == "red"
+    await visitor.until("video.seekable.end(0) > 1.5")
+    await visitor.video("video.currentTime = video.seekable.end(0)")
+    assert await colour_of_frame() == "blue"
+    assert site.status(video_id)["preview_url"]
+
+    await page.goto("about:blank")
+    rig.full_speed()
+    for command in ("cancel", "retry"):
+        site.api.post(f"/api/videos/{video_id}/{command}").raise_for_status()
+    site.finished(video_id)
+    await page.goto(f"/admin/videos/{video_id}")
+    await visitor.until("video.readyState >= 2")
+    assert await colour_of_frame() == "red"
+    await visitor.choose("Quality", "144p")
+    await visitor.video("video.currentTime = video.duration")
+    assert await colour_of_frame() == "blue"
 
 
 async def test_the_settings(visit, make_site):
@@ -169,6 +222,10 @@ async def test_the_settings(visit, make_site):
 
     await page.get_by_label("Current password").fill("not the password")
     await page.get_by_label("New password").fill("another long password")
+    again = page.get_by_label("Type it again")
+    await again.fill("another long passwort")
+    await expect(again).to_have_js_property("validationMessage", "The two passwords differ.")
+    await again.fill("another long password")
     await page.keyboard.press("Enter")
     await expect(page.locator("#toasts")).to_have_text("The current password is not right.")
     await page.get_by_label("Current password").fill(PASSWORD)
@@ -179,3 +236,4 @@ async def test_the_settings(visit, make_site):
     await page.get_by_role("button", name="Sign out").click()
     await page.goto("/admin")
     await expect(page.get_by_role("heading")).to_have_text("Sign in to Onereel")
+    await expect(page.locator("footer code")).to_contain_text("onereel password")

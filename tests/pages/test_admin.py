@@ -1,6 +1,10 @@
+from uuid import uuid4
+
 import pytest
 
+from tests.support.library import SRT, code
 from tests.support.markup import Markup
+from web.pages.selection import MAX_IDS, ROWS_AT_ONCE
 
 
 def rows(site, **query):
@@ -52,3 +56,49 @@ def test_it_says_why_nothing_starts(site):
     text = Markup(site.api.get("/admin").text).text
     assert "The queue is held. The disk is full." in text
     assert "No worker" not in text
+
+
+def test_a_page_past_the_end_leads_to_the_last(site, add_video):
+    assert site.api.get("/admin?page=2").headers["Location"] == "/admin"
+    for _ in range(26):
+        add_video("failed")
+    assert site.api.get("/admin?page=9&status=failed").headers["Location"] == "/admin?page=2&status=failed"
+
+
+def test_a_selection_is_found_and_looked_up(site, stranger, add_video):
+    site.sql(
+        "WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n < %s) "
+        "INSERT INTO videos (id, title) SELECT 'boat-' || n, 'Boat' FROM numbers",
+        ROWS_AT_ONCE,
+    )
+    wreck, _ = add_video("failed", title="Boat wreck"), add_video(title="Car")
+    found = site.api.get("/admin/selection?q=boat&status=queued").json()
+    assert sorted(found) == sorted(f"boat-{n}" for n in range(ROWS_AT_ONCE + 1))
+
+    answer = site.api.post("/admin/selection", json=[wreck, *(str(uuid4()) for _ in range(MAX_IDS - 1))])
+    assert answer.json() == [{"id": wreck, "title": "Boat wreck", "status": "failed"}]
+    for body in (found, {"ids": []}, ["\0"]):
+        assert code(site.api.post("/admin/selection", json=body)) == (400, "invalid")
+    assert (
+        stranger.get("/admin/selection").status_code == stranger.post("/admin/selection").status_code == 303
+    )
+
+
+def test_a_title_needs_something_to_see(site, add_video):
+    address = f"/api/videos/{add_video(title='Kept')}"
+    for blank in ("", " \t\n", "\xa0\u3000", "\u200b\u2060\ufeff\xad", "\u3164\u2800", "\ufe0f\u034f"):
+        answer = site.api.patch(address, json={"title": blank, "description": "Lost"})
+        assert code(answer) == (400, "invalid") and "blank" in answer.json()["error"]["message"]
+    assert site.sql("SELECT title, description FROM videos") == [("Kept", "")]
+    for title in ("0", "…", "❤\ufe0f", "\u200fא"):
+        assert site.api.patch(address, json={"title": title}).json()["title"] == title
+
+
+def test_replaced_captions_keep_their_label_and_replacing_can_be_refused(site, add_video):
+    address = f"/api/videos/{add_video()}/captions"
+    assert site.api.put(f"{address}/de?replace=false&label=Untertitel", content=SRT).status_code == 200
+    other = SRT.replace("Hello", "Hallo")
+    assert code(site.api.put(f"{address}/deu?replace=false", content=other)) == (409, "conflict")
+    assert "Hello" in site.sql("SELECT vtt FROM captions")[0][0]
+    assert site.api.put(f"{address}/de", content=other).json()["label"] == "Untertitel"
+    assert site.api.put(f"{address}/de?label=Neu", content=other).json()["label"] == "Neu"

@@ -1,7 +1,7 @@
 """The admin's pages. They only show: every change goes from the browser to the JSON API."""
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from models.access import MIN_PASSWORD_LENGTH, PASSWORD_IS_FIXED, Admin
 from models.videos import IN_PROGRESS, Video
@@ -11,9 +11,11 @@ from web.api.uploads import list_uploads
 from web.api.webhooks import list_webhooks
 from web.descriptions import details, summaries, video_page
 from web.monitor import monitor
+from web.pages import selection
+from web.pages.commands import how_to_run
 from web.pages.playback import playback
 from web.pages.queries import search_from
-from web.pages.rendering import page, with_player
+from web.pages.rendering import link, page, with_player
 from web.pages.sharing import embed_code, frame_size
 from web.proxy import origin
 from web.routing import route
@@ -23,13 +25,18 @@ from web.viewing import existing
 
 def videos_page(request: Request) -> Response:
     search = search_from(request, "q", "status", "page", per_page=25)
+    found = video_page(search)
+    if found.page > found.pages:  # As after deleting all that was on the last page.
+        last = found.pages if found.pages > 1 else None
+        return RedirectResponse(link("/admin", page=last, q=search.q, status=search.status), 303)
     running = Video.select().where(Video.processing_status.in_(IN_PROGRESS)).limit(1)
     return _admin_page(
         "admin/videos.html",
         search=search,
-        found=video_page(search),
+        found=found,
         queue=queue_status(),
         uploads=list_uploads().uploads,
+        how_to_run=how_to_run,
         usual_messages=STAGES,
         running=summaries(list(running)),
         origin=origin(request),
@@ -68,4 +75,5 @@ routes = [
     route("/admin", get=videos_page),
     route("/admin/videos/{id}", get=one_video_page),
     route("/admin/settings", get=settings_page),
+    *selection.routes,
 ]

@@ -9,39 +9,56 @@
 
 import "../copy.js";
 import "../upload/dialog.js";
+import "./repeats.js";
 import { request } from "./api.js";
 import { confirmed, toast } from "./feedback.js";
-import { refresh } from "./live.js";
+import { onRender, refresh } from "./live.js";
 
-const underWay = new WeakSet();
+const underWay = new Set();
+const markBusy = () => underWay.forEach((control) => (control.ariaBusy = "true"));
+onRender(markBusy);
 
-/** Run what a control asks for, once at a time, then say how it went. `work` gives the words for success. */
-export async function perform(control, work) {
-  if (underWay.has(control)) return;
-  underWay.add(control);
+/** Do some work, bring the page up to date, and say how it went. `work` gives the words for success. */
+export async function report(work) {
   try {
     const news = await work();
     await refresh();
-    control.reset?.(); // A form goes back to what the server has, and follows it again.
     if (news) toast(news);
   } catch (error) {
     toast(error.message, true);
-  } finally {
-    underWay.delete(control);
+    refresh(); // A refusal often means that the page was behind.
   }
+}
+
+/** The same, but once at a time for each control. */
+export async function perform(control, work) {
+  if (underWay.has(control)) return;
+  underWay.add(control);
+  markBusy();
+  await report(work);
+  underWay.delete(control);
+  control.ariaBusy = null;
+}
+
+/** Gives a function that empties a form's fields, except those that have been changed since this call. */
+export function clearingLater(form) {
+  const sent = new Map([...form.querySelectorAll("input[name]")].map((field) => [field, field.value]));
+  return () => sent.forEach((value, field) => field.value === value && (field.value = ""));
 }
 
 async function send(control, body) {
   // Read first: the page may be refreshed while the question is open.
   const { request: line, confirm, consequence, verb = "Delete", done, then } = control.dataset;
+  const clear = clearingLater(control);
   if (confirm && !(await confirmed(confirm, consequence, verb))) return;
   perform(control, async () => {
     const answer = await request(...line.split(" "), body);
+    control.dispatchEvent(new CustomEvent("answered", { detail: answer, bubbles: true }));
     if (then) {
-      location.assign(then);
+      location.replace(then);
       await new Promise(() => {}); // This page is gone, or no longer open to us.
     }
-    control.dispatchEvent(new CustomEvent("answered", { detail: answer, bubbles: true }));
+    clear();
     return done;
   });
 }

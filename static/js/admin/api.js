@@ -1,6 +1,6 @@
 /** Requests to the JSON API, with the sign-in cookie. */
 
-/** A file goes as it is, and any other body as JSON. Throws an error whose message is fit to show. */
+/** A file goes as it is, and any other body as JSON. An error has a message fit to show, and the API's `code`. */
 export async function request(method, url, body) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const response = await fetch(url, {
@@ -12,6 +12,7 @@ export async function request(method, url, body) {
   });
   const answer = await response.json().catch(() => null);
   if (response.ok) return answer;
-  if (response.status === 401) throw new Error("You are signed out. Sign in again in another tab, then retry.");
-  throw new Error(answer?.error?.message ?? `The server answered with status ${response.status}.`);
+  const { code, message = `The server answered with status ${response.status}.` } = answer?.error ?? {};
+  const signedOut = "You are signed out. Sign in again in another tab, then retry.";
+  throw Object.assign(new Error(code === "unauthorized" ? signedOut : message), { code });
 }

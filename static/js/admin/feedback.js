@@ -1,6 +1,8 @@
 /** Telling the admin how something went, and asking before what cannot be undone. */
 
-import { setIcon, stamp } from "../dom.js";
+import { element, setIcon, stamp } from "../dom.js";
+
+const NAMES_SHOWN = 50;
 
 export function toast(message, isFailure = false) {
   const made = stamp("toast");
@@ -11,15 +13,31 @@ export function toast(message, isFailure = false) {
   setTimeout(() => made.remove(), isFailure ? 12_000 : 3500);
 }
 
-/** Resolves to true if the admin agrees. */
-export function confirmed(question, consequence, verb) {
+export function figure(number) {
+  return number.toLocaleString("en");
+}
+
+export function counted(number, noun) {
+  return `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** Resolves to "yes" for `verb`, "other" for a milder `alternative`, or else "". `names` say what is affected. */
+export function ask({ question, consequence, verb, alternative = "", names = [] }) {
   const dialog = document.getElementById("confirm");
-  dialog.querySelector("h2").textContent = question;
-  dialog.querySelector("p").textContent = consequence;
-  dialog.querySelector("[value=yes]").textContent = verb;
+  const part = (selector) => dialog.querySelector(selector);
+  const rest = names.length - NAMES_SHOWN;
+  const lines = [...names.slice(0, NAMES_SHOWN), ...(rest > 0 ? [`and ${counted(rest, "other")}`] : [])];
+  part("h2").textContent = question;
+  part("p").textContent = consequence;
+  part("ul").replaceChildren(...lines.map((line) => element("li", { className: "truncate", title: line }, line)));
+  part("[value=yes]").textContent = verb;
+  Object.assign(part("[value=other]"), { textContent: alternative, hidden: !alternative });
   dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
-  });
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
+}
+
+/** Resolves to true if the admin agrees. */
+export async function confirmed(question, consequence, verb, names) {
+  return (await ask({ question, consequence, verb, names })) === "yes";
 }

@@ -3,23 +3,50 @@
 import { element } from "../dom.js";
 import { Stream } from "../player/stream.js";
 
-/** It is decoded again in a video of its own, since the player may be on a lower rung. */
-export async function captureFrame(player) {
+const PATIENCE_MS = 30_000;
+const VARIANT = /^#EXT-X-STREAM-INF:.*RESOLUTION=\d+x(?<height>\d+).*\n(?<uri>.+)/gm;
+const FAILURE = "That frame could not be loaded.";
+
+/** If the player is on a lower rung, or has no picture yet, the frame is decoded again. */
+export async function captureFrame({ video, playback, stream }) {
+  const shown = pictureOf(video);
+  // At the very end there is no frame left to show.
+  const time = Math.max(0, Math.min(video.currentTime, playback.duration - 0.005));
+  const top = await topRung(stream.url);
+  const canvas = shown?.height === top.height ? shown : await decode(top.playlist, time);
+  return canvas.convertToBlob({ type: "image/jpeg", quality: 0.95 });
+}
+
+function pictureOf(video) {
+  if (video.readyState < video.HAVE_CURRENT_DATA || video.seeking) return null;
+  const canvas = new OffscreenCanvas(video.videoWidth, video.videoHeight);
+  canvas.getContext("2d").drawImage(video, 0, 0);
+  return canvas;
+}
+
+/** A rung's own playlist has no sound. With sound, a seek to the last moments may never end. */
+async function topRung(masterUrl) {
+  const response = await fetch(masterUrl, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => null);
+  const variants = response?.ok ? [...(await response.text()).matchAll(VARIANT)].map(({ groups }) => groups) : [];
+  const [top] = variants.sort((one, other) => other.height - one.height);
+  if (!top) throw new Error(FAILURE);
+  return { height: Number(top.height), playlist: new URL(top.uri, response.url).href };
+}
+
+async function decode(playlist, time) {
   const video = element("video", { muted: true, playsInline: true });
   const { promise, resolve, reject } = Promise.withResolvers();
-  const fail = () => reject(new Error("That frame could not be loaded."));
-  const stream = new Stream(video, fail, player.playback.height);
-  // At the very end there is no frame left to show.
-  const time = Math.max(0, Math.min(player.video.currentTime, player.playback.duration - 0.05));
-  const check = () => video.readyState >= video.HAVE_CURRENT_DATA && !video.seeking && video.currentTime >= time - 0.01 && resolve();
-  video.onloadeddata = video.onseeked = check;
-  const timer = setTimeout(fail, 30_000);
+  const fail = () => reject(new Error(FAILURE));
+  const stream = new Stream(video, fail);
+  // The first picture may come before the seek. The seek may end short of `time`, where a preview does.
+  video.onloadeddata = video.onseeked = () => {
+    const picture = (video.currentTime > 0 || time === 0) && pictureOf(video);
+    if (picture) resolve(picture);
+  };
+  const timer = setTimeout(fail, PATIENCE_MS);
   try {
-    stream.open(player.stream.url, time);
-    await promise;
-    const canvas = new OffscreenCanvas(video.videoWidth, video.videoHeight);
-    canvas.getContext("2d").drawImage(video, 0, 0);
-    return await canvas.convertToBlob({ type: "image/jpeg", quality: 0.95 });
+    stream.open(playlist, time);
+    return await promise;
   } finally {
     clearTimeout(timer);
     stream.close();

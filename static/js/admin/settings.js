@@ -1,4 +1,4 @@
-/** The settings page: a new token or secret is shown once. */
+/** The settings page: a new token or secret is shown once, and a new password is typed twice. */
 
 import "./actions.js";
 
@@ -10,4 +10,9 @@ document.addEventListener("answered", ({ target, detail }) => {
   field.closest(".notice").hidden = false;
   field.focus();
   field.select();
+});
+
+const again = document.getElementById("password-again");
+again?.form.addEventListener("input", () => {
+  again.setCustomValidity(again.value === again.form.elements.new_password.value ? "" : "The two passwords differ.");
 });

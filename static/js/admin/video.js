@@ -1,57 +1,40 @@
-/** A video's page: its player, poster, captions and signed links. */
+/** A video's page: its player, details, poster, captions and signed links. */
 
 import { Player } from "../player/player.js";
 import { perform } from "./actions.js";
 import { request } from "./api.js";
+import { attachCaptions } from "./captions.js";
+import { Edits } from "./edits.js";
 import { captureFrame } from "./frame.js";
+import { onRender } from "./live.js";
+import { attachSignedLinks } from "./share.js";
 
 const api = location.pathname.replace("/admin/", "/api/");
 const player = new Player(document.querySelector(".player"));
 const byId = (id) => document.getElementById(id);
 
-// A finished video's player asks for nothing by itself, but here its poster, captions and stream do change.
-document.addEventListener("refreshed", () => player.playback.is_finished && player.refresh());
+// A player stops asking once its video is finished or refused. Here it still changes, and a sign-in brings it back.
+onRender(() => player.refresh());
 
-function setPoster(control, image) {
-  perform(control, async () => {
+const edits = new Edits(byId("details"), (changes) => request("PATCH", api, changes));
+// Once the video is deleted, there is nothing to save them to.
+document.addEventListener("answered", ({ target }) => target.dataset.then && edits.discard());
+
+attachCaptions(byId("add-captions"), api, player);
+attachSignedLinks(byId("sign-link"), api);
+
+function setPoster(image) {
+  perform(byId("poster"), async () => {
     await request("PUT", `${api}/poster`, await image());
     return "The poster is changed.";
   });
 }
 
 byId("poster").addEventListener("click", ({ target }) => {
-  if (target.closest("#use-frame")) setPoster(byId("poster"), () => captureFrame(player));
+  if (target.closest("#use-frame")) setPoster(() => captureFrame(player));
 });
 byId("poster").addEventListener("change", ({ target }) => {
   const [file] = target.files;
   target.value = "";
-  if (file) setPoster(byId("poster"), () => file);
-});
-
-function onSubmit(form, work) {
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    perform(form, () => work(form));
-  });
-}
-
-// Files such as talk.pt-BR.srt name their language.
-byId("add-captions").elements.file.addEventListener("change", ({ target }) => {
-  target.form.elements.language.value ||= target.files[0]?.name.match(/\.([a-z]{2}(?:-\w{2,4})?)\.\w+$/)?.[1] ?? "";
-});
-onSubmit(byId("add-captions"), async (form) => {
-  const { file, language, label } = Object.fromEntries(new FormData(form));
-  const query = label.trim() && `?${new URLSearchParams({ label })}`;
-  const added = await request("PUT", `${api}/captions/${encodeURIComponent(language.trim())}${query}`, file);
-  player.video.querySelector(`track[srclang="${added.language}"]`)?.remove(); // It holds the earlier file.
-  return `${added.label}: ${added.cues} ${added.cues === 1 ? "cue" : "cues"} added.`;
-});
-
-onSubmit(byId("sign-link"), async () => {
-  const link = await request("POST", `${api}/links`, { expires_in: Number(byId("expiry").value) });
-  byId("signed-url").value = link.watch_url;
-  byId("signed-embed-code").value = byId("embed-code").value.replace(/src="[^"]*"/, `src="${link.embed_url}"`);
-  byId("signed").hidden = false;
-  byId("signed-url").select();
-  return `The link works until ${new Date(link.expires_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}.`;
+  if (file) setPoster(() => file);
 });

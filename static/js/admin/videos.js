@@ -1,17 +1,15 @@
-/** The videos table: searching and paging without leaving the page, and changing many videos at once. */
+/** The videos table: searching and paging without leaving the page. */
 
-import { perform } from "./actions.js";
-import { request } from "./api.js";
-import { confirmed } from "./feedback.js";
+import "./bulk.js";
 import { refresh } from "./live.js";
 
+const TYPING_MS = 200;
+
 const search = document.querySelector("[role=search] input");
-const bar = document.getElementById("selection");
-const boxes = () => [...document.querySelectorAll("[name=video]")];
-const selected = () => boxes().filter(({ checked }) => checked).map(({ value }) => value);
-const counted = (number) => `${number} video${number === 1 ? "" : "s"}`;
+let typing;
 
 function showAddress() {
+  clearTimeout(typing);
   search.value = new URLSearchParams(location.search).get("q") ?? "";
   return refresh();
 }
@@ -26,7 +24,6 @@ document.addEventListener("click", async (event) => {
 });
 addEventListener("popstate", showAddress);
 
-let typing;
 search.form.addEventListener("submit", (event) => event.preventDefault());
 search.addEventListener("input", () => {
   clearTimeout(typing);
@@ -36,40 +33,5 @@ search.addEventListener("input", () => {
     address.searchParams.delete("page");
     history.replaceState(null, "", address);
     refresh();
-  }, 200);
-});
-
-function showSelection() {
-  const count = selected().length;
-  const all = document.getElementById("select-all");
-  if (all) Object.assign(all, { checked: count === boxes().length, indeterminate: count && count < boxes().length });
-  bar.hidden = !count;
-  bar.querySelector("output").value = `${count} selected`;
-}
-
-document.addEventListener("refreshed", showSelection);
-document.getElementById("results").addEventListener("change", ({ target }) => {
-  if (target.id === "select-all") boxes().forEach((box) => (box.checked = target.checked));
-  showSelection();
-});
-
-function applyToAll(ids, change, outcome) {
-  perform(bar, async () => {
-    const { done } = await request("POST", "/api/bulk", { ...change, ids });
-    boxes().forEach((box) => (box.checked = false));
-    return `${counted(done.length)} ${outcome}.`;
-  });
-}
-
-bar.querySelector("[name=retry]").addEventListener("click", () => applyToAll(selected(), { action: "retry" }, "queued"));
-bar.querySelector("select").addEventListener("change", ({ target }) => {
-  applyToAll(selected(), { action: "set_visibility", visibility: target.value }, `made ${target.value}`);
-  target.value = "";
-});
-bar.querySelector("[name=delete]").addEventListener("click", async () => {
-  const ids = selected();
-  const consequence = "Originals, renditions and captions are removed for good, and links stop working.";
-  if (await confirmed(`Delete ${counted(ids.length)}?`, consequence, "Delete")) {
-    applyToAll(ids, { action: "delete" }, "deleted");
-  }
+  }, TYPING_MS);
 });

@@ -1,0 +1,59 @@
+/** The form that adds captions to a video. */
+
+import { element } from "../dom.js";
+import { clearingLater, perform } from "./actions.js";
+import { request } from "./api.js";
+import { confirmed, counted } from "./feedback.js";
+import { findLanguage, languages } from "./languages.js";
+
+export function attachCaptions(form, api, player) {
+  const { file, language, label } = form.elements;
+  let guess = "";
+
+  function offerLanguages() {
+    const option = ({ tag, name, ownName }) => element("option", { value: name, label: `${ownName} · ${tag}` });
+    language.list.replaceChildren(...languages().map(option));
+  }
+
+  /** A guess goes with its file, and never takes the place of what was typed. */
+  function guessLanguage() {
+    if (language.value && language.value !== guess) return;
+    language.value = guess = languageOfFile(file.files[0]?.name ?? "");
+  }
+
+  async function add() {
+    const clear = clearingLater(form);
+    const tag = findLanguage(language.value)?.tag ?? language.value.trim();
+    const added = await putCaptions(`${api}/captions/${encodeURIComponent(tag)}`, file.files[0], label.value);
+    if (!added) return;
+    clear();
+    guessLanguage(); // Of a file that was chosen meanwhile.
+    player.video.querySelector(`track[srclang="${added.language}"]`)?.remove(); // It holds the earlier file.
+    return `${added.label}: ${counted(added.cues, "cue")} added.`;
+  }
+
+  language.addEventListener("focus", offerLanguages, { once: true });
+  file.addEventListener("change", guessLanguage);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    perform(form, add);
+  });
+}
+
+/** Files such as talk.pt-BR.srt and talk.German.srt name their language. */
+function languageOfFile(name) {
+  const part = name.match(/\.([^.]+)\.\w+$/)?.[1] ?? "";
+  return findLanguage(part)?.name ?? (/^[a-z]{2}-\w{2,4}$/.test(part) ? part : "");
+}
+
+/** The server says whether the language is taken, since another tab may just have added it. */
+async function putCaptions(address, file, label) {
+  const put = (replace) => request("PUT", `${address}?${new URLSearchParams({ label, replace })}`, file);
+  try {
+    return await put(false);
+  } catch (error) {
+    if (error.code !== "conflict") throw error;
+    const consequence = `${error.message} ${file.name} would take their place.`;
+    return (await confirmed("Replace these captions?", consequence, "Replace")) && put(true);
+  }
+}

@@ -1,0 +1,112 @@
+/** The ticked videos, as IDs. They stay through paging, Back and a reload, and end with their search. */
+
+import { perform } from "./actions.js";
+import { request } from "./api.js";
+import { figure } from "./feedback.js";
+import { onRender } from "./live.js";
+
+const LOOKUP_SIZE = 2000; // MAX_IDS in web/pages/selection.py.
+const MAX_WATCHED = 200;
+
+const results = document.getElementById("results");
+const bar = document.getElementById("selection");
+const allMatching = bar.querySelector("[name=all]");
+const boxes = () => [...results.querySelectorAll("[name=video]")];
+
+let ids = new Set();
+let search; // The address of all that match the search in which they were ticked.
+let anchor; // Where a range starts.
+
+export function select(some, isSelected = true) {
+  for (const id of some) ids[isSelected ? "add" : "delete"](id);
+  draw();
+}
+
+export function isOnPage(id) {
+  return Boolean(document.getElementById(`video-${id}`));
+}
+
+/** The `id`, `title` and `status` that the server has for each now. Those that it has lost are unticked. */
+export async function lookUp(some = [...ids]) {
+  const videos = [];
+  for (const batch of batches(some, LOOKUP_SIZE)) videos.push(...(await request("POST", "/admin/selection", batch)));
+  const found = new Set(videos.map(({ id }) => id));
+  select(some.filter((id) => !found.has(id)), false);
+  return videos.filter(({ id }) => ids.has(id)); // One may have been unticked meanwhile.
+}
+
+export function* batches(items, size) {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}
+
+function draw() {
+  const shown = boxes();
+  for (const box of shown) box.checked = ids.has(box.value);
+  const ticked = shown.filter(({ checked }) => checked).length;
+  const header = document.getElementById("select-all");
+  const isWhole = ticked === shown.length;
+  if (header) Object.assign(header, { checked: isWhole, indeterminate: ticked > 0 && !isWhole });
+
+  const [count, total] = [ids.size, Number(results.dataset.total)];
+  const summary = `${figure(count)} selected${ticked < count ? `, ${ticked || "none"} on this page` : ""}`;
+  const output = bar.querySelector("output");
+  if (output.value !== summary) output.value = summary; // A screen reader reads each change.
+  allMatching.textContent = `Select all ${figure(total)}`;
+  allMatching.hidden = total <= Math.max(count, shown.length);
+  bar.hidden = !count;
+  document.getElementById("bulk-shortfall").hidden ||= !count;
+}
+
+function render() {
+  if (search !== results.dataset.matching) ids.clear();
+  search = results.dataset.matching;
+  draw();
+  // Those that are out of sight may have been deleted. A larger number is checked only when it is acted on.
+  const unseen = ids.size > MAX_WATCHED ? [] : [...ids].filter((id) => !isOnPage(id));
+  if (unseen.length) lookUp(unseen).catch(() => {}); // The page itself tells of an outage.
+}
+
+results.addEventListener("click", ({ target, shiftKey }) => {
+  const shown = boxes().map(({ value }) => value);
+  if (target.id === "select-all") select(shown, target.checked);
+  if (target.name !== "video") return;
+  if (!(shiftKey && shown.includes(anchor))) anchor = target.value;
+  const ends = [shown.indexOf(anchor), shown.indexOf(target.value)];
+  select(shown.slice(Math.min(...ends), Math.max(...ends) + 1), target.checked);
+  anchor = target.value;
+});
+
+bar.querySelector("[name=clear]").addEventListener("click", () => select([...ids], false));
+allMatching.addEventListener("click", () =>
+  perform(bar, async () => {
+    const asked = search;
+    const matching = await request("GET", asked);
+    if (asked === search) select(matching);
+  }),
+);
+
+/** Storage may be forbidden or full. Then the ticks end with the page. */
+function withStorage(use) {
+  try {
+    use(sessionStorage);
+  } catch {}
+}
+
+function restore() {
+  withStorage((storage) => {
+    const kept = JSON.parse(storage.getItem("selection"));
+    storage.removeItem("selection");
+    if (kept) [search, ids] = [kept.search, new Set(kept.ids)];
+  });
+}
+
+addEventListener("pagehide", () => {
+  withStorage((storage) => storage.setItem("selection", JSON.stringify({ search, ids: [...ids] })));
+});
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  restore();
+  render();
+});
+restore();
+onRender(render);

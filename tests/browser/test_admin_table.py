@@ -1,0 +1,191 @@
+"""The videos table stays true to the server, and acts on exactly the videos that were ticked."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.admin import bad_gateway, catch_up, confirm, routed
+from tests.support.library import add_completed, add_video
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+@pytest.fixture(scope="module")
+def web(make_module_site):
+    site = make_module_site("sqlite")
+    site.start("web")
+    return site
+
+
+@pytest.fixture
+def site(web):
+    web.sql("DELETE FROM videos")
+    return web
+
+
+def add_talks(site, count):
+    """Failed videos, listed from "Talk 1" down."""
+    site.sql(
+        "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < %s) "
+        "INSERT INTO videos (id, title, processing_status, created_at) "
+        "SELECT 'talk-' || n, 'Talk ' || n, 'failed', datetime('2020-01-01', -n || ' minutes') FROM numbers",
+        count,
+    )
+
+
+def titles(site, condition="TRUE"):
+    return {title for (title,) in site.sql(f"SELECT title FROM videos WHERE {condition}")}
+
+
+def tick(page, title):
+    return page.get_by_label(f"Select {title}", exact=True)
+
+
+def in_bar(page, name):
+    return page.locator("#selection").get_by_role("button", name=name)
+
+
+async def test_ticks_stay_with_their_videos(visit, site):
+    add_talks(site, 6)
+    page = (await visit(site, signed_in=True)).page
+    ticked = page.locator("tbody tr:has(:checked) strong")
+    await page.goto("/admin")
+    await tick(page, "Talk 2").check()
+    await page.get_by_role("link", name="Talk 1").click()
+    await page.wait_for_url("/admin/videos/talk-1")
+    add_video(site, title="Newcomer")
+    await page.go_back()
+    await expect(tick(page, "Newcomer")).to_be_visible()
+    await expect(ticked).to_have_text(["Talk 2"])
+
+    await tick(page, "Talk 6").check()
+    await tick(page, "Talk 4").click(modifiers=["Shift"])
+    add_video(site, title="Latecomer")
+    await page.reload()
+    await expect(ticked).to_have_text(["Talk 2", "Talk 4", "Talk 5", "Talk 6"])
+
+    site.sql("DELETE FROM videos WHERE title IN ('Talk 1', 'Talk 5')")
+    await catch_up(page)
+    await expect(page.locator("#selection output")).to_have_text("3 selected")
+    await in_bar(page, "Delete").dblclick()
+    await expect(page.locator("#confirm li")).to_have_text(["Talk 2", "Talk 4", "Talk 6"])
+    await confirm(page, "Delete")
+    await expect(page.get_by_text("3 videos deleted.")).to_be_visible()
+    assert titles(site) == {"Latecomer", "Newcomer", "Talk 3"}
+
+    await tick(page, "Talk 3").check()
+    await page.get_by_label("Search videos").fill("comer")
+    await expect(page.locator("#selection")).to_be_hidden()
+
+
+async def test_all_that_match_are_changed_in_batches_that_can_be_taken_up_again(visit, site):
+    add_talks(site, 426)
+    add_video(site, title="Other")
+    visitor = await visit(site, signed_in=True)
+    visitor.expect_failed_requests(502)
+    page = visitor.page
+    await page.goto("/admin?q=talk&page=18")
+    await page.get_by_label("Select all on this page").check()
+    await in_bar(page, "Delete").click()
+    await confirm(page, "Delete")
+    await expect(page.get_by_text("Page 17 of 17")).to_be_visible()
+    await expect(page).to_have_url("/admin?page=17&q=talk")
+
+    await tick(page, "Talk 425").check()
+    await in_bar(page, "Select all 425").click()
+    await expect(page.locator("#selection output")).to_have_text("425 selected, 25 on this page")
+    add_video(site, title="Talk that came later")
+    await page.get_by_role("link", name="Previous").click()
+    await tick(page, "Talk 390").uncheck()
+
+    answers = iter([lambda route: route.continue_(), bad_gateway])
+    async with routed(page, "/api/bulk", lambda route: next(answers)(route)):
+        await page.get_by_label("Set visibility").select_option("public")
+        await expect(page.locator("#confirm li").last).to_have_text("and 374 others")
+        await confirm(page, "Make public")
+        await expect(page.get_by_role("alert")).to_contain_text("200 of 424 videos made public")
+    assert len(titles(site, "visibility = 'public'")) == 200
+
+    await page.get_by_label("Set visibility").select_option("public")
+    await confirm(page, "Make public")
+    await expect(page.get_by_text("224 videos made public.")).to_be_visible()
+    assert titles(site, "visibility != 'public'") == {"Other", "Talk that came later", "Talk 390"}
+
+
+async def test_retrying_and_cancelling(visit, site):
+    add_talks(site, 1)
+    add_completed(site, title="Done", created_at="2021-01-01 00:00:00")
+    running = add_video(site, title="Running", processing_status="transcoding")
+    visitor = await visit(site, signed_in=True)
+    visitor.expect_failed_requests(404)  # A stand-in's poster.
+    page = visitor.page
+    await page.goto("/admin")
+    await page.get_by_label("Select all on this page").check()
+    await in_bar(page, "Retry").click()
+    await expect(page.locator("#confirm h2")).to_have_text("Encode 1 completed video again?")
+    await confirm(page, "Retry only the failed")
+    await expect(page.locator("tbody .badge")).to_have_text(["transcoding", "completed", "queued"])
+
+    await page.locator("#video-talk-1").get_by_role("button", name="Cancel").click()
+    await expect(page.locator("#video-talk-1 .badge")).to_have_text("failed")
+    await page.locator(f"#video-{running}").get_by_role("button", name="Cancel").click()
+    await expect(page.locator("#confirm h2")).to_have_text("Stop processing “Running”?")
+    await confirm(page, "Keep")
+    await in_bar(page, "Cancel").click()
+    await expect(page.locator("#confirm li")).to_have_text(["Running"])
+    await confirm(page, "Stop processing")
+    await expect(page.locator("tbody .badge")).to_have_text(["failed", "completed", "failed"])
+
+
+async def test_a_double_click_or_a_held_key_is_one_action(visit, site):
+    add_talks(site, 1)
+    add_video(site)
+    site.sql("UPDATE videos SET queue_rank = -1 WHERE processing_status = 'queued'")
+    page = (await visit(site, signed_in=True)).page
+    await page.goto("/admin")
+    changes = []
+    page.on(
+        "request", lambda request: request.method == "POST" and changes.append(request.url.split("/")[-1])
+    )
+
+    row = page.locator("#video-talk-1")
+    await row.get_by_role("button", name="Retry").click()
+    await expect(row.get_by_role("button", name="Process next")).to_be_visible()
+    await expect(page.get_by_text("The video is queued.")).to_be_visible()
+    await page.mouse.down(click_count=2)
+    await page.mouse.up(click_count=2)
+
+    await page.get_by_role("button", name="Pause queue").focus()
+    await page.keyboard.down("Enter")
+    await expect(page.get_by_role("button", name="Resume queue")).to_be_focused()
+    await page.keyboard.down("Enter")
+    await page.keyboard.up("Enter")
+
+    await row.get_by_role("button", name="Cancel").click()
+    await expect(row.locator(".badge")).to_have_text("failed")
+    assert changes == ["retry", "pause", "cancel"]
+
+
+async def test_updates_go_on_after_any_trouble_and_the_page_names_it(visit, site):
+    video_id = add_video(site, title="Before")
+    visitor = await visit(site, signed_in=True)
+    visitor.expect_failed_requests(502, 401, 404)
+    page, address = visitor.page, f"/admin/videos/{video_id}"
+    trouble = page.locator("[data-trouble]:visible strong")
+    await page.goto(address)
+
+    async with routed(page, address, bad_gateway):
+        await expect(trouble).to_have_text(["The server is not answering."])
+    await visitor.context.clear_cookies()
+    await expect(trouble).to_have_text(["You are signed out."])
+
+    site.api.patch(f"/api/videos/{video_id}", json={"title": "After"})
+    await visitor.sign_in()
+    await expect(page).to_have_title("After · Onereel")
+    await expect(trouble).to_have_count(0)
+
+    async with routed(page, address, lambda route: route.fulfill(status=404, body="A proxy's own")):
+        await catch_up(page)
+        await expect(trouble).to_have_text(["The server is not answering."])
+    site.api.delete(f"/api/videos/{video_id}")
+    await catch_up(page)
+    await expect(trouble).to_have_text(["This video has been deleted."])
