@@ -73,7 +73,8 @@ async function apply(videos, change, outcome) {
     return `${counted(done, "video")} ${outcome}.`;
   } catch (error) {
     // Not a toast: whoever started a long action may not be watching when it stops.
-    shortfall.lastChild.textContent = `Stopped with ${soFar()}. ${error.message} The rest are still selected.`;
+    const rest = bar.hidden ? "" : " The rest are still selected.";
+    shortfall.lastChild.textContent = `Stopped with ${soFar()}. ${error.message}${rest}`;
     shortfall.hidden = false;
   } finally {
     isRunning = false;

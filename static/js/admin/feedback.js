@@ -4,6 +4,8 @@ import { element, setIcon, stamp } from "../dom.js";
 
 const NAMES_SHOWN = 50;
 
+let lastAnswer = Promise.resolve();
+
 export function toast(message, isFailure = false) {
   const made = stamp("toast");
   made.classList.add(isFailure ? "bad" : "good");
@@ -22,7 +24,12 @@ export function counted(number, noun) {
 }
 
 /** Resolves to "yes" for `verb`, "other" for a milder `alternative`, or else "". `names` say what is affected. */
-export function ask({ question, consequence, verb, alternative = "", names = [] }) {
+export function ask(what) {
+  // One at a time, or a click would answer both the question that is shown and one that it has covered.
+  return (lastAnswer = lastAnswer.then(() => showQuestion(what)));
+}
+
+function showQuestion({ question, consequence, verb, alternative = "", names = [] }) {
   const dialog = document.getElementById("confirm");
   const part = (selector) => dialog.querySelector(selector);
   const rest = names.length - NAMES_SHOWN;

@@ -53,8 +53,8 @@ function draw() {
   if (output.value !== summary) output.value = summary; // A screen reader reads each change.
   allMatching.textContent = `Select all ${figure(total)}`;
   allMatching.hidden = total <= Math.max(count, shown.length);
+  if (!count && !bar.hidden) document.getElementById("bulk-shortfall").hidden = true; // It ends with its selection.
   bar.hidden = !count;
-  document.getElementById("bulk-shortfall").hidden ||= !count;
 }
 
 function render() {
