@@ -20,6 +20,7 @@ from cli.serve import require_ffmpeg
 from cli.startup import open_site
 from config import Settings
 from tasks.tether import Tethered
+from web.commands import how_to_run
 
 log = logging.getLogger(__name__)
 
@@ -138,6 +139,6 @@ def _greet(settings: Settings) -> None:
     lines = [f"Onereel is running at {url}/admin"]
     if password := first_password():
         lines.append(f"Admin password: {password}")
-        lines.append("It is shown only this once. `onereel password` sets another.")
+        lines.append(f"It is shown only this once. To set another, run {how_to_run('password')}.")
     with suppress(OSError):  # The log may be on a disk that is full.
         click.echo("".join(f"\n  {line}" for line in lines) + "\n")

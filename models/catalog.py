@@ -39,17 +39,23 @@ def exposure(video_id: str, stream_id: str) -> Exposure | None:
     return Exposure(*rows[0]) if rows else None
 
 
-def find_videos(
+def find_videos(*, page: int = 1, per_page: int = 50, **filters: Any) -> tuple[list[Video], int]:
+    """A page of them, newest first, and how many there are on all pages."""
+    found = matching(**filters)
+    videos = list(found.order_by(Video.created_at.desc(), Video.id.desc()).paginate(page, per_page))
+    is_last = len(videos) < per_page and (videos or page == 1)
+    return videos, (page - 1) * per_page + len(videos) if is_last else found.count()
+
+
+def matching(
     *,
     search: str = "",
     status: str | None = None,
     visibility: str | None = None,
     import_key: str | None = None,
     playable: bool = False,
-    page: int = 1,
-    per_page: int = 50,
-) -> tuple[list[Video], int]:
-    """A page of them, newest first, and how many there are on all pages."""
+) -> Any:
+    """As a query."""
     conditions = mentioning(search)
     if status:
         conditions.append(Video.processing_status.in_(IN_PROGRESS if status == PROCESSING else [status]))
@@ -60,10 +66,7 @@ def find_videos(
     if playable:
         conditions.append(Video.manifest_url.is_null(False))
     # In a row: `where` would nest them, and SQLite's parser gives up at about ninety.
-    matching = Video.select().where(NodeList(conditions, " AND ")) if conditions else Video.select()
-    videos = list(matching.order_by(Video.created_at.desc(), Video.id.desc()).paginate(page, per_page))
-    is_last = len(videos) < per_page and (videos or page == 1)
-    return videos, (page - 1) * per_page + len(videos) if is_last else matching.count()
+    return Video.select().where(NodeList(conditions, " AND ")) if conditions else Video.select()
 
 
 def stored_segments(stream_id: str, renditions: list[str]) -> list[dict[str, Any]]:

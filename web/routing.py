@@ -68,7 +68,7 @@ async def in_database(
     return await STORE_WRITES.finish(connected, partial(work, *args, **kwargs))
 
 
-async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
+async def read_body(request: Request, limit: int) -> bytes:
     too_large = Refusal(Problem.TOO_LARGE, f"The request's body is over the limit of {limit // 1024:,} KiB.")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large

@@ -23,7 +23,7 @@ from web.throttle import guess
 # no stranger can keep it out, even one who shares its address.
 BROWSER_COOKIE = "onereel_browser"
 BROWSER_LIFETIME = timedelta(days=400)
-NO_PASSWORD = "No password is set yet. Run `onereel password` on the server, or set ONEREEL_ADMIN_PASSWORD."
+NO_PASSWORD = "No password is set yet."
 PENALTY = 0.2  # Seconds that a wrong guess keeps its turn: a cap on guesses from any number of addresses.
 
 # One Argon2 check at a time in each, which bounds their memory. Whoever has no guess waiting goes first, so

@@ -142,6 +142,7 @@ async def test_a_videos_page(visit, site, tmp_path):
     await button("Encode again").click()
     await button("Cancel").click()
     await expect(page.locator("#toasts")).to_contain_text("The video stays as it was.")
+    await expect(page.locator("#overview .badge")).to_have_text("completed")
     site.api.post("/api/queue/resume")
     await page.get_by_label("Title").fill("Never saved, and no reason to ask")
     await button("Delete").click()

@@ -1,19 +1,42 @@
 """The whole path, as a new user walks it."""
 
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.async_api import expect
 
+from tests.browser.admin import confirm
+from tests.support.library import SRT
 from tests.support.site import PASSWORD
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-async def test_from_signing_in_to_a_playing_video(visit, site, clip, tmp_path):
+@pytest.fixture(params=["SQLite and a folder", "PostgreSQL and S3"])
+def site(request, make_site):
+    s3 = request.getfixturevalue("s3") if "S3" in request.param else None
+    hosted = s3.new_bucket() | {"ONEREEL_S3_REDIRECT": "true"} if s3 else {}
+    site = make_site("postgres" if s3 else "sqlite", ONEREEL_RUNGS="360,240,144", **hosted)
+    site.s3 = s3
+    site.start("worker")
+    site.start("web")
+    return site
+
+
+def stored_files(site):
+    if site.s3:
+        listed = site.s3.client.list_objects_v2(Bucket=site.env["S3_BUCKET"], Prefix="videos/")
+        return listed.get("Contents", [])
+    return [path for path in site.stored("").rglob("*") if path.is_file()]
+
+
+async def test_from_signing_in_to_playing_sharing_and_deleting(visit, site, clip, tmp_path):
     visitor = await visit(site, permissions=["clipboard-read", "clipboard-write"])
     page = visitor.page
     visitor.expect_failed_requests(403)
+    visitor.hosts.add(bucket_host := urlsplit(site.env.get("AWS_ENDPOINT_URL", site.url)).netloc)
     await page.goto("/admin")
     await page.get_by_label("Password").fill("not the password")
     await page.keyboard.press("Enter")
@@ -40,6 +63,7 @@ async def test_from_signing_in_to_a_playing_video(visit, site, clip, tmp_path):
     await expect(page.locator("tr", has_text="notes").locator(".badge")).to_have_text("failed")
 
     viewer = await visit(site)
+    viewer.hosts.add(bucket_host)
     await viewer.page.goto(link)
     await expect(viewer.page.get_by_role("heading")).to_have_text("Harbour tour")
     await viewer.play()
@@ -56,3 +80,32 @@ async def test_from_signing_in_to_a_playing_video(visit, site, clip, tmp_path):
     await expect(thumbnail).to_have_attribute("src", re.compile("/media/"))
     await expect(thumbnail).not_to_have_js_property("naturalWidth", 0)
     await expect(thumbnail).to_be_visible()
+
+    await page.get_by_role("link", name="Harbour tour").click()
+    await visitor.until("video.readyState >= 2")
+    await page.get_by_role("button", name="Use this frame").click()
+    await expect(page.get_by_role("button", name="Reset")).to_be_visible()
+    (captions := tmp_path / "tour.en.srt").write_text(SRT)
+    await page.get_by_label("Caption file").set_input_files(captions)
+    await page.get_by_role("button", name="Add captions").click()
+    await expect(page.locator("#captions")).to_contain_text("English")
+    await page.get_by_role("button", name="Make private and create link").click()
+    await expect(page.locator("#signed-url")).to_be_visible()
+
+    viewer.expect_failed_requests(404)
+    assert (await viewer.page.goto(link)).status == 404
+    await viewer.page.goto(await page.locator("#signed-url").input_value())
+    await viewer.play()
+    await viewer.choose("Captions", "English")
+    await viewer.until("[...video.textTracks].some((track) => track.cues?.[0]?.text === 'Hello')")
+    assert "/posters/" in await viewer.video("video.poster")
+
+    await viewer.page.close()
+    await page.get_by_role("link", name="All videos").click()
+    await page.get_by_label("Select all on this page").check()
+    assert stored_files(site)
+    visitor.expect_failed_requests(404)
+    await page.get_by_role("button", name="Delete").click()
+    await confirm(page, "Delete")
+    await expect(page.get_by_role("heading", name="No videos yet")).to_be_visible()
+    wait_for(lambda: not stored_files(site))

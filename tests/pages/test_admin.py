@@ -2,9 +2,9 @@ from uuid import uuid4
 
 import pytest
 
-from tests.support.library import SRT, code
+from tests.support.library import SRT, code, insert
 from tests.support.markup import Markup
-from web.pages.selection import MAX_IDS, ROWS_AT_ONCE
+from web.pages.selection import MAX_IDS
 
 
 def rows(site, **query):
@@ -69,11 +69,11 @@ def test_a_selection_is_found_and_looked_up(site, stranger, add_video):
     site.sql(
         "WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n < %s) "
         "INSERT INTO videos (id, title) SELECT 'boat-' || n, 'Boat' FROM numbers",
-        ROWS_AT_ONCE,
+        MAX_IDS,
     )
     wreck, _ = add_video("failed", title="Boat wreck"), add_video(title="Car")
     found = site.api.get("/admin/selection?q=boat&status=queued").json()
-    assert sorted(found) == sorted(f"boat-{n}" for n in range(ROWS_AT_ONCE + 1))
+    assert sorted(found) == sorted(f"boat-{n}" for n in range(MAX_IDS + 1))
 
     answer = site.api.post("/admin/selection", json=[wreck, *(str(uuid4()) for _ in range(MAX_IDS - 1))])
     assert answer.json() == [{"id": wreck, "title": "Boat wreck", "status": "failed"}]
@@ -102,3 +102,29 @@ def test_replaced_captions_keep_their_label_and_replacing_can_be_refused(site, a
     assert "Hello" in site.sql("SELECT vtt FROM captions")[0][0]
     assert site.api.put(f"{address}/de", content=other).json()["label"] == "Untertitel"
     assert site.api.put(f"{address}/de?label=Neu", content=other).json()["label"] == "Neu"
+
+
+def test_the_settings_mark_a_tokens_use_and_a_webhook_that_fails(site):
+    site.api.post("/api/tokens", json={"name": "Spare"})
+    for result in ("HTTP 204", "HTTP 500", "HTTP 410"):
+        hook = site.api.post("/api/webhooks", json={"url": f"http://127.0.0.1/{result[-3:]}"}).json()["id"]
+        insert(
+            site,
+            "deliveries",
+            id=hook,
+            webhook_id=hook,
+            body="",
+            created_at="2026-01-01",
+            tries=1,
+            result=result,
+        )
+    site.sql("UPDATE webhooks SET is_disabled = TRUE WHERE id = %s", hook)
+    text = " ".join(Markup(site.api.get("/admin/settings").text).text.split())
+    for words in (
+        "Last used just now",
+        "No use recorded",
+        "204 Remove",
+        "500 failing",
+        "410 disabled Enable",
+    ):
+        assert words in text

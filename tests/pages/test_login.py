@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.markup import Markup
 from tests.support.site import ONEREEL, PASSWORD
-from web.pages.commands import how_to_run
+from web.commands import how_to_run
 from web.pages.login import destination
 
 

@@ -11,9 +11,8 @@ from msgspec import Meta
 from media.captions import caption_language, read_captions
 from media.errors import Refused
 from media.images import make_poster
-from models.captions import Caption
 from models.database import db
-from models.edits import edit, set_caption, set_poster
+from models.edits import edit, remove_caption, set_caption, set_poster
 from models.videos import video_prefix
 from tasks.services import services
 from web.api.aftermath import sweep_soon
@@ -76,13 +75,12 @@ def put_caption(
 
 
 def delete_caption(video_id: str, language: str) -> None:
-    """Remove a language's captions."""
-    own = Caption.delete().where(Caption.video_id == existing(video_id).id)
+    """Remove a language's captions, which the video's own file then never brings back."""
     # As it is stored first: a track from inside the video may have a tag that an upload may not.
-    if not own.where(Caption.language == language).execute():
+    if not remove_caption(existing(video_id).id, language):
         with _refusing(Problem.INVALID):
             tag, _ = caption_language(language)
-        if not own.where(Caption.language == tag).execute():
+        if not remove_caption(video_id, tag):
             raise Refusal(Problem.NOT_FOUND, "The video has no captions in that language.")
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from importlib.metadata import version
 from types import NoneType
 from typing import Any, get_args
@@ -16,13 +16,15 @@ from web.api.operations import Operation
 from web.errors import ErrorBody
 from web.identity import SIGN_IN_COOKIE
 
+Download = Awaitable[Response]
+
 FILE: dict[str, Any] = {"application/octet-stream": {}}
 
 
 def document(operations: Sequence[Operation]) -> dict[str, Any]:
     used = (o.types.get(role) for o in operations for role in ("query", "body", "return"))
     shapes = list(
-        dict.fromkeys([ErrorBody, Event, *(t for t in used if t not in (None, NoneType, bytes, Response))])
+        dict.fromkeys([ErrorBody, Event, *(t for t in used if t not in (None, NoneType, bytes, Download))])
     )
     references, components = msgspec.json.schema_components(
         shapes, ref_template="#/components/schemas/{name}"
@@ -30,7 +32,7 @@ def document(operations: Sequence[Operation]) -> dict[str, Any]:
     content = {
         shape: {"application/json": {"schema": reference}}
         for shape, reference in zip(shapes, references, strict=True)
-    } | {bytes: FILE, Response: FILE}
+    } | {bytes: FILE, Download: FILE}
 
     refused = {"description": "Refused", "content": content[ErrorBody]}
     paths = upload_paths(refused)

@@ -67,7 +67,7 @@ def parse_query(request: Request, shape: type[Shape]) -> Shape:
         raise Refusal(Problem.INVALID, f"The query is not valid: {error}.") from None
 
 
-def _parse_body(request: Request, shape: type[Shape]) -> Shape:
+def parse_body(request: Request, shape: type[Shape]) -> Shape:
     try:
         return msgspec.json.decode(body(request) or b"{}", type=shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -86,7 +86,7 @@ def _endpoint(operation: Operation) -> Endpoint:
         if "query" in types:
             given["query"] = parse_query(request, types["query"])
         if "body" in types:
-            given["body"] = body(request) if types["body"] is bytes else _parse_body(request, types["body"])
+            given["body"] = body(request) if types["body"] is bytes else parse_body(request, types["body"])
         result = operation.function(**given)
         if isinstance(result, Response | Awaitable):
             return result

@@ -1,8 +1,7 @@
 """Listing, editing and deleting videos."""
 
 import re
-import unicodedata
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Literal
 from urllib.parse import quote
 
@@ -11,6 +10,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from starlette.requests import Request
 from starlette.responses import Response
 
+from media.filenames import is_blank
 from models import commands
 from models.database import db
 from models.edits import edit
@@ -22,9 +22,6 @@ from web.delivery.files import stored_file
 from web.descriptions import Search, VideoDetails, VideoPage, details, video_page
 from web.errors import Problem, Refusal
 from web.viewing import existing
-
-# Letters and symbols that draw nothing: the Hangul fillers, the empty Braille cell and the null notehead.
-FILLERS = "\u115f\u1160\u3164\uffa0\u2800\U0001d159"
 
 
 class Changes(Input, frozen=True):
@@ -42,12 +39,6 @@ class Bulk(Input, frozen=True):
 class BulkResult(Struct, frozen=True):
     done: list[str]
     skipped: list[str]
-
-
-def is_blank(title: str) -> bool:
-    """Only spaces, control and format characters, fillers, and marks with no letter to sit on."""
-    unseen = ("Z", "Cc", "Cf", "Mn", "Me")
-    return all(each in FILLERS or unicodedata.category(each).startswith(unseen) for each in title)
 
 
 def list_videos(query: Search, origin: str) -> VideoPage:
@@ -74,7 +65,7 @@ def delete_video(video_id: str) -> None:
     sweep_soon()
 
 
-def download_original(request: Request, video_id: str) -> Response:
+def download_original(request: Request, video_id: str) -> Awaitable[Response]:
     """The file as it was uploaded."""
     name = existing(video_id).filename or "original"
     plain = re.sub(r"[^\w .()-]", "_", name, flags=re.ASCII)

@@ -9,10 +9,10 @@ from web.api.server import storage_in_use
 from web.api.tokens import list_tokens
 from web.api.uploads import list_uploads
 from web.api.webhooks import list_webhooks
+from web.commands import how_to_run
 from web.descriptions import details, summaries, video_page
 from web.monitor import monitor
 from web.pages import selection
-from web.pages.commands import how_to_run
 from web.pages.playback import playback
 from web.pages.queries import search_from
 from web.pages.rendering import link, page, with_player

@@ -6,15 +6,16 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from tasks.services import services
+from web.commands import how_to_run
 from web.errors import Refusal
 from web.identity import is_admin
-from web.pages.commands import how_to_run
 from web.pages.rendering import page
 from web.routing import form, public, read_body, route
 from web.sign_in import sign_in, sign_out
 
 # Browsers drop tabs and line ends from an address, and read `//` or `/\` as the start of another host's.
 LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
+MAX_FORM = 16 * 1024  # Anyone may send one, and stall in it.
 
 
 def destination(asked: str) -> str:
@@ -30,7 +31,7 @@ def login_page(request: Request) -> Response:
 
 @public
 async def log_in(request: Request) -> Response:
-    await read_body(request)
+    await read_body(request, MAX_FORM)
     fields = form(request)
     target = destination(fields.get("next", ""))
     try:

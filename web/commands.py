@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-OWN_ENVIRONMENT = Path(__file__).resolve().parents[2] / ".venv"  # As `scripts/setup` makes it.
+OWN_ENVIRONMENT = Path(__file__).resolve().parents[1] / ".venv"  # As `scripts/setup` makes it.
 
 
 def how_to_run(command: str) -> str:
