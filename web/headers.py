@@ -1,5 +1,6 @@
 """The headers that every response gets unless it sets its own."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from urllib.parse import urlsplit
@@ -15,15 +16,23 @@ DEFAULTS = (
     (b"cache-control", b"no-store"),
     (b"referrer-policy", b"same-origin"),  # The address of an unlisted video is its only secret.
 )
+# For what an embed loads: in a sandboxed frame it has no origin, so even its own site is another.
+ANY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Retry-After"}
+HOST_SOURCE = re.compile(r"https?://[a-zA-Z0-9.-]+(:[0-9]+)?")
 
 
-def content_security_policy(style_hashes: Iterable[str] = (), *, embeddable: bool = False) -> str:
-    """No inline script, and no inline style but what has one of the hashes, each as `sha256-...`."""
-    styles = " ".join(["'self'", *(f"'{style_hash}'" for style_hash in style_hashes)])
-    media = f"'self' blob: {_bucket_origin()}".strip()
-    framing = "" if embeddable else "; frame-ancestors 'none'"
+def content_security_policy(style_hashes: Iterable[str] = (), *, embed_origin: str = "") -> str:
+    """No inline script, and no inline style but what has one of the hashes, each as `sha256-...`.
+
+    Only a page with an `embed_origin` may be framed. That is its own site, which the policy names because
+    in a sandboxed frame some versions of Safari match nothing to 'self' (WebKit bug 316847).
+    """
+    own = f"'self' {embed_origin}" if HOST_SOURCE.fullmatch(embed_origin) else "'self'"
+    styles = " ".join([own, *(f"'{style_hash}'" for style_hash in style_hashes)])
+    media = f"{own} blob: {_bucket_origin()}".strip()
+    framing = "" if embed_origin else "; frame-ancestors 'none'"
     return (
-        f"default-src 'self'; style-src {styles}; img-src 'self' blob: data:; media-src {media}; "
+        f"default-src {own}; style-src {styles}; img-src {own} blob: data:; media-src {media}; "
         f"connect-src {media}; object-src 'none'; base-uri 'none'; form-action 'self'{framing}"
     )
 

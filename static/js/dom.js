@@ -13,6 +13,5 @@ export function element(tag, properties, ...children) {
 
 /** Point an icon that a template drew at another symbol of the same sheet. */
 export function setIcon(parent, name) {
-  const use = parent.querySelector("use");
-  use.setAttribute("href", use.getAttribute("href").replace(/#.*/, `#${name}`));
+  parent.querySelector("use").setAttribute("href", `#icon-${name}`);
 }

@@ -24,6 +24,14 @@ def test_nothing_else_is_served(stranger, name):
     assert stranger.get(f"/static/any/{name}").status_code == 404
 
 
+def test_a_page_holds_the_icons_that_it_uses(site, add_video):
+    for path in ("/admin", f"/embed/{add_video()}"):
+        page = Markup(site.api.get(path).text)
+        used = {use["href"] for use in page.find(tag="use")}
+        assert used
+        assert used <= {f"#{symbol['id']}" for symbol in page.find(tag="symbol")}
+
+
 def test_a_waiting_page_already_loads_the_whole_player(stranger, add_video):
     page = Markup(stranger.get(f"/watch/{add_video()}").text)
     assert page.find(rel="modulepreload", href=static_url("vendor/hls.js/hls.min.mjs"))

@@ -41,7 +41,31 @@ def test_oembed_keeps_to_the_limits_and_the_start_time(site, stranger, video_id)
     answer = stranger.get("/oembed", params=query).json()
     assert (answer["width"], answer["height"]) == (90, 160)
     assert "thumbnail_url" not in answer
-    assert Markup(answer["html"]).values("src") == [f"{site.url}/embed/{video_id}?t=90.000"]
+    assert Markup(answer["html"]).values("src") == [f"{site.url}/embed/{video_id}?t=90"]
+    assert "max-width: 90px" in answer["html"]
+
+
+def test_a_link_unfurls_with_its_start_time(site, stranger, video_id):
+    page = Markup(stranger.get(f"/watch/{video_id}?t=1:40.5").text)
+    embed_url = f"{site.url}/embed/{video_id}?t=100.5"
+    assert page.find(property="og:video", content=embed_url)
+    [discovery] = page.find(type="application/json+oembed")
+    assert Markup(stranger.get(discovery["href"]).json()["html"]).values("src") == [embed_url]
+    assert page.find(rel="canonical", href=f"{site.url}/watch/{video_id}")
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "limit", "style"),
+    [
+        (1920, 1080, "", "aspect-ratio: 640 / 360"),
+        (1920, 1080, "&maxwidth=320", "aspect-ratio: 320 / 180; max-width: 320px"),
+        (1080, 1920, "", "aspect-ratio: 360 / 640; max-width: 360px"),
+    ],
+)
+def test_the_embed_code_follows_its_column(stranger, add_video, width, height, limit, style):
+    video_id = add_video("completed", width=width, height=height)
+    code = stranger.get(f"/oembed?url=/watch/{video_id}{limit}").json()["html"]
+    assert Markup(code).values("style") == [f"width: 100%; height: auto; {style}"]
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,8 @@ def test_an_unfinished_video_is_still_processing_and_shows_no_error(stranger, ad
     assert poll.json()["source_url"] is None
     assert poll.json()["poll_seconds"] > 0
     for response in (watch, embed, poll):
+        assert ("It will play here" in response.text) == (status != Status.FAILED)
+        assert ("Processing has stopped" in response.text) == (status == Status.FAILED)
         assert "Secret" not in response.text
         assert "failed" not in response.text
 
@@ -60,6 +62,31 @@ def test_only_the_embed_may_be_framed_and_nothing_may_be_inline(site, add_video)
         policy = site.api.get(path).raise_for_status().headers["Content-Security-Policy"]
         assert ("frame-ancestors 'none'" in policy) != path.startswith("/embed")
         assert "unsafe" not in policy
+
+
+def test_the_embeds_policy_names_its_site_but_not_just_any_host_header(site, stranger, add_video):
+    path = f"/embed/{add_video()}"
+    assert f"default-src 'self' {site.url};" in stranger.get(path).headers["Content-Security-Policy"]
+    odd = stranger.get(path, headers={"Host": "a;script-src"}).headers["Content-Security-Policy"]
+    assert "script-src" not in odd
+    assert "frame-ancestors" not in odd
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "sentence"),
+    [
+        ("/?page=0", 400, "The address is not valid: there is no such page."),
+        ("/?page=two", 400, "The address is not valid: there is no such page."),
+        ("/?page=2", 404, "There is no such page. The list ends on page 1."),
+        ("/admin?status=lost", 400, "The address is not valid: there is no such status."),
+        ("/admin?page=1&q=%00", 400, "that search is too long, or is not plain text."),
+        ("/embed/none", 404, "There is no such video, or it is private."),
+    ],
+)
+def test_a_bad_address_gets_a_plain_sentence(site, path, status, sentence):
+    response = site.api.get(path, headers={"Accept": "text/html"})
+    assert response.status_code == status
+    assert sentence in Markup(response.text).text
 
 
 def test_users_text_stays_text(site, add_video):

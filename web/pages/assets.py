@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from web.errors import Problem, Refusal
+from web.headers import ANY_ORIGIN
 from web.routing import public, route
 
 FOLDER = Path(__file__).parents[2] / "static"
@@ -52,4 +53,4 @@ def _compressed(name: str) -> bytes:
     return gzip.compress(FILES[name], compresslevel=6, mtime=0)
 
 
-routes = [route("/static/{version}/{name:path}", get=static_file)]
+routes = [route("/static/{version}/{name:path}", get=static_file, headers=ANY_ORIGIN)]

@@ -1,4 +1,4 @@
-"""All that a player is told about a video. Anyone who may watch gets it, so it says nothing of errors."""
+"""All that a player is told about a video. Anyone who may watch gets it, so it holds no error's text."""
 
 from msgspec import Struct
 
@@ -9,10 +9,14 @@ from web.pages.rendering import link
 from web.status import media_urls
 from web.viewing import media_root
 
+WAITING = "It will play here as soon as there is something to show."
+STOPPED = "Processing has stopped. Its owner has to start it again."
+
 
 class Playback(Struct, frozen=True, kw_only=True):
     is_finished: bool  # It stays so while the video is processed again.
     source_url: str | None
+    message: str | None  # What is shown when there is no source.
     poster_url: str | None
     storyboard_url: str | None
     captions: list[CaptionLink]
@@ -34,6 +38,7 @@ def playback(video: Video, token: str = "") -> Playback:
     return Playback(
         is_finished=is_finished,
         source_url=source_url,
+        message=None if source_url else STOPPED if video.processing_status == Status.FAILED else WAITING,
         poster_url=urls.poster_url,
         storyboard_url=urls.storyboard_url,
         captions=caption_links(video.id, media_root(video.id, token)) if source_url else [],

@@ -13,15 +13,19 @@ START_TIMES = (
     re.compile(rf"(?:(\d{{1,4}})h)?(?:(\d{{1,5}})m)?(?:({SECONDS})s?)?"),
     re.compile(rf"(?:(\d{{1,4}}):)?(\d{{1,5}}):({SECONDS})"),
 )
+FAULTS = {"q": "that search is too long, or is not plain text"}
 
 
 def search_from(request: Request, *names: str, **fixed: object) -> Search:
     """Other parameters are passed over, since sites add their own to the links that people share."""
     asked = {name: text for name in names if (text := request.query_params.get(name, "").strip())}
-    try:
-        return msgspec.convert(asked | fixed, Search, strict=False)
-    except msgspec.ValidationError as error:
-        raise Refusal(Problem.INVALID, f"The address is not valid: {error}.") from None
+    for name, text in asked.items():
+        try:
+            msgspec.convert({name: text}, Search, strict=False)
+        except msgspec.ValidationError:
+            fault = FAULTS.get(name, f"there is no such {name}")
+            raise Refusal(Problem.INVALID, f"The address is not valid: {fault}.") from None
+    return msgspec.convert(asked | fixed, Search, strict=False)
 
 
 def start_seconds(text: str) -> float:
@@ -31,3 +35,8 @@ def start_seconds(text: str) -> float:
             hours, minutes, seconds = map(float, match.groups("0"))
             return hours * 3600 + minutes * 60 + seconds
     return 0
+
+
+def start_text(seconds: float) -> str:
+    """The `t` of a link, which is empty for the beginning."""
+    return f"{seconds:.3f}".rstrip("0").rstrip(".") if seconds else ""

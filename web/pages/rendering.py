@@ -16,9 +16,12 @@ from starlette.responses import HTMLResponse, Response
 from web.headers import content_security_policy
 from web.pages import wording
 from web.pages.assets import FILES, static_url
+from web.proxy import origin
 
 PLAYER_STYLES = Path(__file__).with_name("player_styles.txt").read_text().split()
-HEADINGS = {400: "That request makes no sense", 403: "You cannot open this", 404: "Nothing here"}
+HEADINGS = {403: "You cannot open this", 404: "Nothing here"}
+# Each page holds the sheet, since a sandboxed frame may not <use> a file. The prefix keeps its IDs apart.
+ICONS = Markup(FILES["icons.svg"].decode().replace(' id="', ' id="icon-'))
 
 
 @cache
@@ -48,7 +51,7 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals.update(static_url=static_url, imports_of=imports_of, link=link)
+templates.globals.update(icons=ICONS, static_url=static_url, imports_of=imports_of, link=link)
 templates.filters.update(
     ago=wording.ago,
     clock=wording.clock,
@@ -66,24 +69,23 @@ def page(template: str, status: int = 200, /, **context: Any) -> Response:
     return HTMLResponse(templates.get_template(template).render(context), status)
 
 
-def with_player(response: Response, *, embeddable: bool = False) -> Response:
+def with_player(response: Response, *, embed_origin: str = "") -> Response:
     """Widen the page's policy to the styles that the player's controls bring."""
-    policy = content_security_policy(PLAYER_STYLES, embeddable=embeddable)
+    policy = content_security_policy(PLAYER_STYLES, embed_origin=embed_origin)
     response.headers["Content-Security-Policy"] = policy
     return response
 
 
 def error_page(request: Request, status: int, message: str) -> Response:
     path = request.scope["path"]
-    is_embedded = path.startswith("/embed/")
-    response = page(
+    if path.startswith("/embed/"):  # It may be framed, or else the browser would show an error of its own.
+        response = page("viewer/embed_error.html", status, status=status, message=message)
+        return with_player(response, embed_origin=origin(request))
+    return page(
         "error.html",
         status,
         status=status,
         heading=HEADINGS.get(status, "That did not work"),
         message=message,
         home="/admin" if path.startswith("/admin") else "/",
-        is_embedded=is_embedded,
     )
-    # Otherwise the frame would show the browser's own error, and not why the link has stopped working.
-    return with_player(response, embeddable=True) if is_embedded else response

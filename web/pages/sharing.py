@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 from models.videos import Video, video_prefix
 from tasks.services import services
 from web.errors import Problem, Refusal
-from web.pages.queries import start_seconds
+from web.pages.queries import start_seconds, start_text
 from web.pages.rendering import link
 from web.proxy import origin
 from web.routing import public, route
@@ -21,7 +21,7 @@ from web.viewing import NO_SUCH_VIDEO, admit, media_root
 FRAME_SIDE = 640
 PAGE_PATH = re.compile(r"/(?:watch|embed)/([\w-]+)")
 IFRAME = Markup(
-    '<iframe src="{}" title="{}" width="{}" height="{}" frameborder="0" '
+    '<iframe src="{}" title="{}" width="{}" height="{}" style="{}" frameborder="0" '
     'allow="autoplay; fullscreen; picture-in-picture" allowfullscreen></iframe>'
 )
 
@@ -33,9 +33,16 @@ def frame_size(video: Video, max_width: int = FRAME_SIDE, max_height: int = FRAM
     return max(1, round(width * scale)), max(1, round(height * scale))
 
 
-def embed_code(video: Video, embed_url: str, size: tuple[int, int]) -> str:
-    """A plain string, which a template escapes like any other."""
-    return str(IFRAME.format(embed_url, video.title, *size))
+def embed_code(video: Video, embed_url: str, size: tuple[int, int], *, may_grow: bool = True) -> str:
+    """A frame as wide as its column. It has its `size` on sites that strip styles, as WordPress does.
+
+    The result is a plain string, which a template escapes like any other.
+    """
+    width, height = size
+    style = f"width: 100%; height: auto; aspect-ratio: {width} / {height}"
+    if height >= width or not may_grow:  # In a wide column, an upright frame would outgrow the window.
+        style += f"; max-width: {width}px"
+    return str(IFRAME.format(embed_url, video.title, width, height, style))
 
 
 @public
@@ -46,14 +53,14 @@ def oembed(request: Request) -> Response:
     max_width, max_height = _limit(request, "maxwidth"), _limit(request, "maxheight")
     width, height = frame_size(video, max_width or FRAME_SIDE, max_height or FRAME_SIDE)
     site = origin(request)
-    embed_url = link(f"{site}/embed/{video.id}", token=token, t=start and f"{start:.3f}")
+    embed_url = link(f"{site}/embed/{video.id}", token=token, t=start_text(start))
     answer = {
         "version": "1.0",
         "type": "video",
         "title": video.title,
         "provider_name": "Onereel",
         "provider_url": f"{site}/",
-        "html": embed_code(video, embed_url, (width, height)),
+        "html": embed_code(video, embed_url, (width, height), may_grow=not (max_width or max_height)),
         "width": width,
         "height": height,
     }

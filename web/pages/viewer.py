@@ -6,9 +6,11 @@ from starlette.responses import Response
 
 from tasks.audience import note_viewer
 from web.descriptions import video_page
+from web.errors import Problem, Refusal
+from web.headers import ANY_ORIGIN
 from web.identity import is_admin
 from web.pages.playback import playback
-from web.pages.queries import search_from, start_seconds
+from web.pages.queries import search_from, start_seconds, start_text
 from web.pages.rendering import link, page, with_player
 from web.pages.sharing import frame_size
 from web.proxy import origin
@@ -18,8 +20,10 @@ from web.viewing import viewable
 
 @public
 def home(request: Request) -> Response:
-    search = search_from(request, "page", visibility="public", per_page=24)
-    return page("viewer/home.html", found=video_page(search, playable=True), is_admin=is_admin(request))
+    found = video_page(search_from(request, "page", visibility="public", per_page=24), playable=True)
+    if found.page > found.pages:
+        raise Refusal(Problem.NOT_FOUND, f"There is no such page. The list ends on page {found.pages:,}.")
+    return page("viewer/home.html", found=found, is_admin=is_admin(request))
 
 
 @public
@@ -30,7 +34,8 @@ def watch(request: Request) -> Response:
 @public
 def embed(request: Request) -> Response:
     autoplay = request.query_params.get("autoplay") in ("1", "true")
-    return with_player(_player_page(request, "viewer/embed.html", autoplay=autoplay), embeddable=True)
+    response = _player_page(request, "viewer/embed.html", autoplay=autoplay)
+    return with_player(response, embed_origin=origin(request))
 
 
 @public
@@ -43,15 +48,17 @@ def poll_playback(request: Request) -> Response:
 
 def _player_page(request: Request, template: str, **context: object) -> Response:
     video, token = viewable(request, request.path_params["id"])
-    site = origin(request)
+    site, asked_start = origin(request), request.query_params.get("t", "")
+    start = start_seconds(asked_start)
     return page(
         template,
         video=video,
         playback=playback(video, token),
-        start=start_seconds(request.query_params.get("t", "")),
+        start=start if asked_start else None,  # With none, a viewer goes on from where they left off.
         origin=site,
         watch_url=link(f"{site}/watch/{video.id}", token=token),
-        embed_url=link(f"{site}/embed/{video.id}", token=token),
+        shared_url=link(f"{site}/watch/{video.id}", token=token, t=start_text(start)),
+        embed_url=link(f"{site}/embed/{video.id}", token=token, t=start_text(start)),
         frame_size=frame_size(video),
         **context,
     )
@@ -60,6 +67,6 @@ def _player_page(request: Request, template: str, **context: object) -> Response
 routes = [
     route("/", get=home),
     route("/watch/{id}", get=watch),
-    route("/watch/{id}/playback", get=poll_playback),
+    route("/watch/{id}/playback", get=poll_playback, headers=ANY_ORIGIN),
     route("/embed/{id}", get=embed),
 ]
