@@ -1,9 +1,11 @@
 /** The watch page and the embed. */
 
-import "./copy.js";
 import { stamp } from "./dom.js";
 import { clock } from "./format.js";
+import { focusPlayer, focusPlayerAfterClicks, forwardKeys } from "./player/keys.js";
+import { remember, rememberedPosition } from "./player/memory.js";
 import { Player } from "./player/player.js";
+import { offerTimedLinks } from "./share.js";
 
 const root = document.querySelector(".player");
 const notice = document.getElementById("processing");
@@ -15,8 +17,16 @@ root.addEventListener("playback", ({ detail: { is_finished: isFinished, chapters
   if (chapterList?.children.length === 0) chapterList.append(...chapters.map(chapterButton));
 });
 
-const player = new Player(root, { start: Number(root.dataset.start), autoplay: root.dataset.autoplay });
-if (chapterList) player.controller.focus({ preventScroll: true, focusVisible: false }); // So that the keys work.
+const { video: videoId, start, autoplay } = root.dataset;
+const player = new Player(root, { start: Number(start ?? rememberedPosition(videoId)), autoplay });
+remember(player, videoId);
+forwardKeys(player.controller);
+if (chapterList) {
+  const share = document.querySelector(".share");
+  offerTimedLinks(share, player.video, Number(start ?? 0));
+  for (const area of [chapterList, share]) focusPlayerAfterClicks(area, player.controller);
+  focusPlayer(player.controller);
+}
 
 /** On the watch page the notice keeps its place, so that the picture under it does not jump. */
 function dismissNotice() {

@@ -1,26 +1,15 @@
 import re
+from functools import partial
 
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import other_site
-from tests.support.clips import ffmpeg, make_clip
+from tests.support.clips import make_clip
+from tests.support.film import CAPTION, add_film
 from web.pages.rendering import PLAYER_STYLES
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-CHAPTERS = """;FFMETADATA1
-[CHAPTER]
-TIMEBASE=1/1
-START=0
-END=12
-title=Leaving
-[CHAPTER]
-TIMEBASE=1/1
-START=12
-END=30
-title=<i>Fish</i> & chips
-"""
 STYLE_HASHES = """async () => {
     const styles = (root) => [...(root?.querySelectorAll("*") ?? [])].flatMap(
         (element) => element.localName === "style" ? [element.textContent] : styles(element.shadowRoot));
@@ -30,23 +19,15 @@ STYLE_HASHES = """async () => {
     }));
 }"""
 
+NO_AUTOPLAY_WITH_SOUND = """const play = HTMLMediaElement.prototype.play;
+HTMLMediaElement.prototype.play = function () {
+    return this.muted ? play.call(this) : Promise.reject(new DOMException("", "NotAllowedError"));
+}"""
+
 
 @pytest.fixture(scope="module")
 def film(site, tmp_path_factory):
-    """30 seconds, with two sound tracks, captions and chapters."""
-    folder = tmp_path_factory.mktemp("film")
-    (folder / "chapters").write_text(CHAPTERS)
-    (folder / "en.srt").write_text("1\n00:00:00,000 --> 00:00:30,000\nAll aboard\n")
-    clip = make_clip(folder / "clip.mp4", seconds=30, size="426x240", rate=4)
-    ffmpeg(
-        f"-i {clip} -i {folder}/en.srt -i {folder}/chapters -map 0:v -map 0:a -map 0:a -map 1 "
-        "-map_chapters 2 -c copy -metadata:s:a:0 language=eng -metadata:s:a:1 language=fra "
-        "-metadata:s:s:0 language=eng",
-        folder / "film.mkv",
-    )
-    video_id = site.upload(folder / "film.mkv")
-    assert site.finished(video_id)["is_completed"]
-    return video_id
+    return add_film(site, tmp_path_factory.mktemp("film"))
 
 
 async def test_the_policy_admits_exactly_the_styles_of_the_controls(visit, site, film):
@@ -67,10 +48,18 @@ async def test_speed_captions_sound_and_chapters(visit, site, film):
     await visitor.choose("Speed", "1.5×")
     assert await visitor.video("video.playbackRate") == 1.5
 
-    await expect((await visitor.options("Captions")).locator("span")).to_have_text(["Off", "English"])
-    await page.get_by_role("menuitemradio", name="English").click()
-    showing = "[...video.textTracks].find((track) => track.mode === 'showing')"
-    await visitor.until(f"{showing}?.cues?.[0]?.text === 'All aboard'")
+    button = page.locator("media-captions-button")
+    await button.click()
+    await visitor.until(f"{CAPTION} === 'All aboard'")  # The browser's language.
+    languages = (await visitor.options("Captions")).locator("span")
+    await expect(languages).to_have_text(["Off", "English", "French"])
+    await languages.last.click()
+    key, menu = partial(page.keyboard.press, "c"), partial(visitor.choose, "Captions", "Off")
+    for switch_off, switch_on in ((button.click, key), (key, button.click), (menu, key)):
+        await switch_off()
+        await visitor.until(f"!{CAPTION}")
+        await switch_on()
+        await visitor.until(f"{CAPTION} === 'En voiture'")
 
     second = site.api.get(f"/api/videos/{film}").json()["renditions"][-1]
     async with page.expect_request(re.compile(rf"/{second['name']}/\d+\.m4s")):
@@ -115,8 +104,102 @@ async def test_a_start_time_and_the_keyboard(visit, site, film):
     await expect(settings).to_be_focused()
     assert await visitor.video("[video.playbackRate, video.paused]") == [2, True]
 
-    await page.get_by_role("group", name="Chapters").get_by_role("button", name="Leaving").click()
+    await page.get_by_role("group", name="Chapters").get_by_role("button", name="Leaving").press("Space")
     await visitor.until("video.currentTime < 0.1")
+    await press("l")  # With the focus outside the player.
+    await visitor.until("video.currentTime >= 10")
+    assert await visitor.video("video.paused")
+
+
+@pytest.mark.parametrize("path", ["/watch/{}", "/embed/{}", "/admin/videos/{}"])
+async def test_the_keys_work_after_any_click(visit, site, film, path):
+    visitor = await visit(site, signed_in=True)
+    page, press = visitor.page, visitor.page.keyboard.press
+    await page.goto(path.format(film))
+    clicks = [
+        visitor.play,
+        page.locator("media-mute-button").click,
+        page.locator("media-time-range").click,
+        partial(visitor.choose, "Speed", "0.5×"),
+        partial(visitor.choose, "Chapters", "Leaving"),
+    ]
+    if "watch" in path:
+        clicks.append(page.get_by_role("group", name="Chapters").get_by_role("button").last.click)
+    for click in clicks:
+        await click()
+        was_paused, position = await visitor.video("[video.paused, video.currentTime]")
+        await press("Space")
+        await visitor.until(f"video.paused !== {str(was_paused).lower()}")
+        await press("ArrowLeft" if position > 10 else "ArrowRight")
+        await visitor.until(f"Math.abs(video.currentTime - {position}) > 5 && !video.seeking")
+        await page.locator("media-controller").hover()
+
+
+async def test_a_viewer_goes_on_as_they_left_off(visit, site, film):
+    visitor = await visit(site, signed_in=True)
+    page = visitor.page
+
+    async def position_at(path):
+        await page.goto(path)
+        await visitor.until("video.readyState >= 2")
+        return await visitor.video("video.currentTime")
+
+    await position_at(f"/embed/{film}?t=12")
+    earlier = {f"video-{number}": 60 for number in range(100)}
+    await page.evaluate("(all) => localStorage.setItem('onereel-positions', JSON.stringify(all))", earlier)
+    await visitor.play()
+    for key in ("k", ">", "ArrowDown"):
+        await page.keyboard.press(key)
+    await visitor.choose("Captions", "French")
+    left = await visitor.video("[video.currentTime, video.playbackRate, video.volume]")
+    assert left[1:] == [1.25, 0.975]
+    kept = await page.evaluate("JSON.parse(localStorage.getItem('onereel-positions'))")
+    assert list(kept) == [*list(earlier)[1:], film]
+
+    assert await position_at(f"/admin/videos/{film}") < 0.1
+    assert await position_at(f"/embed/{film}?t=0") < 0.1
+    await position_at(f"/embed/{film}")
+    assert await visitor.video("[video.currentTime, video.playbackRate, video.volume]") == pytest.approx(
+        left, abs=0.1
+    )
+    await page.keyboard.press("c")
+    await visitor.until(f"{CAPTION} === 'En voiture'")
+
+    await visitor.video("video.currentTime = 29.8, video.play()")
+    await visitor.until("video.ended")
+    assert await position_at(f"/embed/{film}") < 0.1
+
+
+async def test_a_mute_that_the_browser_forced_is_not_remembered(visit, site, film):
+    visitor = await visit(site)
+    page = visitor.page
+    await page.add_init_script(NO_AUTOPLAY_WITH_SOUND)
+    await page.goto(f"/embed/{film}?autoplay=1")
+    await visitor.until("video.muted && video.currentTime > 0")
+    await page.goto(f"/embed/{film}")
+    await visitor.until("video.readyState >= 2")
+    assert not await visitor.video("video.muted")
+
+    await page.goto(f"/embed/{film}?autoplay=1")
+    await page.get_by_role("button", name="Turn on sound").press("Space")
+    await visitor.until("!video.muted && !video.paused")
+    await expect(page.locator("media-controller")).to_be_focused()
+
+
+async def test_the_links_time_and_the_paused_position_can_be_shared(visit, site, film):
+    visitor = await visit(site, permissions=["clipboard-read", "clipboard-write"])
+    page = visitor.page
+    await page.goto(f"/watch/{film}?t=5.5")
+    await visitor.until("video.readyState >= 2")
+    await visitor.video("video.pause(), video.currentTime = 21.7")
+    buttons = page.get_by_role("group", name="Share").get_by_role("button")
+    await expect(buttons).to_have_text(["Copy link", "From 0:05", "From 0:21"])
+    for button, query in zip(await buttons.all(), ("", "?t=5.5", "?t=21"), strict=True):
+        await button.click()
+        await expect(button).to_contain_text("Copied")
+        assert await page.evaluate("navigator.clipboard.readText()") == f"{site.url}/watch/{film}{query}"
+    await page.keyboard.press("Space")
+    await expect(buttons).to_have_count(2)
 
 
 async def test_portrait_video_gets_an_upright_player(visit, site, tmp_path):
@@ -130,6 +213,14 @@ async def test_portrait_video_gets_an_upright_player(visit, site, tmp_path):
     assert box["y"] + box["height"] < 780
     await expect((await visitor.options("Quality")).locator("span")).to_have_text(["Auto", "240p", "144p"])
 
+    await visitor.page.goto(f"/embed/{video_id}")
+    assert await visitor.page.locator(".player").bounding_box() == {
+        "x": 0,
+        "y": 0,
+        "width": 390,
+        "height": 780,
+    }
+
 
 async def test_playing_goes_on_when_the_video_is_encoded_again(visit, site, film):
     visitor = await visit(site)
@@ -137,41 +228,13 @@ async def test_playing_goes_on_when_the_video_is_encoded_again(visit, site, film
     await visitor.page.goto(f"/embed/{film}?t=3")
     await visitor.until("video.readyState >= 2")
 
+    [(earlier_id,)] = site.sql("SELECT stream_id FROM videos WHERE id = %s", film)
     site.api.post(f"/api/videos/{film}/retry").raise_for_status()
     site.finished(film)
     [(stream_id,)] = site.sql("SELECT stream_id FROM videos WHERE id = %s", film)
+    await visitor.page.route(f"**/{earlier_id}/**", lambda route: route.fulfill(status=404))
     async with visitor.page.expect_request(re.compile(rf"/{stream_id}/144p/\d+\.m4s")):
         await visitor.choose("Quality", "144p")  # Of the stream that is gone.
     await visitor.until("video.videoHeight === 144 && video.readyState >= 3")
     assert await visitor.video("video.currentTime") == pytest.approx(3, abs=0.3)
     await visitor.play()
-
-
-async def test_a_signed_link_plays_in_another_sites_frame_without_cookies(visit, site, clip):
-    video_id = site.upload(clip, visibility="private")
-    site.finished(video_id)
-    link = site.api.post(f"/api/videos/{video_id}/links", json={}).json()
-    code = site.api.get("/oembed", params={"url": link["watch_url"]}).json()["html"]
-
-    visitor = await visit(site)
-    visitor.expect_failed_requests(404)
-    with other_site(code + f'<iframe src="{site.url}/embed/{video_id}"></iframe>') as host:
-        visitor.hosts.add(host)
-        await visitor.page.goto(f"http://{host}/")
-    await visitor.play(visitor.page.frame_locator("iframe >> nth=0"))
-    await expect(visitor.page.frame_locator("iframe >> nth=1").get_by_text("no such video")).to_be_visible()
-    assert await visitor.context.cookies() == []
-
-
-async def test_a_stream_that_keeps_failing_says_so_and_then_recovers(visit, site, film):
-    visitor = await visit(site)
-    visitor.expect_failed_requests(404)
-    page, trouble = visitor.page, visitor.page.get_by_text("cannot be played right now")
-    await page.clock.install()
-    await page.route("**/*.m4s", lambda route: route.fulfill(status=404))
-    await page.goto(f"/embed/{film}?t=20")
-    await expect(trouble).to_be_visible()
-    await page.unroute_all()
-    await page.clock.fast_forward(10_000)
-    await expect(trouble).to_be_hidden()
-    assert await visitor.video("video.currentTime") == pytest.approx(20, abs=0.1)

@@ -62,7 +62,7 @@ async def test_a_cancelled_video_loses_its_preview(visit, rig, tmp_path):
     visitor.expect_failed_requests(404)
     rig.site.api.post(f"/api/videos/{video_id}/cancel").raise_for_status()
     await visitor.until("video.readyState === 0")
-    await expect(visitor.page.locator(".curtain")).to_be_visible()
+    await expect(visitor.page.locator(".curtain")).to_contain_text("Processing has stopped.")
     await expect(visitor.page.get_by_text(NOTICE)).to_be_visible()
     await expect(visitor.page.locator("body")).not_to_contain_text("cancel")
 

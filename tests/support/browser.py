@@ -83,8 +83,15 @@ class Visitor:
         }}"""
         await (frame or self.page).locator("video").evaluate(script)
 
-    async def video(self, expression):
-        return await self.page.locator("video").evaluate(f"(video) => {{ return {expression} }}")
+    async def video(self, expression, frame=None):
+        return await (frame or self.page).locator("video").evaluate(f"(video) => {{ return {expression} }}")
+
+    async def open_other_site(self, html):
+        """Gives the page's first frame."""
+        with other_site(html) as host:
+            self.hosts.add(host)
+            await self.page.goto(f"http://{host}/")
+        return self.page.frame_locator("iframe >> nth=0")
 
     async def play(self, frame=None):
         """Press play, unless the video has started by itself, and wait until it moves."""
@@ -95,15 +102,16 @@ class Visitor:
             await (frame or self.page).locator("media-play-button.start").click()
         await self.until(f"video.currentTime > {start} + 0.1 || video.ended", frame)
 
-    async def options(self, section):
+    async def options(self, section, frame=None):
         """Open a section of the player's settings, and give its options."""
-        await self.page.locator("media-controller").hover()
-        await self.page.get_by_role("button", name="Settings").click()
-        await self.page.get_by_role("menuitem", name=section).click()
-        return self.page.get_by_role("menuitemradio")
+        page = frame or self.page
+        await page.locator("media-controller").hover()
+        await page.get_by_role("button", name="Settings").click()
+        await page.get_by_role("menuitem", name=section).click()
+        return page.get_by_role("menuitemradio")
 
-    async def choose(self, section, label):
-        await (await self.options(section)).filter(has=self.page.locator("span", has_text=label)).click()
+    async def choose(self, section, label, frame=None):
+        await (await self.options(section, frame)).locator("span", has_text=label).click()
 
     def _on_console(self, message):
         text = message.text

@@ -54,10 +54,7 @@ export function attachMenu(button, menu, sections) {
   document.addEventListener("pointerdown", ({ target }) => {
     if (!menu.contains(target) && !button.contains(target)) close();
   });
-  // These keys belong to the button and the menu, and must not also reach the player's shortcuts.
-  button.addEventListener("keydown", (event) => [" ", "Enter"].includes(event.key) && event.stopPropagation());
   menu.addEventListener("keydown", (event) => {
-    event.stopPropagation();
     const items = [...menu.children];
     const at = items.indexOf(event.target);
     const next = { ArrowDown: (at + 1) % items.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
@@ -68,6 +65,7 @@ export function attachMenu(button, menu, sections) {
       close();
       button.focus();
     } else return;
+    event.stopPropagation(); // The arrows are also the player's shortcuts.
     if (event.key !== "Tab") event.preventDefault();
   });
 }

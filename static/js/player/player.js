@@ -1,44 +1,64 @@
 /** Shows a video as the server describes it, and follows it from waiting, through its preview, to finished. */
 
+import { Captions } from "./captions.js";
+import { attachKeys } from "./keys.js";
 import { attachMenu } from "./menu.js";
+import { Overlay } from "./overlay.js";
+import { fetchPlayback } from "./server.js";
 import { settings } from "./settings.js";
 import { Stream } from "./stream.js";
-import { setChapters, setTracks } from "./tracks.js";
+import { dropUnloadedTracks, onTrackError, setChapters, setTracks } from "./tracks.js";
 
 const RETRY_SECONDS = 2;
+const MAX_RETRY_SECONDS = 6;
+const AWAY = "The server cannot be reached. Still trying…";
+const FAILING = "This video cannot be played right now. Still trying…";
 
 /** Announces each state as a `playback` event on its root. The state is `Playback` in web/pages/playback.py. */
 export class Player {
   #root;
+  #overlay;
   #start; // Where the next stream starts, if none is playing.
   #autoplay; // "always" plays even if that takes turning the sound off; "try" does so only for a preview.
   #timer;
-  #isLost = false;
+  #turn = 0;
+  #isLost = false; // The stream waits to be opened again.
+  #hasFailed = false; // Something has, since the server last answered.
   #losses = 0; // Since there was last something to show.
 
   constructor(root, { start = 0, autoplay = "" } = {}) {
     const playback = JSON.parse(root.dataset.playback);
+    const video = (this.video = root.querySelector("video"));
     this.#root = root;
+    this.#overlay = new Overlay(root, video);
     // A preview starts at its beginning, since a later place may not be there yet.
     this.#start = playback.is_finished && start < playback.duration ? start : 0;
     this.#autoplay = autoplay === "try" && !playback.is_finished ? "always" : autoplay;
-    this.video = root.querySelector("video");
     this.controller = root.querySelector("media-controller");
-    this.stream = new Stream(this.video, () => this.#lost());
+    this.stream = new Stream(video, (failure) => this.#lost(failure));
+    this.captions = new Captions(root, video);
+    attachKeys(this.controller, video);
     attachMenu(root.querySelector(".settings-button"), root.querySelector(".settings"), () => settings(this));
-    root.querySelector(".unmute").addEventListener("click", () => (this.video.muted = false));
-    this.video.addEventListener("canplay", () => this.#countLosses(0));
+    root.querySelector(".unmute").addEventListener("click", () => (video.muted = false));
+    video.addEventListener("canplay", () => (this.#losses = 0));
+    onTrackError(video, () => this.#hasFailed || this.#retryIn(MAX_RETRY_SECONDS));
     this.#show(playback);
   }
 
   /** Ask the server again, now. */
   async refresh() {
     clearTimeout(this.#timer);
-    const response = await fetch(this.playback.poll_url, { signal: AbortSignal.timeout(10_000) }).catch(() => null);
-    const playback = response?.ok && (await response.json().catch(() => null));
-    if (playback) this.#show(playback);
-    else if ([403, 404].includes(response?.status)) this.#withdraw();
-    else this.#refreshIn(RETRY_SECONDS);
+    const turn = ++this.#turn;
+    const { playback, refusal, retryAfter } = await fetchPlayback(this.playback.poll_url);
+    if (turn !== this.#turn) return; // A later request knows better.
+    if (playback) {
+      this.#show(playback);
+    } else if (refusal) {
+      this.#withdraw(refusal);
+    } else {
+      this.#overlay.trouble = AWAY;
+      this.#retryIn(Math.max(RETRY_SECONDS, retryAfter));
+    }
   }
 
   #refreshIn(seconds) {
@@ -46,17 +66,20 @@ export class Player {
     this.#timer = setTimeout(() => this.refresh(), seconds * 1000);
   }
 
-  /** The first time, the video has most likely been encoded again. After that, something is wrong. */
-  #lost() {
-    if (this.#isLost) return;
-    this.#isLost = true;
-    this.#refreshIn(Math.min(30, this.#losses * RETRY_SECONDS));
-    this.#countLosses(this.#losses + 1);
+  /** At a slightly random time, so that a server which comes back does not meet all its viewers at once. */
+  #retryIn(seconds) {
+    this.#hasFailed = true;
+    this.#refreshIn(seconds * (1 + Math.random() / 4));
   }
 
-  #countLosses(count) {
-    this.#losses = count;
-    this.#root.querySelector(".trouble").hidden = count < 3;
+  /** If a file is refused, the video has most likely been encoded again. If that goes on, something is wrong. */
+  #lost({ isAway, retryAfter = 0 }) {
+    if (this.#isLost) return;
+    this.#isLost = true;
+    this.#retryIn(Math.max(retryAfter, Math.min(MAX_RETRY_SECONDS, this.#losses * RETRY_SECONDS)));
+    this.#losses += 1;
+    if (isAway) this.#overlay.trouble = AWAY;
+    else if (this.#losses >= 3) this.#overlay.trouble = FAILING;
   }
 
   #show(playback) {
@@ -65,32 +88,42 @@ export class Player {
     this.playback = playback;
     if (playback.poll_seconds) this.#refreshIn(playback.poll_seconds);
 
-    this.#drawCurtain(!source);
+    this.#overlay.message = playback.message;
+    // That the server answers does not yet mean that a lost stream will play.
+    if (!(source && this.#isLost && this.#overlay.isStuck)) this.#overlay.trouble = "";
     if (source) {
       this.#root.classList.toggle("portrait", height > width);
       this.#root.style.setProperty("--ratio", width / height);
       if (source !== stream.url || this.#isLost) this.#open(source);
-    } else if (stream.url) {
+    } else {
       this.#close();
     }
-    this.#isLost = false;
+    if (this.#hasFailed) dropUnloadedTracks(video);
+    this.#isLost = this.#hasFailed = false;
     if (poster !== video.getAttribute("poster")) video.poster = poster ?? "";
     // A browser that plays HLS itself finds the captions in the playlist.
     setTracks(video, stream.isNative ? [] : playback.captions, playback.storyboard_url);
+    this.captions.restore();
     setChapters(video, playback.chapters);
     this.#root.dispatchEvent(new CustomEvent("playback", { detail: playback }));
   }
 
+  /** Until a stream has loaded, its <video> is at 0. */
+  #notePosition() {
+    if (this.video.readyState) this.#start = this.video.currentTime;
+  }
+
   #open(source) {
     const isFirst = !this.stream.url;
-    if (this.video.readyState) this.#start = this.video.currentTime;
+    this.#notePosition();
     this.stream.open(source, this.#start);
     if (isFirst && this.#autoplay) this.#play();
   }
 
   /** If the preview comes back, as after a deploy, it goes on from here. */
   #close() {
-    this.#start = this.video.currentTime;
+    if (!this.stream.url) return;
+    this.#notePosition();
     this.#autoplay = this.video.paused ? "" : "always";
     this.stream.close();
   }
@@ -98,20 +131,15 @@ export class Player {
   async #play() {
     const refusal = await this.video.play().catch((error) => error.name);
     if (refusal !== "NotAllowedError" || this.#autoplay !== "always") return;
-    this.video.muted = true;
+    this.video.muted = true; // Not by way of the controls, which would remember it as the viewer's choice.
     this.#root.querySelector(".unmute").hidden = false;
     this.video.play().catch(() => {}); // The play button is still there.
   }
 
-  #withdraw() {
+  #withdraw(reason) {
     this.#close();
-    this.#drawCurtain(true);
-    this.#root.querySelector(".curtain p").textContent = "This video is no longer available.";
+    this.#overlay.trouble = "";
+    this.#overlay.message = reason;
     this.#root.dispatchEvent(new Event("withdrawn"));
-  }
-
-  #drawCurtain(isDrawn) {
-    this.#root.querySelector(".curtain").hidden = !isDrawn;
-    this.controller.inert = isDrawn;
   }
 }

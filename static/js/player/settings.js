@@ -4,10 +4,8 @@ import { clock } from "../format.js";
 
 const SPEEDS = [0.5, 0.75, 1, 1.25, 1.5, 2];
 
-export function settings({ video, stream, playback }) {
+export function settings({ video, stream, captions, playback }) {
   const rungName = (level) => level && playback.rung_names[level.height];
-  const captions = [...video.textTracks].filter(({ kind }) => kind === "subtitles");
-  const shown = captions.find(({ mode }) => mode === "showing");
   const sections = {
     Quality: [undefined, ...stream.levels.toReversed()].map((level) => ({
       label: level ? (rungName(level) ?? `${Math.min(level.width, level.height)}p`) : "Auto",
@@ -20,10 +18,10 @@ export function settings({ video, stream, playback }) {
       isChosen: speed === video.playbackRate,
       choose: () => (video.playbackRate = speed),
     })),
-    Captions: [undefined, ...captions].map((track) => ({
+    Captions: [undefined, ...captions.tracks].map((track) => ({
       label: track?.label ?? "Off",
-      isChosen: track === shown,
-      choose: () => captions.forEach((each) => (each.mode = each === track ? "showing" : "disabled")),
+      isChosen: track === captions.shown,
+      choose: () => (captions.shown = track),
     })),
     Audio: stream.audioTracks.map((track) => ({
       label: track.name,

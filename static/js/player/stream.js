@@ -1,6 +1,8 @@
 /** Feeds a <video> from an HLS address, and keeps it playing when the address or what it names changes. */
 
 import Hls from "../../vendor/hls.js/hls.min.mjs";
+import { HAS_AIRPLAY, offerToAirPlay, onAirPlayEnd } from "./airplay.js";
+import { failureOf, onSilence, reloadPromptlyNearEdge } from "./loading.js";
 
 const CONFIG = {
   autoStartLoad: false,
@@ -8,6 +10,9 @@ const CONFIG = {
   backBufferLength: 60,
   capLevelToPlayerSize: true, // A small server's bandwidth is not for pixels that nobody sees.
   abrEwmaDefaultEstimate: 5e6, // The default, 0.5 Mb/s, opens every video on a blurred rung.
+  // With no retries, of which hls.js would not tell, and which heed no `Retry-After`.
+  manifestLoadPolicy: { default: { maxTimeToFirstByteMs: Infinity, maxLoadTimeMs: 20_000 } },
+  preferManagedMediaSource: HAS_AIRPLAY, // Only that is attached as a <source>, which AirPlay needs.
   // Captions are <track> elements, which outlive a change of stream.
   subtitleTrackController: null,
   subtitleStreamController: null,
@@ -15,26 +20,19 @@ const CONFIG = {
 };
 
 const AHEAD_SECONDS = { beforePlaying: 1, playing: 60 };
-const NEAR_EDGE_SECONDS = 8;
-const NEAR_EDGE_RELOAD_MS = 300;
+const HAS_MEDIA_SOURCE = Hls.isSupported();
 
-/**
- * hls.js reloads a growing playlist about once a segment, which suits a viewer who keeps well behind a live edge.
- * Ours starts right at it, and would stall with the next segment lying ready.
- */
-function reloadPromptlyNearEdge(hls, video) {
-  for (const kind of ["LEVEL", "AUDIO_TRACK"]) {
-    const loading = Hls.Events[`${kind}_LOADING`];
-    let request, timer;
-    hls.on(loading, (_, data) => {
-      request = data;
-      clearTimeout(timer);
-    });
-    hls.on(Hls.Events[`${kind}_LOADED`], (_, { details }) => {
-      if (!details.live || details.edge - video.currentTime > NEAR_EDGE_SECONDS) return;
-      timer = setTimeout(() => hls.loadingEnabled && hls.trigger(loading, request), NEAR_EDGE_RELOAD_MS);
-    });
+/** What to attach hls.js to. In a sandboxed frame WebKit loads no blob: address, but takes the source itself. */
+function attachment(video) {
+  if (window.origin !== "null") return video;
+  const mediaSource = new (window.MediaSource ?? window.ManagedMediaSource)();
+  try {
+    video.srcObject = mediaSource;
+  } catch {
+    return video; // Other browsers do not, and have no need to.
   }
+  video.disableRemotePlayback = true; // A managed source stays closed otherwise.
+  return { media: video, mediaSource };
 }
 
 export class Stream {
@@ -42,39 +40,51 @@ export class Stream {
   #onLost;
   #hls = null;
   #url = null;
+  #wasInterrupted = false; // An error paused it, and not the viewer.
   #chosen; // The viewer's choices, which the next stream inherits.
 
-  /** `onLost` is called when the stream cannot go on; what is buffered plays on. `height` fixes the rung. */
+  /**
+   * `onLost` is called when the stream cannot go on until it is opened again; what is buffered plays on. It is
+   * given { isAway, retryAfter }, each where that is known. `height` fixes the rung.
+   */
   constructor(video, onLost, height = null) {
     this.#chosen = { height, audio: null };
     this.#video = video;
     this.#onLost = onLost;
-    // Where there are no media source extensions, as on older iPhones, the browser plays HLS itself.
-    this.isNative = !Hls.isSupported();
-    if (this.isNative) video.addEventListener("error", onLost);
+    video.addEventListener("error", () => this.isNative && onLost({}));
+    video.addEventListener("pause", () => (this.#wasInterrupted = Boolean(video.error)));
+    // Loading another source resets the speed to the default.
+    video.addEventListener("ratechange", () => (video.defaultPlaybackRate = video.playbackRate));
+    onAirPlayEnd(video, () => this.#url && this.open(this.#url));
     video.addEventListener("play", () => this.#hls && (this.#hls.config.maxMaxBufferLength = AHEAD_SECONDS.playing));
   }
 
   /** Play `url` from a position, or go on from the present one. */
   open(url, position = this.#video.currentTime) {
     const video = this.#video;
-    const { paused, playbackRate } = video;
+    const isPlaying = !video.paused || this.#wasInterrupted;
+    this.#wasInterrupted = false;
     this.#url = url;
     if (this.isNative) {
+      this.#disconnect();
       video.src = url;
       video.addEventListener("loadedmetadata", () => (video.currentTime = position), { once: true });
     } else if (this.#connect(position)) {
       return;
     }
-    video.playbackRate = playbackRate;
-    if (!paused) video.play().catch(() => {}); // A pause or another stream may come first.
+    if (isPlaying) video.play().catch(() => {}); // A pause or another stream may come first.
   }
 
   close() {
-    this.#hls?.destroy();
-    this.#hls = this.#url = null;
+    this.#url = null;
+    this.#disconnect();
     this.#video.removeAttribute("src");
     this.#video.load();
+  }
+
+  /** Whether HLS is played for us: by a browser with no media source extensions, or by an AirPlay receiver. */
+  get isNative() {
+    return !HAS_MEDIA_SOURCE || Boolean(this.#video.webkitCurrentPlaybackTargetIsWireless);
   }
 
   get url() {
@@ -119,12 +129,24 @@ export class Stream {
     this.#hls.audioTrack = this.audioTracks.indexOf(track);
   }
 
+  #disconnect() {
+    this.#hls?.destroy();
+    this.#hls = null;
+    this.#video.srcObject &&= null;
+    for (const source of this.#video.querySelectorAll("source")) source.remove();
+  }
+
   /** Says whether the new stream took over the old one's buffer, so that playing never paused. */
   #connect(position) {
     const earlier = this.#hls;
     const buffer = this.#video.readyState && !this.#video.error ? earlier?.transferMedia() : null;
+    const lose = (failure) => {
+      hls.stopLoad();
+      this.#onLost(failure);
+    };
     const hls = (this.#hls = new Hls({
       ...CONFIG,
+      xhrSetup: (request) => onSilence(request, () => lose({ isAway: true })),
       maxMaxBufferLength: AHEAD_SECONDS[this.#video.played.length || !this.#video.paused ? "playing" : "beforePlaying"],
       abrEwmaDefaultEstimate: earlier?.bandwidthEstimate || CONFIG.abrEwmaDefaultEstimate,
       audioPreference: this.#chosen.audio ?? undefined,
@@ -137,15 +159,14 @@ export class Stream {
       if (buffer) hls.startLoad(this.#video.currentTime, true);
       else hls.startLoad(position);
     });
-    hls.on(Hls.Events.ERROR, (_, { fatal, response }) => {
-      // A stream never changes, so one file refused means that all are: trying the other rungs is no use.
-      if (!fatal && ![401, 403, 404, 410].includes(response?.code)) return;
-      hls.stopLoad();
-      this.#onLost();
+    hls.on(Hls.Events.ERROR, (_, error) => {
+      const failure = failureOf(error);
+      if (failure) lose(failure);
     });
+    if (HAS_AIRPLAY) hls.on(Hls.Events.MEDIA_ATTACHED, () => offerToAirPlay(this.#video, this.#url));
     reloadPromptlyNearEdge(hls, this.#video);
     hls.loadSource(this.#url);
-    hls.attachMedia(buffer ?? this.#video);
+    hls.attachMedia(buffer ?? attachment(this.#video));
     return Boolean(buffer);
   }
 }

@@ -2,7 +2,18 @@
 
 import { element } from "../dom.js";
 
-/** Keeps the tracks that are still wanted, so that chosen captions stay on. */
+export function onTrackError(video, callback) {
+  video.addEventListener("error", ({ target }) => target.matches("track") && callback(), { capture: true });
+}
+
+/** A browser never asks again for a track that did not arrive, so `setTracks` has to make it anew. */
+export function dropUnloadedTracks(video) {
+  for (const each of video.querySelectorAll("track")) {
+    if (each.readyState === each.LOADING || each.readyState === each.ERROR) each.remove();
+  }
+}
+
+/** Keeps the tracks that are still wanted, so that their cues stay. */
 export function setTracks(video, captions, storyboardUrl) {
   const wanted = captions.map(({ url, language, label }) => ({ kind: "subtitles", src: url, srclang: language, label }));
   if (storyboardUrl) wanted.push({ kind: "metadata", label: "thumbnails", src: storyboardUrl });

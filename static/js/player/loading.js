@@ -1,0 +1,50 @@
+/** Where hls.js's way of loading does not suit a single server. */
+
+import Hls from "../../vendor/hls.js/hls.min.mjs";
+import { retryAfter } from "./server.js";
+
+const SILENCE_MS = 8000;
+const NEAR_EDGE_SECONDS = 8;
+const NEAR_EDGE_RELOAD_MS = 300;
+
+/**
+ * What `Stream` tells of an error of hls.js, unless hls.js is to deal with it. One file that fails means that all
+ * would, yet hls.js would go through every rung, heed no `Retry-After`, and in the end give up.
+ */
+export function failureOf({ fatal, details, response, networkDetails: request }) {
+  if (!/Load(Error|TimeOut)$/.test(details)) return fatal ? {} : null;
+  const status = response?.code ?? 0;
+  // Asking for one header by name logs an error where CORS hides it.
+  const header = request?.getAllResponseHeaders().match(/^retry-after: (.*)/m)?.[1];
+  return { isAway: status === 0 || status >= 500, retryAfter: retryAfter(header) };
+}
+
+/** hls.js waits two minutes for a segment whose bytes have stopped, and cannot tell that from a slow line. */
+export function onSilence(request, callback) {
+  let timer;
+  for (const type of ["loadstart", "progress", "loadend"]) {
+    request.addEventListener(type, () => {
+      clearTimeout(timer);
+      if (type !== "loadend") timer = setTimeout(callback, SILENCE_MS);
+    });
+  }
+}
+
+/**
+ * hls.js reloads a growing playlist about once a segment, which suits a viewer who keeps well behind a live edge.
+ * Ours starts right at it, and would stall with the next segment lying ready.
+ */
+export function reloadPromptlyNearEdge(hls, video) {
+  for (const kind of ["LEVEL", "AUDIO_TRACK"]) {
+    const loading = Hls.Events[`${kind}_LOADING`];
+    let request, timer;
+    hls.on(loading, (_, data) => {
+      request = data;
+      clearTimeout(timer);
+    });
+    hls.on(Hls.Events[`${kind}_LOADED`], (_, { details }) => {
+      if (!details.live || details.edge - video.currentTime > NEAR_EDGE_SECONDS) return;
+      timer = setTimeout(() => hls.loadingEnabled && hls.trigger(loading, request), NEAR_EDGE_RELOAD_MS);
+    });
+  }
+}
