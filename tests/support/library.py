@@ -1,11 +1,13 @@
 """Videos in any state, made of rows and stand-in files, for tests of the web app that need no worker."""
 
 import random
+from io import BytesIO
 from secrets import token_hex
 from uuid import uuid4
 
 import httpx
 import msgspec
+from PIL import Image
 
 from media.plan import Picture, Plan, Rung, Sound
 from media.playlists import measure, media_playlist
@@ -23,6 +25,8 @@ PLAN = Plan(
     facts={"Container": "MP4"},
 )
 SEGMENT = random.Random(0).randbytes(600_000)  # Several reads long.
+Image.new("RGB", (320, 180), "navy").save(_jpeg := BytesIO(), "JPEG")
+POSTER = _jpeg.getvalue()
 SRT = "1\n00:00:00,500 --> 00:00:01,500\nHello\n"
 
 
@@ -69,7 +73,7 @@ def add_stream(site, video_id):
     row = {"video_id": video_id, "is_draft": True, "fingerprint": "", "plan": plan, "variants": variants}
     insert(site, "streams", id=stream_id, **row)
     files = {
-        "poster.jpg": b"poster",
+        "poster.jpg": POSTER,
         "storyboard.vtt": b"WEBVTT\n",
         "180p/init.mp4": b"init",
         "180p/0.m4s": SEGMENT,

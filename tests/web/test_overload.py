@@ -122,12 +122,13 @@ async def test_a_hung_store_holds_up_only_what_needs_it(hosted):
                 http.get(f"/media/{video_id}/{stream}/180p/growing.m3u8"),
                 http.get(f"/api/videos/{video_id}/original", headers=admin),
                 http.post("/uploads", headers=tus),
+                http.get("/oembed", params={"url": f"/watch/{video_id}"}),
             )
         ]
-        await asyncio.to_thread(wait_for, lambda: hung >= {"0.m4s", "onereel"})
+        await asyncio.to_thread(wait_for, lambda: hung >= {"0.m4s", "poster.jpg", "onereel"})
         for url in ("/healthz/web", f"/watch/{video_id}", f"/media/{video_id}/master.m3u8", "/admin"):
             assert (await http.get(url, headers=admin)).status_code == 200, url
         assert (await http.post("/login", data={"password": PASSWORD})).status_code == 303
         assert not any(request.done() for request in needy)
         is_back.set()
-        await asyncio.gather(*needy)
+        assert {answer.status_code for answer in await asyncio.gather(*needy)} <= {200, 201, 503}

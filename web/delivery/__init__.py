@@ -16,6 +16,7 @@ from web.delivery.files import stored_file
 from web.delivery.posters import small_poster
 from web.delivery.texts import Text, takes_gzip, text_file
 from web.errors import Problem, Refusal
+from web.headers import ANY_ORIGIN
 from web.routing import public, route
 from web.threads import MEDIA, STORE_READS
 from web.viewing import NO_SUCH_VIDEO, admit
@@ -36,10 +37,7 @@ CHANGING = "public, no-cache"
 IMMUTABLE = "public, max-age=31536000, s-maxage=0, immutable"
 
 # Browsers never let a page read a wildcard's response to a request with cookies, so this opens nothing.
-CORS = {
-    "Access-Control-Allow-Origin": "*",
-    "Access-Control-Expose-Headers": "Content-Range, Accept-Ranges, ETag, Date",
-}
+CORS = ANY_ORIGIN | {"Access-Control-Expose-Headers": "Content-Range, Accept-Ranges, ETag, Date, Retry-After"}
 REDIRECT_SECONDS = 60
 
 CAPTION = re.compile(r"captions/([\w-]{1,64})\.(vtt|m3u8)", re.ASCII)

@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from web.delivery.posters import WIDTHS
 from web.headers import content_security_policy
 from web.pages import wording
 from web.pages.assets import FILES, static_url
@@ -51,7 +52,9 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals.update(icons=ICONS, static_url=static_url, imports_of=imports_of, link=link)
+templates.globals.update(
+    icons=ICONS, poster_widths=WIDTHS, static_url=static_url, imports_of=imports_of, link=link
+)
 templates.filters.update(
     ago=wording.ago,
     clock=wording.clock,

@@ -1,21 +1,25 @@
 """What other sites get: the embed code, and oEmbed (https://oembed.com)."""
 
 import re
-from io import BytesIO
+from collections.abc import Awaitable
+from contextlib import suppress
 from urllib.parse import parse_qsl, urlsplit
 
 from markupsafe import Markup
-from PIL import Image
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from models.videos import Video, video_prefix
-from tasks.services import services
+from storage.base import StorageError
+from web.delivery.posters import poster_size
 from web.errors import Problem, Refusal
+from web.headers import ANY_ORIGIN
+from web.monitor import monitor
 from web.pages.queries import start_seconds, start_text
 from web.pages.rendering import link
 from web.proxy import origin
 from web.routing import public, route
+from web.threads import IMAGES
 from web.viewing import NO_SUCH_VIDEO, admit, media_root
 
 FRAME_SIDE = 640
@@ -46,7 +50,7 @@ def embed_code(video: Video, embed_url: str, size: tuple[int, int], *, may_grow:
 
 
 @public
-def oembed(request: Request) -> Response:
+def oembed(request: Request) -> Awaitable[Response]:
     if request.query_params.get("format", "json") != "json":
         raise Refusal(Problem.NOT_IMPLEMENTED, "oEmbed is offered as JSON only.")
     video, token, start = _named_video(request)
@@ -64,12 +68,18 @@ def oembed(request: Request) -> Response:
         "width": width,
         "height": height,
     }
-    if poster := video.custom_poster or video.poster:
-        wide, high = _image_size(video_prefix(video.id) + poster)
-        if wide <= (max_width or wide) and high <= (max_height or high):  # The limits bind it too.
-            url = media_root(video.id, token, site) + poster
-            answer |= {"thumbnail_url": url, "thumbnail_width": wide, "thumbnail_height": high}
-    return JSONResponse(answer)
+
+    async def with_thumbnail() -> Response:
+        """It needs the store, and an answer without it is better than none."""
+        if (poster := video.custom_poster or video.poster) and not monitor.storage.fault:
+            with suppress(StorageError):
+                wide, high = await IMAGES.run(request, poster_size, video_prefix(video.id) + poster)
+                if wide <= (max_width or wide) and high <= (max_height or high):  # The limits bind it too.
+                    url = media_root(video.id, token, site) + poster
+                    answer.update(thumbnail_url=url, thumbnail_width=wide, thumbnail_height=high)
+        return JSONResponse(answer)
+
+    return with_thumbnail()
 
 
 def _named_video(request: Request) -> tuple[Video, str, float]:
@@ -83,7 +93,7 @@ def _named_video(request: Request) -> tuple[Video, str, float]:
         raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
     token = query.get("token", "")
     admit(request, video.id, video.visibility, token)
-    return video, token if video.visibility == "private" else "", start_seconds(query.get("t", ""))
+    return video, token, start_seconds(query.get("t", ""))
 
 
 def _limit(request: Request, name: str) -> int | None:
@@ -93,9 +103,4 @@ def _limit(request: Request, name: str) -> int | None:
     return int(text or 0) or None
 
 
-def _image_size(key: str) -> tuple[int, int]:
-    with services().storage.read(key, 0, 65536) as header:
-        return Image.open(BytesIO(b"".join(header))).size
-
-
-routes = [route("/oembed", get=oembed, headers={"Access-Control-Allow-Origin": "*"})]
+routes = [route("/oembed", get=oembed, headers=ANY_ORIGIN)]

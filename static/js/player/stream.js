@@ -41,14 +41,13 @@ export class Stream {
   #hls = null;
   #url = null;
   #wasInterrupted = false; // An error paused it, and not the viewer.
-  #chosen; // The viewer's choices, which the next stream inherits.
+  #chosen = { height: null, audio: null }; // The viewer's choices, which the next stream inherits.
 
   /**
    * `onLost` is called when the stream cannot go on until it is opened again; what is buffered plays on. It is
-   * given { isAway, retryAfter }, each where that is known. `height` fixes the rung.
+   * given { isAway, retryAfter }, each where that is known.
    */
-  constructor(video, onLost, height = null) {
-    this.#chosen = { height, audio: null };
+  constructor(video, onLost) {
     this.#video = video;
     this.#onLost = onLost;
     video.addEventListener("error", () => this.isNative && onLost({}));
