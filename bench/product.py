@@ -1,6 +1,7 @@
 """`onereel run` on a temporary data folder, driven as its users drive it."""
 
 import os
+import re
 import secrets
 import socket
 import sqlite3
@@ -19,6 +20,7 @@ import msgspec
 
 from config import Settings
 from media.plan import Plan
+from media.playlists import INDEX
 from media.segments import INIT
 
 ONEREEL = (sys.executable, "-m", "cli")
@@ -104,7 +106,7 @@ class Product:
     def playlist(self, upload: Upload, rendition: str) -> list[str]:
         """The addresses of a completed rendition's files, its init segment first."""
         master = self.api.get(self.status(upload).manifest_url or "").raise_for_status()
-        [uri] = [line for line in master.text.splitlines() if f"/{line}".rsplit("/", 2)[-2] == rendition]
+        [uri] = re.findall(rf"\w+/{rendition}/{INDEX}", master.text)
         media = self.api.get(master.url.join(uri)).raise_for_status()
         names = [INIT, *(line for line in media.text.splitlines() if not line.startswith("#"))]
         return [media.url.join(name).path for name in names]

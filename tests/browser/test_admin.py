@@ -169,7 +169,7 @@ async def test_a_frame_is_taken_from_a_preview_before_playing_and_at_the_end(vis
         assert frame.height == 240
         red, _, blue = frame.getpixel((9, 9))
         await expect(page.locator("#poster img")).to_have_attribute(
-            "src", site.status(video_id)["poster_url"]
+            "src", site.status(video_id)["poster_url"] + "?width=480"
         )
         return "red" if red > 200 else "blue" if blue > 200 else None
 

@@ -60,6 +60,11 @@ async def test_from_signing_in_to_playing_sharing_and_deleting(visit, site, clip
     await expect(good.get_by_role("link")).to_have_text(link)
     await page.keyboard.press("Escape")
     await expect(page.locator("tr", has_text="Harbour tour").locator(".badge")).to_have_text("completed")
+    small = page.locator("tr", has_text="Harbour tour").locator("img")
+    await expect(small).to_have_js_property(
+        "currentSrc", site.url + site.status(link[-36:])["poster_url"] + "?width=160"
+    )
+    await expect(small).not_to_have_js_property("naturalWidth", 0)
     await expect(page.locator("tr", has_text="notes").locator(".badge")).to_have_text("failed")
 
     viewer = await visit(site)

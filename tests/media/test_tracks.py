@@ -136,7 +136,8 @@ def test_odd_names_and_tags_are_harmless(make, publish, tmp_path):
     source = tmp_path / "-i a,b:'%d\n\udcff.m3u8"
     source.write_bytes(made.read_bytes().replace(b"0123456789", b'\xff"\n#EXT\r\xed\xa0'))
     master = publish(source).fetch("master.m3u8").read_text()
-    assert [line[:12] for line in master.splitlines()[3:]] == ["#EXT-X-MEDIA", "#EXT-X-STREA", "72p/index.m3"]
+    starts = [line[:12] for line in master.splitlines()[3:]]
+    assert starts == ["#EXT-X-MEDIA", "#EXT-X-STREA", "72p/index.m3", "#EXT-X-I-FRA"]
     assert master.count('"') % 2 == 0
 
 

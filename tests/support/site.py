@@ -8,7 +8,9 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing, suppress
+from datetime import UTC, datetime
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from uuid import uuid4
 
@@ -83,6 +85,15 @@ class Site:
 
     @cached_property
     def token(self):
+        """Where the database exists, without the second that the command takes."""
+        with suppress(sqlite3.Error, psycopg2.Error):
+            if self.processes:
+                token = f"onereel_{uuid4().hex}"
+                row = (str(uuid4()), sha256(token.encode()).hexdigest(), datetime.now(UTC).isoformat(" "))
+                self.sql(
+                    "INSERT INTO tokens (id, name, digest, created_at) VALUES (%s, 'Tests', %s, %s)", *row
+                )
+                return token
         return self.cli("token").stdout.strip()
 
     @cached_property

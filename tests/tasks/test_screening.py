@@ -14,7 +14,8 @@ def captions(site, video_id):
     master = site.api.get(f"/media/{video_id}/master.m3u8").text
     listed = site.api.get(f"/api/videos/{video_id}").json()["captions"]
     assert master.count("TYPE=SUBTITLES") == len(listed)
-    return {each["language"]: site.api.get(each["url"]).raise_for_status().text for each in listed}
+    texts = {each["language"]: site.api.get(each["url"]).raise_for_status().text for each in listed}
+    return {language: text.partition("\n\n")[2] for language, text in texts.items()}  # The cues.
 
 
 @pytest.mark.parametrize("way", ["upgrade", "restore"])
