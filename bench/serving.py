@@ -47,6 +47,7 @@ def serving(video: Path, library: int, viewers: int, seconds: int) -> None:
         encoding = product.upload(long)
         next(status for status in product.follow(encoding, 0.1) if status.progress)
         product.sql(LIBRARY, library, WAITING)
+        product.api.get("/admin?q=a").raise_for_status()  # The first search folds the new rows' text.
         [(last,)] = product.sql("SELECT id FROM videos WHERE title = 'Lecture 1'")
 
         pages = {

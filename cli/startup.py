@@ -15,6 +15,7 @@ from config import Settings
 from models.database import db, is_sqlite
 from models.preallocation import reuse_spares
 from models.schema import DatabaseTooNew, applied_migrations, migrate
+from models.search import fold_changed_rows
 from storage.base import StorageError
 from tasks.disk import lacks_room
 from tasks.logs import start_logging
@@ -38,6 +39,7 @@ def open_site() -> Services:
         _mind_a_full_disk(site.settings)
         with_ballast(migrate)
         with_ballast(screen_captions)
+        fold_changed_rows()  # After an upgrade it is all of them, and the first search would wait.
         try:
             with_ballast(set_up)
         except StorageError as error:  # The server starts all the same, and sets it up when it is back.

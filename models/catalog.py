@@ -11,6 +11,7 @@ from models.streams import StoredSegment, Stream
 from models.videos import IN_PROGRESS, Video
 
 PROCESSING = "processing"  # As a filter: any of the stages.
+FEW = 500
 
 
 class Exposure(NamedTuple):
@@ -42,6 +43,10 @@ def exposure(video_id: str, stream_id: str) -> Exposure | None:
 def find_videos(*, page: int = 1, per_page: int = 50, **filters: Any) -> tuple[list[Video], int]:
     """A page of them, newest first, and how many there are on all pages."""
     found = matching(**filters)
+    if filters.get("search"):
+        # Looking for a rare word in order of age would visit every row, at random. One scan is quicker.
+        some = [video_id for (video_id,) in db.execute(found.select(Video.id).limit(FEW))]
+        found = Video.select().where(Video.id.in_(some)) if len(some) < FEW else found
     videos = list(found.order_by(Video.created_at.desc(), Video.id.desc()).paginate(page, per_page))
     is_last = len(videos) < per_page and (videos or page == 1)
     return videos, (page - 1) * per_page + len(videos) if is_last else found.count()

@@ -20,7 +20,7 @@ IDLE_SECONDS = 130  # Caddy keeps an idle connection for 120 s, and must never f
 CHECK_SECONDS = 2
 
 WRITE_BUFFER = 16 * 1024
-KERNEL_UNSENT = 128 * 1024  # Left alone, the kernel queues 4 MB for each client, and hides its progress.
+KERNEL_UNSENT = 256 * 1024  # Left alone, the kernel queues 4 MB for each client, and hides its progress.
 
 
 class Connection(HttpToolsProtocol):

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import IPv6Address, ip_address, ip_network
 
 from starlette.requests import Request
@@ -10,6 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from tasks.services import services
 
 WITH_PORT = re.compile(r"^(?:\[(.*)\]|([\d.]+))(?::\d+)?$")  # As some proxies write an address.
+MAX_FORWARDED = 400  # Characters at the header's end, where the proxies' own entries are.
 
 
 class ForwardedScheme:
@@ -36,9 +38,13 @@ def client_network(request: Request) -> str:
     the internet makes up lies further left. An IPv6 subscriber has a whole /64, which counts as one.
     """
     peer = request.client.host if request.client else ""
-    forwarded = ",".join(request.headers.getlist("x-forwarded-for")).split(",")
+    return _nearest_public(peer, ",".join(request.headers.getlist("x-forwarded-for"))[-MAX_FORWARDED:])
+
+
+@lru_cache(maxsize=4096)  # It is asked for each request that has to wait.
+def _nearest_public(peer: str, forwarded: str) -> str:
     hops = []
-    for text in (peer, *reversed(forwarded)):
+    for text in (peer, *reversed(forwarded.split(","))):
         with suppress(ValueError):
             hop = ip_address(WITH_PORT.sub(r"\1\2", text.strip()))
             hops.append(hop.ipv4_mapped or hop if isinstance(hop, IPv6Address) else hop)

@@ -16,7 +16,8 @@ from web.headers import ROUTE_HEADERS
 from web.identity import refuse_forgery, require_admin
 from web.threads import ADMIN, PAGES, STORE_WRITES, Threads, connected
 
-Endpoint = Callable[[Request], Response | Awaitable[Response]]
+Answer = Response | Awaitable["Answer"]
+Endpoint = Callable[[Request], Answer]
 AnyEndpoint = TypeVar("AnyEndpoint", bound=Endpoint)
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -99,7 +100,7 @@ async def _call(endpoint: Endpoint, request: Request, max_body: int, threads: Th
     is_async = inspect.iscoroutinefunction(endpoint)
     has_body = request.method in ("POST", "PUT", "PATCH")
 
-    def guarded() -> Response | Awaitable[Response]:
+    def guarded() -> Answer:
         if is_guarded and not has_body:  # One trip to a thread serves both.
             require_admin(request)
         return endpoint(request)
@@ -110,4 +111,6 @@ async def _call(endpoint: Endpoint, request: Request, max_body: int, threads: Th
         await read_body(request, max_body)
     threads = threads or (ADMIN if is_guarded else PAGES)
     response = endpoint(request) if is_async else await threads.run(request, connected, guarded)
-    return response if isinstance(response, Response) else await response
+    while not isinstance(response, Response):
+        response = await response
+    return response

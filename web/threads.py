@@ -4,11 +4,12 @@ Only `STORE_WRITES` may wait for the store or Redis while it holds a database co
 to take the whole pool.
 """
 
+import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar, TypeVarTuple
 
-from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 
 from models.database import POOL_SIZE, db
@@ -24,7 +25,7 @@ PATIENCE = 10  # Seconds that a request waits for a thread, before it is told to
 class Threads:
     def __init__(self, count: int, *, waiting: int) -> None:
         self._queue = FairQueue(count, waiting, PATIENCE)
-        self._limiter = CapacityLimiter(count)
+        self._executor = ThreadPoolExecutor(count)
 
     async def run(
         self, request: Request, work: Callable[[*Arguments], Result], *arguments: *Arguments
@@ -35,7 +36,7 @@ class Threads:
 
     async def finish(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         """However long the wait, for a request that is past refusing."""
-        return await to_thread.run_sync(work, *arguments, limiter=self._limiter)
+        return await asyncio.get_running_loop().run_in_executor(self._executor, work, *arguments)
 
 
 def connected(work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:

@@ -6,7 +6,7 @@ from peewee import Database, SqliteDatabase
 
 SCHEMA = (
     "ALTER TABLE videos ADD COLUMN search_text TEXT",
-    "CREATE INDEX videos_to_fold ON videos (id) WHERE search_text IS NULL",
+    "CREATE INDEX videos_to_fold ON videos (created_at) WHERE search_text IS NULL",
 )
 WHEN = "UPDATE OF title, description, filename ON videos FOR EACH ROW"
 SQLITE = (

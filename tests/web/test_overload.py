@@ -1,6 +1,7 @@
 """No client, and no service that hangs, keeps the others from being served."""
 
 import asyncio
+import os
 import socket
 import sys
 import threading
@@ -132,3 +133,15 @@ async def test_a_hung_store_holds_up_only_what_needs_it(hosted):
         assert not any(request.done() for request in needy)
         is_back.set()
         assert {answer.status_code for answer in await asyncio.gather(*needy)} <= {200, 201, 503}
+
+
+async def test_a_mount_that_hangs_holds_up_neither_pages_nor_the_admin(site):
+    video_id, stream = add_completed(site)
+    os.mkfifo(hanging := site.stored(video_id) / stream / "180p/1.m4s")  # Opening it waits for a writer.
+    async with crowd(site) as http:
+        needy = asyncio.gather(*(http.get(f"/media/{video_id}/{stream}/180p/1.m4s") for _ in range(50)))
+        for url in ("/healthz/web", f"/watch/{video_id}", "/admin") * 3:
+            assert (await http.get(url, headers={"Authorization": f"Bearer {site.token}"})).status_code == 200
+        assert not needy.done()
+        with hanging.open("r+b", buffering=0):
+            await needy

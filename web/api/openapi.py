@@ -8,7 +8,6 @@ from types import NoneType
 from typing import Any, get_args
 
 import msgspec
-from starlette.responses import Response
 
 from models.webhooks import Event, EventType
 from web.api.openapi_uploads import upload_paths
@@ -16,15 +15,13 @@ from web.api.operations import Operation
 from web.errors import ErrorBody
 from web.identity import SIGN_IN_COOKIE
 
-Download = Awaitable[Response]
-
 FILE: dict[str, Any] = {"application/octet-stream": {}}
 
 
 def document(operations: Sequence[Operation]) -> dict[str, Any]:
     used = (o.types.get(role) for o in operations for role in ("query", "body", "return"))
     shapes = list(
-        dict.fromkeys([ErrorBody, Event, *(t for t in used if t not in (None, NoneType, bytes, Download))])
+        dict.fromkeys([ErrorBody, Event, *(t for t in used if t not in (None, NoneType, bytes, Awaitable))])
     )
     references, components = msgspec.json.schema_components(
         shapes, ref_template="#/components/schemas/{name}"
@@ -32,7 +29,7 @@ def document(operations: Sequence[Operation]) -> dict[str, Any]:
     content = {
         shape: {"application/json": {"schema": reference}}
         for shape, reference in zip(shapes, references, strict=True)
-    } | {bytes: FILE, Download: FILE}
+    } | {bytes: FILE, Awaitable: FILE}
 
     refused = {"description": "Refused", "content": content[ErrorBody]}
     paths = upload_paths(refused)

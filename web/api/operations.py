@@ -6,7 +6,7 @@ for a file), `request`, and `origin`, which goes in front of the paths in its an
 
 from collections.abc import Awaitable, Callable, Sequence
 from itertools import groupby
-from typing import Annotated, Any, TypeVar, get_type_hints
+from typing import Annotated, Any, TypeVar, get_origin, get_type_hints
 
 import msgspec
 from starlette.requests import Request
@@ -16,7 +16,7 @@ from starlette.routing import Route
 from tasks.services import services
 from web.errors import Problem, Refusal
 from web.identity import bearer_token
-from web.routing import MAX_BODY, Endpoint, body, route
+from web.routing import MAX_BODY, Answer, Endpoint, body, route
 from web.threads import Threads
 
 Shape = TypeVar("Shape")
@@ -36,7 +36,9 @@ class Operation(msgspec.Struct, frozen=True):
 
     @property
     def types(self) -> dict[str, Any]:
-        return get_type_hints(self.function)
+        """A function that sends a file returns an `Awaitable`, whatever that is of."""
+        hints = get_type_hints(self.function)
+        return {name: Awaitable if get_origin(hint) is Awaitable else hint for name, hint in hints.items()}
 
 
 def text(max_length: int, min_length: int = 0) -> msgspec.Meta:
@@ -77,7 +79,7 @@ def parse_body(request: Request, shape: type[Shape]) -> Shape:
 def _endpoint(operation: Operation) -> Endpoint:
     types = operation.types
 
-    def endpoint(request: Request) -> Response | Awaitable[Response]:
+    def endpoint(request: Request) -> Answer:
         given = dict(request.path_params)
         if "request" in types:
             given["request"] = request

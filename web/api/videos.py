@@ -8,7 +8,6 @@ from urllib.parse import quote
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 from starlette.requests import Request
-from starlette.responses import Response
 
 from media.filenames import is_blank
 from models import commands
@@ -21,6 +20,8 @@ from web.ballast import with_ballast
 from web.delivery.files import stored_file
 from web.descriptions import Search, VideoDetails, VideoPage, details, video_page
 from web.errors import Problem, Refusal
+from web.routing import Answer
+from web.threads import MEDIA
 from web.viewing import existing
 
 
@@ -65,13 +66,15 @@ def delete_video(video_id: str) -> None:
     sweep_soon()
 
 
-def download_original(request: Request, video_id: str) -> Awaitable[Response]:
+def download_original(request: Request, video_id: str) -> Awaitable[Answer]:
     """The file as it was uploaded."""
     name = existing(video_id).filename or "original"
     plain = re.sub(r"[^\w .()-]", "_", name, flags=re.ASCII)
     disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
     headers = {"Content-Disposition": disposition}
-    return stored_file(request, original_key(video_id), "application/octet-stream", headers)
+    return MEDIA.run(
+        request, stored_file, request, original_key(video_id), "application/octet-stream", headers
+    )
 
 
 def act_in_bulk(body: Bulk) -> BulkResult:

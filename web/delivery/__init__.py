@@ -1,13 +1,14 @@
 """Everything under /media: playlists, segments, pictures and captions."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from media.playlists import INDEX, as_grown
 from models.catalog import Exposure, exposure
+from models.database import db
 from models.videos import Visibility, video_prefix
 from tasks.audience import note_viewer
 from tasks.services import services
@@ -17,7 +18,7 @@ from web.delivery.posters import small_poster
 from web.delivery.texts import Text, takes_gzip, text_file
 from web.errors import Problem, Refusal
 from web.headers import ANY_ORIGIN
-from web.routing import public, route
+from web.routing import Answer, public, route
 from web.threads import MEDIA, STORE_READS
 from web.viewing import NO_SUCH_VIDEO, admit
 
@@ -45,18 +46,25 @@ IN_STREAM = re.compile(rf"\w+/(?:([\w-]{{1,64}})/)?([\w-]{{1,64}}\.(?:{'|'.join(
 
 
 @public
-def media(request: Request) -> Response | Awaitable[Response]:
+async def media(request: Request) -> Answer:
+    return await MEDIA.run(request, _answer, request)
+
+
+def _answer(request: Request) -> Answer:
+    """One trip to a thread serves the database and the disk: a second costs a fifth of the throughput."""
     video_id, _, token = request.path_params["video"].partition("~")
     name = request.path_params["name"]
-    if not (video := exposure(video_id, stream_id=name.partition("/")[0])):
-        raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
-    admit(request, video_id, video.visibility, token)
+    with db.connection_context():
+        if not (video := exposure(video_id, stream_id=name.partition("/")[0])):
+            raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+        admit(request, video_id, video.visibility, token)
+        text = _render(video_id, video, name)
     if video.visibility == Visibility.PRIVATE:
         changing = immutable = PRIVATE
     else:
         changing, immutable = CHANGING, IMMUTABLE
 
-    if text := _render(video_id, video, name):
+    if text:
         return text_file(request, text, _media_type(name), changing)
     # Only what is named here is ever served, and the original is not.
     if name != video.custom_poster and not (IN_STREAM.fullmatch(name) and video.is_on_show):
@@ -123,4 +131,4 @@ def _bucket_url(request: Request, key: str) -> str | None:
     return None
 
 
-routes = [route("/media/{video}/{name:path}", get=media, options=preflight, headers=CORS, threads=MEDIA)]
+routes = [route("/media/{video}/{name:path}", get=media, options=preflight, headers=CORS)]

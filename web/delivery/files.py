@@ -17,6 +17,7 @@ from tasks.services import services
 from web.capacity import capacity
 from web.delivery.texts import digest, is_cached
 from web.errors import Problem, Refusal
+from web.routing import Answer
 from web.threads import BODIES, STORE_READS
 
 # A slow viewer keeps one chunk in memory, so the more such viewers there are, the smaller chunks get.
@@ -26,16 +27,21 @@ RANGE = re.compile(r"bytes=([0-9]{0,18})-([0-9]{0,18})", re.IGNORECASE)
 Chunks = AsyncIterator[bytes | bytearray]
 
 
-async def stored_file(request: Request, key: str, content_type: str, headers: Mapping[str, str]) -> Response:
-    """A key's content never changes, so the key alone makes a strong validator."""
-    etag = f'"{digest(key.encode())}"'
+def stored_file(request: Request, key: str, content_type: str, headers: Mapping[str, str]) -> Answer:
+    """Call it from a `MEDIA` thread that holds no database connection, since a mount may hang."""
+    etag = f'"{digest(key.encode())}"'  # A key's content never changes.
     headers = {**headers, "ETag": etag}
     if is_cached(request, etag):
         return Response(status_code=304, headers=headers)
     wants_part = request.method == "GET" and request.headers.get("if-range", etag) == etag
     part = parse_range(request.headers.get("range", "")) if wants_part else None
     headers |= {"Content-Type": content_type, "Accept-Ranges": "bytes"}
-    return await STORE_READS.run(request, _open, key, request.method, part, headers)
+    if path := services().storage.path(key):
+        with suppress(OSError):  # Storage knows whether the file is missing, or its volume.
+            file = FileIO(path)
+            size = os.fstat(file.fileno()).st_size
+            return _File(size, part, headers, _from_disk(file, range(size)[part or slice(None)]), file.close)
+    return STORE_READS.run(request, _relay, key, request.method, part, headers)
 
 
 def parse_range(header: str) -> slice | None:
@@ -50,14 +56,9 @@ def parse_range(header: str) -> slice | None:
     return slice(first, last + 1) if first <= last else None
 
 
-def _open(key: str, method: str, part: slice | None, headers: Mapping[str, str]) -> Response:
+def _relay(key: str, method: str, part: slice | None, headers: Mapping[str, str]) -> Response:
+    """One request to the bucket, unless the range is counted from the file's end."""
     storage, wanted = services().storage, part or slice(0, None)
-    if path := storage.path(key):
-        with suppress(OSError):  # Storage knows whether the file is missing, or its volume.
-            file = FileIO(path)
-            size = os.fstat(file.fileno()).st_size
-            return _File(size, part, headers, _from_disk(file, range(size)[wanted]), file.close)
-    # One request to the bucket, unless the range is counted from the file's end.
     if method == "GET" and wanted.start >= 0:
         reading = storage.read(key, wanted.start, wanted.stop)
     else:
