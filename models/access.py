@@ -8,9 +8,9 @@ from secrets import token_urlsafe
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-from peewee import BooleanField, IntegerField, TextField
+from peewee import BooleanField, DatabaseError, IntegerField, TextField
 
-from models.database import DATABASE_AWAY, Table, db
+from models.database import Table, db
 from models.fields import Moment, new_id, now
 
 SIGN_IN_LIFETIME = timedelta(days=30)
@@ -24,6 +24,7 @@ PASSWORD_IS_FIXED = (
 
 # OWASP's Argon2id setting for little memory: 19 MiB for each check, and one core.
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+_noted_at: dict[str, datetime] = {}
 
 
 class PasswordRefused(Exception):
@@ -114,14 +115,17 @@ def is_sign_in(secret: str) -> bool:
 
 
 def is_token(secret: str) -> bool:
-    query = f"SELECT id, last_used_at > {db.param} FROM tokens WHERE digest = {db.param}"
-    lately = Token.last_used_at.db_value(now() - USE_NOTED_EVERY)
-    for token_id, is_noted in db.execute_sql(query, (lately, _digest(secret))).fetchall():
-        if not is_noted:
-            with suppress(*DATABASE_AWAY):  # A token must work on a full disk.
-                Token.update(last_used_at=now()).where(Token.id == token_id).execute()
-        return True
-    return False
+    query = f"SELECT id FROM tokens WHERE digest = {db.param}"
+    if rows := db.execute_sql(query, (_digest(secret),)).fetchall():
+        _note_use(rows[0][0])
+    return bool(rows)
+
+
+def _note_use(token_id: str) -> None:
+    if token_id not in _noted_at or now() - _noted_at[token_id] > USE_NOTED_EVERY:
+        _noted_at[token_id] = now()
+        with suppress(DatabaseError):  # A token must work on a database that takes no writes.
+            Token.update(last_used_at=now()).where(Token.id == token_id).execute()
 
 
 def _replace_password(password: str) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
-from web.capacity import capacity
+from web.capacity import GONE, capacity
 from web.errors import Problem, Refusal, error_body
 
 MAX_HEAD = 64 * 1024
@@ -34,7 +34,8 @@ class Connection(HttpToolsProtocol):
         self._head_began: float | None = None
         self._head_size = 0  # Of the fields that the parser has handed over.
         self._unparsed = 0  # Bytes since it last gave a whole head or some of a body.
-        self._received = self._blocked_on = self._unsent = 0
+        self._received = self._left_over = self._unsent = 0
+        self._gone = self.loop.create_future()
         self._progressed_at = self.loop.time()
         self._timer = self.loop.call_later(CHECK_SECONDS, self._check)
         capacity.add(self)
@@ -42,6 +43,7 @@ class Connection(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         capacity.remove(self)
         self._timer.cancel()
+        self._gone.set_result(None)
         for request in self._requests:  # uvicorn tells only the last of them.
             request.disconnected = True
             request.message_event.set()
@@ -63,6 +65,7 @@ class Connection(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
+        self.scope[GONE] = self._gone  # type: ignore[literal-required]
         self._head_began, self._head_size = self.loop.time(), 0
 
     def on_url(self, url: bytes) -> None:
@@ -112,20 +115,20 @@ class Connection(HttpToolsProtocol):
 
     def pause_writing(self) -> None:
         super().pause_writing()
-        self._blocked_on = self.transport.get_write_buffer_size()
         capacity.blocked.add(self)
         self._progress()
-        self._note_held()
 
     def resume_writing(self) -> None:
         super().resume_writing()
-        self._blocked_on = 0
+        self._left_over = 0
         capacity.blocked.discard(self)
         self._progress()
         self._note_held()
 
     def on_response_complete(self) -> None:
         self._requests.pop(0)
+        # An answer that is sent in chunks leaves nothing here, so a live viewer is never dropped for memory.
+        self._left_over = self.transport.get_write_buffer_size()
         if not self._requests and self._head_began is None:
             self._received = 0
         self._progress()
@@ -139,7 +142,7 @@ class Connection(HttpToolsProtocol):
         capacity.note_progress(self)
 
     def _note_held(self) -> None:
-        capacity.note_held(self, min(self._received, MAX_UNREAD) + self._blocked_on)
+        capacity.note_held(self, min(self._received, MAX_UNREAD) + self._left_over)
 
     def _check(self) -> None:
         """While a request is being worked on, the app has limits of its own."""

@@ -4,6 +4,7 @@ import asyncio
 from collections import OrderedDict, deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from typing import Any
 
 from web.errors import Problem, Refusal
 
@@ -11,45 +12,48 @@ from web.errors import Problem, Refusal
 class FairQueue:
     """Clients take turns, so one that sends a flood waits behind itself alone. For the event loop only."""
 
-    def __init__(self, at_once: int, waiting: int, seconds: float, *, newcomers_first: bool = False) -> None:
+    def __init__(
+        self, at_once: int, waiting: float, seconds: float, *, newcomers_first: bool = False
+    ) -> None:
         self._free, self._room, self._seconds = at_once, waiting, seconds
         self._newcomers_first = newcomers_first
         # Each future says whether its request got a turn.
         self._lines: OrderedDict[str, deque[asyncio.Future[bool]]] = OrderedDict()
 
     @asynccontextmanager
-    async def turn(self, client: Callable[[], str]) -> AsyncIterator[None]:
-        """`client` names who is asking, and is called only if they must wait."""
+    async def turn(
+        self, client: Callable[[], str], gone: asyncio.Future[None] | None = None, *, is_patient: bool = False
+    ) -> AsyncIterator[None]:
+        """`client` names who is asking, if they must wait. They stop waiting once they are `gone`."""
         if self._free:
             self._free -= 1
-        elif not await self._wait(client()):
+        elif not await self._wait(client(), gone, None if is_patient else self._seconds):
             raise Refusal(Problem.OVERLOADED, headers={"Retry-After": "2"})
         try:
             yield
         finally:
             self._pass_on()
 
-    async def _wait(self, client: str) -> bool:
+    async def _wait(self, client: str, gone: asyncio.Future[None] | None, seconds: float | None) -> bool:
         if client not in self._lines:
             self._lines[client] = deque()
             self._lines.move_to_end(client, last=not self._newcomers_first)
-        loop = asyncio.get_running_loop()
-        place: asyncio.Future[bool] = loop.create_future()
+        place: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._lines[client].append(place)
         self._room -= 1
         if self._room < 0:
             greediest = max(reversed(self._lines), key=lambda name: len(self._lines[name]))
             self._answer(greediest, self._lines[greediest][-1], False)
-        timer = loop.call_later(self._seconds, self._answer, client, place, False)
         try:
-            return await asyncio.shield(place)
+            awaited: list[asyncio.Future[Any]] = [place, gone] if gone else [place]
+            await asyncio.wait(awaited, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         except asyncio.CancelledError:
-            self._answer(client, place, False)
-            if place.result():
+            if place.done() and place.result():
                 self._pass_on()
             raise
         finally:
-            timer.cancel()
+            self._answer(client, place, False)
+        return place.result()
 
     def _pass_on(self) -> None:
         if not self._lines:

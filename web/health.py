@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse, Response
 from models.queue import QueueState
 from tasks.services import OUTAGES, services
 from web.monitor import monitor
-from web.routing import public, route
+from web.routing import public, route, runs_in
 from web.threads import HEALTH, READINESS, connected
 
 FAULTS = {"away", "dead", "held", "full"}
@@ -39,4 +39,4 @@ def readiness(request: Request) -> Response:
     return JSONResponse({"status": "ok"})
 
 
-routes = [route("/healthz", get=health), route("/healthz/web", get=readiness, threads=READINESS)]
+routes = [route("/healthz", get=health), route("/healthz/web", get=runs_in(READINESS, readiness))]

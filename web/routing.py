@@ -26,6 +26,7 @@ MAX_BODY = 128 * 1024
 BODY_PATIENCE = 30  # Seconds of silence, after which a body is given up.
 
 _public: set[Endpoint] = set()
+_threads: dict[Endpoint, Threads] = {}
 
 
 def public(endpoint: AnyEndpoint) -> AnyEndpoint:
@@ -34,19 +35,24 @@ def public(endpoint: AnyEndpoint) -> AnyEndpoint:
     return endpoint
 
 
+def runs_in(threads: Threads, endpoint: AnyEndpoint) -> AnyEndpoint:
+    """In place of the admin's threads, or the public pages'."""
+    _threads[endpoint] = threads
+    return endpoint
+
+
 def route(
     path: str,
     *,
     max_body: int = MAX_BODY,
     headers: Mapping[str, str] | None = None,
-    threads: Threads | None = None,
     **endpoints: Endpoint,
 ) -> Route:
     """`route("/things", get=list_things, post=add_thing)`. HEAD falls back on `get`.
 
     A plain function runs in a thread, with a database connection and the request's `body`, which may be
     `max_body` bytes long. If it needs the store, it returns a coroutine that goes on without either, or else
-    has `threads=STORE_WRITES`. An endpoint that is itself a coroutine reads its own body. `headers` go on
+    `runs_in` `STORE_WRITES`. An endpoint that is itself a coroutine reads its own body. `headers` go on
     every response, refusals too.
     """
     by_method = {method.upper(): endpoint for method, endpoint in endpoints.items()}
@@ -57,7 +63,7 @@ def route(
         if "\0" in request.scope["path"]:  # PostgreSQL cannot even look for it.
             raise Refusal(Problem.NOT_FOUND)
         refuse_forgery(request)
-        return await _call(by_method.get(request.method) or by_method["GET"], request, max_body, threads)
+        return await _call(by_method.get(request.method) or by_method["GET"], request, max_body)
 
     return Route(path, dispatch, methods=by_method, name=next(iter(endpoints.values())).__name__)
 
@@ -95,7 +101,7 @@ def form(request: Request) -> dict[str, str]:
     return dict(parse_qsl(body(request).decode(errors="replace").replace("%00", "").replace("\0", "")))
 
 
-async def _call(endpoint: Endpoint, request: Request, max_body: int, threads: Threads | None) -> Response:
+async def _call(endpoint: Endpoint, request: Request, max_body: int) -> Response:
     is_guarded = endpoint not in _public
     is_async = inspect.iscoroutinefunction(endpoint)
     has_body = request.method in ("POST", "PUT", "PATCH")
@@ -109,7 +115,7 @@ async def _call(endpoint: Endpoint, request: Request, max_body: int, threads: Th
         await ADMIN.run(request, connected, require_admin, request)
     if has_body and not is_async:
         await read_body(request, max_body)
-    threads = threads or (ADMIN if is_guarded else PAGES)
+    threads = _threads.get(endpoint, ADMIN if is_guarded else PAGES)
     response = endpoint(request) if is_async else await threads.run(request, connected, guarded)
     while not isinstance(response, Response):
         response = await response

@@ -5,6 +5,7 @@ to take the whole pool.
 """
 
 import asyncio
+import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -13,6 +14,7 @@ from typing import TypeVar, TypeVarTuple
 from starlette.requests import Request
 
 from models.database import POOL_SIZE, db
+from web.capacity import GONE
 from web.fair_queue import FairQueue
 from web.proxy import client_network
 
@@ -23,20 +25,23 @@ PATIENCE = 10  # Seconds that a request waits for a thread, before it is told to
 
 
 class Threads:
-    def __init__(self, count: int, *, waiting: int) -> None:
-        self._queue = FairQueue(count, waiting, PATIENCE)
+    def __init__(self, count: int) -> None:
+        self._queue = FairQueue(
+            count, math.inf, PATIENCE
+        )  # A request waits no longer than its connection lasts.
         self._executor = ThreadPoolExecutor(count)
 
     async def run(
         self, request: Request, work: Callable[[*Arguments], Result], *arguments: *Arguments
     ) -> Result:
         """In the client's turn. Refuses the request if that does not come."""
-        async with self._queue.turn(partial(client_network, request)):
-            return await self.finish(work, *arguments)
+        async with self._queue.turn(partial(client_network, request), request.scope.get(GONE)):
+            return await asyncio.get_running_loop().run_in_executor(self._executor, work, *arguments)
 
     async def finish(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         """However long the wait, for a request that is past refusing."""
-        return await asyncio.get_running_loop().run_in_executor(self._executor, work, *arguments)
+        async with self._queue.turn(str, is_patient=True):
+            return await asyncio.get_running_loop().run_in_executor(self._executor, work, *arguments)
 
 
 def connected(work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
@@ -45,14 +50,14 @@ def connected(work: Callable[[*Arguments], Result], *arguments: *Arguments) -> R
 
 
 # More would only contend for the interpreter.
-PAGES = Threads(3, waiting=256)
-MEDIA = Threads(4, waiting=1024)
-ADMIN = Threads(4, waiting=256)
-READINESS = Threads(1, waiting=32)
-HEALTH = Threads(2, waiting=32)
-STORE_WRITES = Threads(POOL_SIZE // 2, waiting=32)
+PAGES = Threads(3)
+MEDIA = Threads(4)
+ADMIN = Threads(4)
+READINESS = Threads(1)
+HEALTH = Threads(2)
+STORE_WRITES = Threads(POOL_SIZE // 2)
 
 # These hold no database connection.
-STORE_READS = Threads(16, waiting=1024)
-BODIES = Threads(32, waiting=0)  # For the rest of a file whose head has been sent.
-IMAGES = Threads(3, waiting=256)
+STORE_READS = Threads(16)
+BODIES = Threads(32)  # For the rest of a file whose head has been sent.
+IMAGES = Threads(3)

@@ -55,7 +55,8 @@ def upload(
             server.greet()
             sender = Sender(server)
             for number, (found, report) in enumerate(zip(finds, reports, strict=True), 1):
-                import_file(sender, found, visibility, replace_captions, report, f"{number}/{len(finds)}")
+                earlier, place = reports[: number - 1], f"{number}/{len(finds)}"
+                import_file(sender, found, visibility, replace_captions, report, earlier, place)
                 if report.action == "skipped":
                     say(f"{report.path}: already there, as {report.visibility}.")
                 if report.watch_url and not as_json:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
@@ -48,7 +48,13 @@ class Report(Struct, kw_only=True):
 
 
 def import_file(
-    sender: Sender, found: Find, visibility: str, replace_captions: bool, report: Report, place: str
+    sender: Sender,
+    found: Find,
+    visibility: str,
+    replace_captions: bool,
+    report: Report,
+    earlier: Sequence[Report],
+    place: str,
 ) -> None:
     server, name = sender.server, f"{place} {click.format_filename(found.path.name)}"
     with _reporting(report):
@@ -74,8 +80,18 @@ def import_file(
         video = server.json("GET", f"/api/videos/{report.video_id}")
         report.watch_url, report.visibility = urljoin(server.url, video["watch_url"]), video["visibility"]
         report.note(video)
+        # Copies of a file are one video, whose captions they would overwrite in turn.
+        taken = {
+            language for each in earlier if each.video_id == report.video_id for language in each.captions
+        }
         for language, path in found.captions.items():
-            _send_captions(server, report, language, path, replace=replace_captions or not there)
+            if language in taken:
+                say(
+                    f"{report.path}: {click.format_filename(path.name)}: a copy of this video came first.",
+                    "yellow",
+                )
+            else:
+                _send_captions(server, report, language, path, replace=replace_captions or not there)
 
 
 def _send_captions(server: Server, report: Report, language: str, path: Path, *, replace: bool) -> None:

@@ -90,6 +90,15 @@ def test_edited_captions_are_kept_however_the_language_is_spelt(tus, tmp_path):
     assert report["captions"] == again["captions"] == ["de"]
 
 
+def test_copies_of_a_video_do_not_overwrite_each_others_captions(tus, tmp_path):
+    for name in ("first", "second"):
+        (tmp_path / f"{name}.mp4").write_text("the same bytes")
+        (tmp_path / f"{name}.en.srt").write_text(f"{CUE.strip()} {name}")
+    _, [first, second] = upload(tus, tmp_path)
+    assert (first["captions"], second["captions"]) == (["en"], [])
+    assert tus.api.get(f"/media/{second['video_id']}/captions/en.vtt").text.endswith("first\n")
+
+
 def test_a_folder_that_the_last_release_imported_follows_its_corrected_captions(make_site, tmp_path):
     def captions():
         rows = site.sql("SELECT language, vtt FROM captions ORDER BY language")

@@ -152,8 +152,6 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked_at_once(site):
     assert (
         program.get("/api/tokens").json()["tokens"][1] == listed.json()["tokens"][1]
     )  # Not on each request.
-    site.sql("UPDATE tokens SET last_used_at = '2020-01-01'")
-    assert program.get("/api/tokens").json()["tokens"][1]["last_used_at"] >= made["created_at"]
     assert [token["name"] for token in listed.json()["tokens"]] == ["Tests", "CI"]
     assert made["token"] not in listed.text + str(site.sql("SELECT * FROM tokens"))
     assert site.api.delete(f"/api/tokens/{made['id']}").status_code == 204

@@ -174,7 +174,9 @@ def test_playlists_and_captions_are_compressed_for_those_who_take_that(site, vie
     video_id, files = everything(site)
     for name in files:
         url = f"/media/{video_id}/{name}"
-        packed, plain = (viewer.get(url, headers={"Accept-Encoding": each}) for each in ("gzip", "identity"))
+        packed, plain = (
+            viewer.get(url, headers={"Accept-Encoding": each}) for each in ("br, gzip;q=0.5", "gzip;q=0.0")
+        )
         is_text = name.endswith((".m3u8", ".vtt"))
         assert packed.content == plain.content and "Content-Encoding" not in plain.headers
         assert (packed.headers.get("Content-Encoding") == "gzip") == is_text, name

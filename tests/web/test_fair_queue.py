@@ -49,6 +49,21 @@ async def test_a_cancelled_request_loses_no_turn():
     assert await served(queue, "abcd") == ("abc", "d")
 
 
+async def test_a_client_that_has_gone_stops_waiting_and_a_patient_one_does_not():
+    queue, gone = FairQueue(1, 3, 0), asyncio.Future()
+
+    async def ask(*arguments, **options):
+        async with queue.turn(str, *arguments, **options):
+            return "served"
+
+    async with queue.turn(str):
+        patient, leaving = (asyncio.create_task(ask(each, is_patient=True)) for each in (None, gone))
+        gone.set_result(None)
+        with pytest.raises(Refusal):
+            await leaving
+    assert await patient == "served"
+
+
 async def test_the_wait_ends():
     queue = FairQueue(1, 3, 0.01)
     async with queue.turn(str):

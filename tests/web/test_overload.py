@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from tests.support.gateway import Gateway
-from tests.support.library import add_completed, client
+from tests.support.library import SEGMENT, add_completed, client, insert
 from tests.support.site import PASSWORD
 from tests.support.waiting import wait_for
 
@@ -44,6 +44,33 @@ def test_more_stalled_clients_than_open_files_keep_nobody_out(site, stall):
         for url in (f"/watch/{video_id}", segment):
             assert client(site).get(url).status_code == 200
     assert "Traceback" not in site.log and "open files" not in site.log
+
+
+def test_slow_viewers_outlast_stalled_readers_of_large_captions(hosted):
+    video_id, stream = add_completed(hosted)
+    insert(hosted, "captions", video_id=video_id, language="en", label="", vtt="WEBVTT\n" + "a" * 5_000_000)
+    names = [f"{stream}/180p/0.m4s", "captions/en.vtt"]
+    with ExitStack() as stack:
+
+        def begin(name):
+            viewer = stack.enter_context(client(hosted, headers={"Accept-Encoding": "identity"}))
+            return stack.enter_context(viewer.stream("GET", f"/media/{video_id}/{name}"))
+
+        slow = [begin(name) for name in names]
+        for _ in range(30):
+            begin(names[1])
+        assert [len(answer.read()) for answer in slow] == [len(SEGMENT), 5_000_051]
+
+
+def test_a_burst_of_pages_is_served_whole(hosted):
+    url = f"/watch/{add_completed(hosted)[0]}/playback"
+    with ExitStack() as stack:
+        viewers = [
+            stack.enter_context(socket.create_connection(("127.0.0.1", hosted.port))) for _ in range(400)
+        ]
+        for viewer in viewers:
+            viewer.sendall(f"GET {url} HTTP/1.1\r\nHost: a\r\n\r\n".encode())
+        assert {viewer.recv(12) for viewer in viewers} == {b"HTTP/1.1 200"}
 
 
 async def test_the_admin_signs_in_past_a_flood_of_wrong_passwords(site):
@@ -123,13 +150,15 @@ async def test_a_hung_store_holds_up_only_what_needs_it(hosted):
                 http.get(f"/media/{video_id}/{stream}/180p/growing.m3u8"),
                 http.get(f"/api/videos/{video_id}/original", headers=admin),
                 http.post("/uploads", headers=tus),
-                http.get("/oembed", params={"url": f"/watch/{video_id}"}),
             )
         ]
+        oembeds = await asyncio.gather(*(http.get(f"/oembed?url=/watch/{video_id}") for _ in range(12)))
+        assert all("html" in each.json() and "thumbnail_url" not in each.json() for each in oembeds)
         await asyncio.to_thread(wait_for, lambda: hung >= {"0.m4s", "poster.jpg", "onereel"})
         for url in ("/healthz/web", f"/watch/{video_id}", f"/media/{video_id}/master.m3u8", "/admin"):
             assert (await http.get(url, headers=admin)).status_code == 200, url
         assert (await http.post("/login", data={"password": PASSWORD})).status_code == 303
+        assert (await http.delete(f"/api/videos/{video_id}/poster", headers=admin)).status_code == 200
         assert not any(request.done() for request in needy)
         is_back.set()
         assert {answer.status_code for answer in await asyncio.gather(*needy)} <= {200, 201, 503}

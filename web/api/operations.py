@@ -16,8 +16,8 @@ from starlette.routing import Route
 from tasks.services import services
 from web.errors import Problem, Refusal
 from web.identity import bearer_token
-from web.routing import MAX_BODY, Answer, Endpoint, body, route
-from web.threads import Threads
+from web.routing import MAX_BODY, Answer, Endpoint, body, route, runs_in
+from web.threads import ADMIN, Threads
 
 Shape = TypeVar("Shape")
 
@@ -32,7 +32,7 @@ class Operation(msgspec.Struct, frozen=True):
     function: Callable[..., Any]
     status: int = 200  # Unless the function returns nothing, which is 204.
     max_body: int = MAX_BODY
-    threads: Threads | None = None  # Those of every method on its path.
+    threads: Threads = ADMIN
 
     @property
     def types(self) -> dict[str, Any]:
@@ -55,8 +55,7 @@ def as_routes(operations: Sequence[Operation]) -> list[Route]:
         own = list(group)
         endpoints: dict[str, Any] = {operation.method: _endpoint(operation) for operation in own}
         max_body = max(operation.max_body for operation in own)
-        threads = next((operation.threads for operation in own if operation.threads), None)
-        routes.append(route(path, max_body=max_body, threads=threads, **endpoints))
+        routes.append(route(path, max_body=max_body, **endpoints))
     return routes
 
 
@@ -97,4 +96,4 @@ def _endpoint(operation: Operation) -> Endpoint:
         return Response(msgspec.json.encode(result), operation.status, media_type="application/json")
 
     endpoint.__name__ = operation.function.__name__
-    return endpoint
+    return runs_in(operation.threads, endpoint)

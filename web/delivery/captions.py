@@ -1,7 +1,8 @@
 """A language's captions, as both `<track>` and HLS players take them."""
 
 import threading
-from functools import lru_cache
+from collections import deque
+from weakref import WeakValueDictionary
 
 from media.playlists import as_hls_segment
 from models.captions import Caption
@@ -9,6 +10,8 @@ from web.delivery.texts import Text
 from web.errors import Problem, Refusal
 
 _one_at_a_time = threading.Lock()
+_in_use = WeakValueDictionary[tuple[str, str, str], Text]()
+_latest = deque[Text](maxlen=8)
 
 
 def revision_of(video_id: str, language: str) -> str | None:
@@ -19,12 +22,13 @@ def revision_of(video_id: str, language: str) -> str | None:
 
 
 def vtt(video_id: str, language: str, revision: str) -> Text:
-    with _one_at_a_time:  # Or each thread would make its own, before any is cached.
-        return _vtt(video_id, language, revision)
-
-
-@lru_cache(maxsize=8)  # One may be megabytes long, and a crowd asks for the same few.
-def _vtt(video_id: str, language: str, revision: str) -> Text:
-    if caption := Caption.get_or_none(Caption.video_id == video_id, Caption.language == language):
-        return Text(as_hls_segment(caption.vtt))
-    raise Refusal(Problem.NOT_FOUND)
+    """One may be megabytes long, so there is never a second copy, and the latest few are kept."""
+    with _one_at_a_time:
+        if not (text := _in_use.get(key := (video_id, language, revision))):
+            if not (
+                caption := Caption.get_or_none(Caption.video_id == video_id, Caption.language == language)
+            ):
+                raise Refusal(Problem.NOT_FOUND)
+            text = _in_use[key] = Text(as_hls_segment(caption.vtt), is_shared=True)
+            _latest.append(text)
+        return text

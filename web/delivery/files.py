@@ -15,7 +15,7 @@ from starlette.types import Receive, Scope, Send
 from storage.base import Reading, StorageError
 from tasks.services import services
 from web.capacity import capacity
-from web.delivery.texts import digest, is_cached
+from web.delivery.validators import digest, is_cached
 from web.errors import Problem, Refusal
 from web.routing import Answer
 from web.threads import BODIES, STORE_READS
@@ -24,7 +24,7 @@ from web.threads import BODIES, STORE_READS
 CHUNK_BY_VIEWERS = {64: 256 * 1024, 256: 128 * 1024, math.inf: 16 * 1024}
 RANGE = re.compile(r"bytes=([0-9]{0,18})-([0-9]{0,18})", re.IGNORECASE)
 
-Chunks = AsyncIterator[bytes | bytearray]
+Chunks = AsyncIterator[bytes | bytearray | memoryview]
 
 
 def stored_file(request: Request, key: str, content_type: str, headers: Mapping[str, str]) -> Answer:
@@ -42,6 +42,11 @@ def stored_file(request: Request, key: str, content_type: str, headers: Mapping[
             size = os.fstat(file.fileno()).st_size
             return _File(size, part, headers, _from_disk(file, range(size)[part or slice(None)]), file.close)
     return STORE_READS.run(request, _relay, key, request.method, part, headers)
+
+
+def from_memory(data: bytes, headers: Mapping[str, str], owner: object = None) -> Response:
+    """For bytes that all share, so that a slow viewer holds none of its own. Their `owner` is kept alive."""
+    return _File(len(data), None, headers, _slices(memoryview(data)), lambda: owner)
 
 
 def parse_range(header: str) -> slice | None:
@@ -74,7 +79,7 @@ class _File(Response):
         part: slice | None,
         headers: Mapping[str, str],
         chunks: Chunks,
-        close: Callable[[], None],
+        close: Callable[[], object],
     ) -> None:
         self.chunks, self.close = chunks, close
         span = range(size)[part or slice(None)]
@@ -123,6 +128,13 @@ async def _from_disk(file: FileIO, span: range) -> Chunks:
         yield chunk
         if span := span[len(chunk) :]:
             await asyncio.sleep(0)  # A quick viewer never makes `send` wait, and others need a turn.
+
+
+async def _slices(data: memoryview) -> Chunks:
+    while data:
+        yield (chunk := data[: _chunk_size()])
+        if data := data[len(chunk) :]:
+            await asyncio.sleep(0)
 
 
 async def _relayed(reading: Reading) -> Chunks:

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from media.images import image_size, shrink
 from tasks.services import services
-from web.delivery.texts import digest, is_cached
+from web.delivery.validators import digest, is_cached
 from web.errors import Problem, Refusal
 from web.threads import IMAGES
 

@@ -1,17 +1,23 @@
 """Sending a playlist or WebVTT: compressed if the client takes that, and not at all if it has it."""
 
 import gzip
-import hashlib
+import re
 from functools import cached_property
 
 from starlette.requests import Request
 from starlette.responses import Response
 
+from web.delivery.files import from_memory
+from web.delivery.validators import digest, is_cached
+
+GZIP = re.compile(r"gzip(?! *; *q=0(?!\.0*[1-9]))", re.IGNORECASE)  # A weight of 0 refuses it.
+
 
 class Text:
-    """Keep one, and all who ask for it share its bytes and the work of compressing them."""
+    """One that is kept `is_shared`: all who ask for it get the same bytes, compressed once."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, is_shared: bool = False) -> None:
+        self.is_shared = is_shared
         self.plain = text.encode()
         self.digest = digest(self.plain)
 
@@ -32,16 +38,9 @@ def text_file(request: Request, text: Text, content_type: str, cache_control: st
         return Response(status_code=304, headers=headers)
     if is_gzipped:
         headers["Content-Encoding"] = "gzip"
-    return Response(text.gzipped if is_gzipped else text.plain, headers=headers, media_type=content_type)
+    data, headers["Content-Type"] = text.gzipped if is_gzipped else text.plain, content_type
+    return from_memory(data, headers, owner=text) if text.is_shared else Response(data, headers=headers)
 
 
 def takes_gzip(request: Request) -> bool:
-    return "gzip" in request.headers.get("accept-encoding", "")
-
-
-def digest(data: bytes) -> str:
-    return hashlib.blake2b(data, digest_size=12).hexdigest()
-
-
-def is_cached(request: Request, etag: str) -> bool:
-    return etag in request.headers.get("if-none-match", "")
+    return bool(GZIP.search(request.headers.get("accept-encoding", "")))

@@ -9,13 +9,15 @@ from anyio import to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 
+from web.delivery.files import from_memory
+from web.delivery.texts import takes_gzip
 from web.errors import Problem, Refusal
 from web.headers import ANY_ORIGIN
 from web.routing import public, route
 
 FOLDER = Path(__file__).parents[2] / "static"
-SCRIPT = "text/javascript"
-TYPES = {".css": "text/css", ".js": SCRIPT, ".mjs": SCRIPT, ".svg": "image/svg+xml", ".woff2": "font/woff2"}
+SCRIPT, STYLES = "text/javascript; charset=utf-8", "text/css; charset=utf-8"
+TYPES = {".css": STYLES, ".js": SCRIPT, ".mjs": SCRIPT, ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
 FILES = {
     path.relative_to(FOLDER).as_posix(): path.read_bytes()
@@ -37,15 +39,15 @@ async def static_file(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in FILES:
         raise Refusal(Problem.NOT_FOUND)
-    headers = {"Vary": "Accept-Encoding"}
+    headers = {"Content-Type": TYPES[Path(name).suffix], "Vary": "Accept-Encoding"}
     # A page from the other side of a deploy still gets a file, but no cache may keep it under that version.
     if request.path_params["version"] == VERSION:
         headers["Cache-Control"] = "public, max-age=31536000, immutable"
     content = FILES[name]
-    if "gzip" in request.headers.get("accept-encoding", "") and not name.endswith(".woff2"):
+    if takes_gzip(request) and not name.endswith(".woff2"):
         content = await to_thread.run_sync(_compressed, name)
         headers["Content-Encoding"] = "gzip"
-    return Response(content, headers=headers, media_type=TYPES[Path(name).suffix])
+    return from_memory(content, headers)
 
 
 @cache

@@ -1,5 +1,6 @@
 """What other sites get: the embed code, and oEmbed (https://oembed.com)."""
 
+import asyncio
 import re
 from collections.abc import Awaitable
 from contextlib import suppress
@@ -23,6 +24,7 @@ from web.threads import IMAGES
 from web.viewing import NO_SUCH_VIDEO, admit, media_root
 
 FRAME_SIDE = 640
+THUMBNAIL_PATIENCE = 2  # Seconds.
 PAGE_PATH = re.compile(r"/(?:watch|embed)/([\w-]+)")
 IFRAME = Markup(
     '<iframe src="{}" title="{}" width="{}" height="{}" style="{}" frameborder="0" '
@@ -72,8 +74,9 @@ def oembed(request: Request) -> Awaitable[Response]:
     async def with_thumbnail() -> Response:
         """It needs the store, and an answer without it is better than none."""
         if (poster := video.custom_poster or video.poster) and not monitor.storage.fault:
-            with suppress(StorageError):
-                wide, high = await IMAGES.run(request, poster_size, video_prefix(video.id) + poster)
+            with suppress(StorageError, TimeoutError):
+                reading = IMAGES.run(request, poster_size, video_prefix(video.id) + poster)
+                wide, high = await asyncio.wait_for(reading, THUMBNAIL_PATIENCE)
                 if wide <= (max_width or wide) and high <= (max_height or high):  # The limits bind it too.
                     url = media_root(video.id, token, site) + poster
                     answer.update(thumbnail_url=url, thumbnail_width=wide, thumbnail_height=high)
