@@ -1,3 +1,4 @@
+import gc
 from contextlib import ExitStack, closing
 
 import pytest
@@ -24,6 +25,10 @@ def pytest_collection_modifyitems(items):
     places = {path: n / len(others) for n, path in enumerate(others)}
     places |= {path: n / len(media) / 2 for n, path in enumerate(media)}
     items.sort(key=lambda item: (places[item.path], item.path))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection walks all the modules and tests again.
 
 
 @pytest.fixture(scope="session")

@@ -11,8 +11,19 @@ def s3_storage(s3, tmp_path, monkeypatch):
     env = s3.new_bucket()
     for name, value in env.items():
         monkeypatch.setenv(name, value)
-    bucket._client.cache_clear()
-    yield marked(S3Storage, env["S3_BUCKET"], tmp_path)
+    return marked(S3Storage, env["S3_BUCKET"], tmp_path)
+
+
+@pytest.fixture
+def reconnect(monkeypatch):
+    """With other settings. The rest of the tests share one client, which is slow to make."""
+
+    def reconnect(**env):
+        for name, value in env.items():
+            monkeypatch.setenv(name, str(value))
+        bucket._client.cache_clear()
+
+    yield reconnect
     bucket._client.cache_clear()
 
 

@@ -24,16 +24,6 @@ def storage(s3, s3_storage):
     return s3_storage
 
 
-@pytest.fixture
-def reconnect(monkeypatch):
-    def reconnect(**env):
-        for name, value in env.items():
-            monkeypatch.setenv(name, value)
-        bucket._client.cache_clear()
-
-    return reconnect
-
-
 def billed(s3, storage):
     page = s3.client.list_object_versions(Bucket=storage.bucket)
     return {entry["Key"] for entry in page["Versions"] + page.get("DeleteMarkers", []) if "/" in entry["Key"]}

@@ -13,7 +13,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from config import SettingError
-from storage import bucket
 from storage.base import Missing, OutOfTime, Receipt, StorageError
 from storage.s3 import S3Storage
 from storage.s3_intake import part_size
@@ -60,16 +59,13 @@ def test_the_bucket_is_private_but_for_presigned_links(s3_storage):
     ],
 )
 def test_links_name_the_buckets_own_host_only_on_amazon(
-    s3_storage, monkeypatch, tmp_path, name, endpoint, style, address
+    s3_storage, reconnect, tmp_path, name, endpoint, style, address
 ):
     """Signing sends no request."""
     (config := tmp_path / "config").write_text(
         f"[default]\ns3 =\n  addressing_style = {style}" if style else ""
     )
-    monkeypatch.setenv("AWS_CONFIG_FILE", str(config))
-    monkeypatch.setenv("AWS_REGION", "eu-north-1")
-    monkeypatch.setenv("AWS_ENDPOINT_URL", endpoint)
-    bucket._client.cache_clear()
+    reconnect(AWS_CONFIG_FILE=config, AWS_REGION="eu-north-1", AWS_ENDPOINT_URL=endpoint)
     assert S3Storage(name, tmp_path, str).presign(KEY, 60).startswith(f"{address}{KEY}?")
 
 
@@ -99,9 +95,8 @@ def test_a_wrong_bucket_is_not_taken_for_a_missing_file(s3_storage, tmp_path):
         assert not isinstance(caught.value, Missing)
 
 
-def test_a_wrong_endpoint_is_a_wrong_setting(s3_storage, monkeypatch, tmp_path):
-    monkeypatch.setenv("AWS_ENDPOINT_URL", "127.0.0.1 with no scheme")
-    bucket._client.cache_clear()
+def test_a_wrong_endpoint_is_a_wrong_setting(s3_storage, reconnect, tmp_path):
+    reconnect(AWS_ENDPOINT_URL="127.0.0.1 with no scheme")
     with pytest.raises(SettingError, match="Invalid endpoint"):
         S3Storage("any", tmp_path, str)
 

@@ -48,7 +48,7 @@ class Postgres:
         self.start()
 
     def start(self):
-        options = ["-D.", f"-p{self.port}", "-h127.0.0.1", "-k", "", "-F"]
+        options = ["-D.", f"-p{self.port}", "-h127.0.0.1", "-k", "", "-F", "--autovacuum=off"]
         self.process = subprocess.Popen([postgres_bin() / "postgres", *options], **self.run_as)
         is_ready = [postgres_bin() / "pg_isready", "-q", "-h127.0.0.1", f"-p{self.port}", "-Uonereel"]
         wait_for(lambda: subprocess.run(is_ready).returncode == 0, what="PostgreSQL")
