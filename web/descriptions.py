@@ -145,12 +145,16 @@ def details(video: Video, origin: str = "") -> VideoDetails:
     )
 
 
-def caption_links(video_id: str, root: str) -> list[CaptionLink]:
-    captions = Caption.select(Caption.language, Caption.label).where(Caption.video_id == video_id)
-    return [
-        CaptionLink(caption.language, caption.label, f"{root}captions/{caption.language}.vtt")
-        for caption in captions.order_by(Caption.language)
-    ]
+def caption_links(video_id: str, root: str, *, with_revision: bool = False) -> list[CaptionLink]:
+    """With its revision, an address changes whenever the captions do, so an open player loads them again."""
+    columns = Caption.select(Caption.language, Caption.label, Caption.revision)
+    links = []
+    for caption in columns.where(Caption.video_id == video_id).order_by(Caption.language):
+        query = f"?revision={caption.revision}" if with_revision else ""
+        links.append(
+            CaptionLink(caption.language, caption.label, f"{root}captions/{caption.language}.vtt{query}")
+        )
+    return links
 
 
 def shown_stream(video: Video) -> Stream | None:

@@ -35,13 +35,14 @@ def playback(video: Video, token: str = "") -> Playback:
     stream = shown_stream(video) if source_url else None
     plan = plan_of(stream) if stream else None
     is_finished = bool(urls.manifest_url)
+    root = media_root(video.id, token)
     return Playback(
         is_finished=is_finished,
         source_url=source_url,
         message=None if source_url else STOPPED if video.processing_status == Status.FAILED else WAITING,
         poster_url=urls.poster_url,
         storyboard_url=urls.storyboard_url,
-        captions=caption_links(video.id, media_root(video.id, token)) if source_url else [],
+        captions=caption_links(video.id, root, with_revision=True) if source_url else [],
         chapters=plan.chapters if plan else (),
         rung_names={rung.height: rung.name for rung in plan.rungs} if plan else {},
         duration=plan.duration if plan else 0,

@@ -30,12 +30,21 @@ export async function report(work) {
   }
 }
 
-/** The same, but once at a time for each control. */
+/**
+ * The same, but once at a time for each control. A button can only repeat itself, so it rests until the page shows the
+ * outcome. A form or a group of buttons may be asked for something else, and is free as soon as its work is done.
+ */
 export async function perform(control, work) {
-  if (underWay.has(control)) return;
+  const isButton = control.matches("button");
+  if (underWay.has(control)) {
+    if (!isButton) toast("The last action is still under way. Try again when it is done.", true);
+    return;
+  }
   underWay.add(control);
   markBusy();
-  await report(work);
+  const working = work();
+  const reporting = report(() => working);
+  await Promise.allSettled([isButton ? reporting : working]);
   underWay.delete(control);
   control.ariaBusy = null;
 }

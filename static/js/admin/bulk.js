@@ -3,6 +3,7 @@
 import { perform } from "./actions.js";
 import { request } from "./api.js";
 import { ask, confirmed, counted, figure } from "./feedback.js";
+import { findPrivate } from "./private.js";
 import { batches, isOnPage, lookUp, select } from "./selection.js";
 
 const BATCH_SIZE = 200; // The most that POST /api/bulk takes.
@@ -49,11 +50,19 @@ async function cancel(videos) {
 }
 
 async function setVisibility(videos, visibility) {
-  const isInSight = videos.every(({ id }) => isOnPage(id));
+  const consequence = await reasonToAsk(videos.map(({ id }) => id), visibility);
   const question = `Make ${count(videos)} ${visibility}?`;
-  const consequence = "The selection reaches beyond this page.";
-  if (!isInSight && !(await confirmed(question, consequence, `Make ${visibility}`, titles(videos)))) return;
+  if (consequence && !(await confirmed(question, consequence, `Make ${visibility}`, titles(videos)))) return;
   return apply(videos, { action: "set_visibility", visibility }, `made ${visibility}`);
+}
+
+async function reasonToAsk(ids, visibility) {
+  const opened = visibility === "private" ? 0 : (await findPrivate(ids)).size;
+  const reasons = [
+    opened && `This opens ${counted(opened, "private video")} to anyone with the link.`,
+    !ids.every(isOnPage) && "The selection reaches beyond this page.",
+  ];
+  return reasons.filter(Boolean).join(" ");
 }
 
 /** Each batch is unticked when it is done, so that after a stop the same action takes up the rest. */
@@ -94,9 +103,10 @@ function act(action) {
 for (const [name, action] of Object.entries({ retry, cancel, delete: remove })) {
   bar.querySelector(`[name=${name}]`).addEventListener("click", () => act(action));
 }
-bar.querySelector("select").addEventListener("change", ({ target }) => {
-  const visibility = target.value;
-  target.value = "";
+// Not on `change`, which the keys that look through the options also bring about.
+bar.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const visibility = bar.querySelector("select").value;
   act((videos) => setVisibility(videos, visibility));
 });
 panel.querySelector("button").addEventListener("click", () => (isRunning = false));

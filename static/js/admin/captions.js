@@ -3,10 +3,10 @@
 import { element } from "../dom.js";
 import { clearingLater, perform } from "./actions.js";
 import { request } from "./api.js";
-import { confirmed, counted } from "./feedback.js";
+import { confirmed, counted, toast } from "./feedback.js";
 import { findLanguage, languages } from "./languages.js";
 
-export function attachCaptions(form, api, player) {
+export function attachCaptions(form, api) {
   const { file, language, label } = form.elements;
   let guess = "";
 
@@ -28,10 +28,24 @@ export function attachCaptions(form, api, player) {
     if (!added) return;
     clear();
     guessLanguage(); // Of a file that was chosen meanwhile.
-    player.video.querySelector(`track[srclang="${added.language}"]`)?.remove(); // It holds the earlier file.
     return `${added.label}: ${counted(added.cues, "cue")} added.`;
   }
 
+  /** Captions that are dropped by themselves are for this video, unless the upload dialog is open to take them. */
+  function takeDrop(event) {
+    const dropped = [...event.dataTransfer.files];
+    const isCaptions = ({ name }) => file.accept.split(",").some((ending) => name.toLowerCase().endsWith(ending));
+    if (!dropped.length || !dropped.every(isCaptions) || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    const first = new DataTransfer();
+    first.items.add(dropped[0]);
+    file.files = first.files;
+    guessLanguage();
+    language.focus();
+    if (dropped.length > 1) toast(`Captions are added one file at a time. The form has ${dropped[0].name}.`, true);
+  }
+
+  document.addEventListener("drop", takeDrop, { capture: true });
   language.addEventListener("focus", offerLanguages, { once: true });
   file.addEventListener("change", guessLanguage);
   form.addEventListener("submit", (event) => {

@@ -7,11 +7,11 @@ const PATIENCE_MS = 30_000;
 const VARIANT = /^#EXT-X-STREAM-INF:.*RESOLUTION=\d+x(?<height>\d+).*\n(?<uri>.+)/gm;
 const FAILURE = "That frame could not be loaded.";
 
-/** If the player is on a lower rung, or has no picture yet, the frame is decoded again. */
+/** If the player is on a lower rung, or does not show the frame, that is decoded again. */
 export async function captureFrame({ video, playback, stream }) {
-  const shown = pictureOf(video);
-  // At the very end there is no frame left to show.
+  // At the very end there is no frame left to show, and after a seek there Chromium keeps the picture from before.
   const time = Math.max(0, Math.min(video.currentTime, playback.duration - 0.005));
+  const shown = time === video.currentTime ? pictureOf(video) : null;
   const top = await topRung(stream.url);
   const canvas = shown?.height === top.height ? shown : await decode(top.playlist, time);
   return canvas.convertToBlob({ type: "image/jpeg", quality: 0.95 });
@@ -24,7 +24,7 @@ function pictureOf(video) {
   return canvas;
 }
 
-/** A rung's own playlist has no sound. With sound, a seek to the last moments may never end. */
+/** A rung's own playlist has no sound to wait for, and no other rung to switch to. */
 async function topRung(masterUrl) {
   const response = await fetch(masterUrl, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => null);
   const variants = response?.ok ? [...(await response.text()).matchAll(VARIANT)].map(({ groups }) => groups) : [];
@@ -38,11 +38,19 @@ async function decode(playlist, time) {
   const { promise, resolve, reject } = Promise.withResolvers();
   const fail = () => reject(new Error(FAILURE));
   const stream = new Stream(video, fail);
-  // The first picture may come before the seek. The seek may end short of `time`, where a preview does.
-  video.onloadeddata = video.onseeked = () => {
-    const picture = (video.currentTime > 0 || time === 0) && pictureOf(video);
+  // Until a frame is presented, which may be before or after `seeked`, the picture is black or an earlier one.
+  let presentedAt;
+  const take = () => {
+    // The first picture may come before the seek. The seek may end short of `time`, where a preview does.
+    const picture = presentedAt === video.currentTime && (presentedAt > 0 || time === 0) && pictureOf(video);
     if (picture) resolve(picture);
   };
+  video.requestVideoFrameCallback(function onFrame() {
+    presentedAt = video.currentTime;
+    video.requestVideoFrameCallback(onFrame);
+    take();
+  });
+  video.onloadeddata = video.onseeked = take;
   const timer = setTimeout(fail, PATIENCE_MS);
   try {
     stream.open(playlist, time);

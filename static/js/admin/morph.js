@@ -6,11 +6,13 @@ export function morph(old, fresh) {
     old.nodeValue = fresh.nodeValue;
     return;
   }
-  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  // The server sends no `style`. It is where a browser keeps the size that a text box was dragged to.
+  for (const name of old.getAttributeNames()) if (name !== "style" && !fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
 
-  // An element with an ID stays the same element wherever it moves. Others are paired in their order.
-  const key = (node) => `${node.nodeName} ${node.id ?? ""}`;
+  // An element with an ID stays the same element wherever it moves, and a button never comes to ask for something else.
+  // Others are paired in their order.
+  const key = (node) => `${node.nodeName} ${node.id ?? ""} ${node.dataset?.request ?? ""}`;
   const spare = Map.groupBy(old.childNodes, key);
   const children = [...fresh.childNodes].map((child) => {
     const match = spare.get(key(child))?.shift();
@@ -19,6 +21,8 @@ export function morph(old, fresh) {
   });
   for (const leftover of [...spare.values()].flat()) leftover.remove();
   children.forEach((child, index) => {
+    // Text makes way, since an element that is moved loses the focus.
+    while (old.childNodes[index] instanceof Text && old.childNodes[index] !== child) old.childNodes[index].remove();
     if (old.childNodes[index] !== child) old.insertBefore(child, old.childNodes[index] ?? null);
   });
 }

@@ -13,7 +13,7 @@ function drop(event) {
 
 function onClick(event) {
   if (event.detail === 1) first = event.target;
-  // An update may turn a button into another. A link or a tick that is still there takes each click.
+  // A button is pressed once. A link or a tick that is still there takes each click.
   else if (event.detail > 1 && (event.target !== first || event.target.closest("button"))) drop(event);
 }
 

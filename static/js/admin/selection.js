@@ -1,5 +1,6 @@
 /** The ticked videos, as IDs. They stay through paging, Back and a reload, and end with their search. */
 
+import { session } from "../storage.js";
 import { perform } from "./actions.js";
 import { request } from "./api.js";
 import { figure } from "./feedback.js";
@@ -53,8 +54,15 @@ function draw() {
   if (output.value !== summary) output.value = summary; // A screen reader reads each change.
   allMatching.textContent = `Select all ${figure(total)}`;
   allMatching.hidden = total <= Math.max(count, shown.length);
-  if (!count && !bar.hidden) document.getElementById("bulk-shortfall").hidden = true; // It ends with its selection.
+  if (!count && !bar.hidden) putAway(shown.find(({ value }) => value === anchor) ?? header);
   bar.hidden = !count;
+}
+
+/** What was chosen or said for a selection ends with it, and the focus goes back to the table. */
+function putAway(tick) {
+  document.getElementById("bulk-shortfall").hidden = true;
+  if (bar.contains(document.activeElement)) tick?.focus({ preventScroll: true });
+  bar.querySelector("form").reset();
 }
 
 function render() {
@@ -85,24 +93,13 @@ allMatching.addEventListener("click", () =>
   }),
 );
 
-/** Storage may be forbidden or full. Then the ticks end with the page. */
-function withStorage(use) {
-  try {
-    use(sessionStorage);
-  } catch {}
-}
-
 function restore() {
-  withStorage((storage) => {
-    const kept = JSON.parse(storage.getItem("selection"));
-    storage.removeItem("selection");
-    if (kept) [search, ids] = [kept.search, new Set(kept.ids)];
-  });
+  const kept = session.read("selection");
+  session.write("selection", null);
+  if (kept) [search, ids] = [kept.search, new Set(kept.ids)];
 }
 
-addEventListener("pagehide", () => {
-  withStorage((storage) => storage.setItem("selection", JSON.stringify({ search, ids: [...ids] })));
-});
+addEventListener("pagehide", () => session.write("selection", { search, ids: [...ids] }));
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
   restore();

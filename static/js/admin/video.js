@@ -20,7 +20,7 @@ const edits = new Edits(byId("details"), (changes) => request("PATCH", api, chan
 // Once the video is deleted, there is nothing to save them to.
 document.addEventListener("answered", ({ target }) => target.dataset.then && edits.discard());
 
-attachCaptions(byId("add-captions"), api, player);
+attachCaptions(byId("add-captions"), api);
 attachSignedLinks(byId("sign-link"), api);
 
 function setPoster(image) {

@@ -14,11 +14,19 @@ function showAddress() {
   return refresh();
 }
 
+function withSearch(href) {
+  const address = new URL(href);
+  if (search.value) address.searchParams.set("q", search.value);
+  else address.searchParams.delete("q");
+  return address;
+}
+
 document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[data-in-place]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  history.pushState(null, "", link.href);
+  // The tabs and the pager have the search that the server last saw, and more may have been typed since.
+  history.pushState(null, "", link.closest("nav") ? withSearch(link.href) : link.href);
   await showAddress();
   scrollTo(0, 0);
 });
@@ -28,8 +36,7 @@ search.form.addEventListener("submit", (event) => event.preventDefault());
 search.addEventListener("input", () => {
   clearTimeout(typing);
   typing = setTimeout(() => {
-    const address = new URL(location);
-    address.searchParams.set("q", search.value);
+    const address = withSearch(location.href);
     address.searchParams.delete("page");
     history.replaceState(null, "", address);
     refresh();

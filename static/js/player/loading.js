@@ -1,7 +1,7 @@
 /** Where hls.js's way of loading does not suit a single server. */
 
 import Hls from "../../vendor/hls.js/hls.min.mjs";
-import { retryAfter } from "./server.js";
+import { retryAfter } from "../headers.js";
 
 const SILENCE_MS = 8000;
 const NEAR_EDGE_SECONDS = 8;
@@ -47,4 +47,19 @@ export function reloadPromptlyNearEdge(hls, video) {
       timer = setTimeout(() => hls.loadingEnabled && hls.trigger(loading, request), NEAR_EDGE_RELOAD_MS);
     });
   }
+}
+
+/**
+ * Chromium finishes a seek into the last few frames only once the stream is ended. hls.js ends it only once the chosen
+ * audio track has begun to play, so each would wait for the other.
+ */
+export function endOnceBuffered(hls, video) {
+  hls.on(Hls.Events.FRAG_BUFFERED, () => {
+    const { buffered, currentTime } = video; // Its ranges are those that have both picture and sound.
+    const details = hls.latestLevelDetails;
+    if (!details || details.live || !buffered.length) return;
+    const [range, { start, duration }] = [buffered.length - 1, details.fragments.at(-1)];
+    const hasAllTheRest = buffered.start(range) <= currentTime && buffered.end(range) > start + duration / 2;
+    if (hasAllTheRest) hls.trigger(Hls.Events.BUFFER_EOS, {});
+  });
 }

@@ -1,23 +1,13 @@
 /** What a browser keeps for its viewer: speed, caption language, and positions. The controls keep the volume. */
 
+import { local } from "../storage.js";
+
 const MAX_POSITIONS = 100;
 const SAVE_EVERY_SECONDS = 2;
 const EDGE_SECONDS = 10; // Nobody wants to go on from this close to either end.
 
-/** Storage throws in a sandboxed frame, and where it is blocked or full. Then nothing is remembered. */
-function read(name) {
-  try {
-    return JSON.parse(localStorage.getItem(`onereel-${name}`));
-  } catch {
-    return null;
-  }
-}
-
-function write(name, value) {
-  try {
-    localStorage.setItem(`onereel-${name}`, JSON.stringify(value));
-  } catch {}
-}
+const read = (name) => local.read(`onereel-${name}`);
+const write = (name, value) => local.write(`onereel-${name}`, value);
 
 /** By video ID, the most recent last. */
 const positions = () => new Map(Object.entries(read("positions") ?? {}));

@@ -1,7 +1,8 @@
 /** Asking the server about a video. */
 
+import { retryAfter } from "../headers.js";
+
 const PATIENCE_MS = 10_000;
-const MAX_RETRY_AFTER_SECONDS = 60;
 const REFUSALS = { link_expired: "This link has expired.", not_found: "This video is no longer available." };
 
 /**
@@ -13,9 +14,4 @@ export async function fetchPlayback(url) {
   const body = await response?.json().catch(() => null);
   if (response?.ok && body) return { playback: body };
   return { refusal: REFUSALS[body?.error?.code], retryAfter: retryAfter(response?.headers.get("Retry-After")) };
-}
-
-/** The header's seconds, or 0. */
-export function retryAfter(header) {
-  return Math.min(Number(header) || 0, MAX_RETRY_AFTER_SECONDS);
 }

@@ -2,7 +2,7 @@
 
 import Hls from "../../vendor/hls.js/hls.min.mjs";
 import { HAS_AIRPLAY, offerToAirPlay, onAirPlayEnd } from "./airplay.js";
-import { failureOf, onSilence, reloadPromptlyNearEdge } from "./loading.js";
+import { endOnceBuffered, failureOf, onSilence, reloadPromptlyNearEdge } from "./loading.js";
 
 const CONFIG = {
   autoStartLoad: false,
@@ -164,6 +164,7 @@ export class Stream {
     });
     if (HAS_AIRPLAY) hls.on(Hls.Events.MEDIA_ATTACHED, () => offerToAirPlay(this.#video, this.#url));
     reloadPromptlyNearEdge(hls, this.#video);
+    endOnceBuffered(hls, this.#video);
     hls.loadSource(this.#url);
     hls.attachMedia(buffer ?? attachment(this.#video));
     return Boolean(buffer);

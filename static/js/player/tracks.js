@@ -13,7 +13,7 @@ export function dropUnloadedTracks(video) {
   }
 }
 
-/** Keeps the tracks that are still wanted, so that their cues stay. */
+/** Keeps the tracks that are still wanted, so that their cues stay. Captions that have changed have another address. */
 export function setTracks(video, captions, storyboardUrl) {
   const wanted = captions.map(({ url, language, label }) => ({ kind: "subtitles", src: url, srclang: language, label }));
   if (storyboardUrl) wanted.push({ kind: "metadata", label: "thumbnails", src: storyboardUrl });

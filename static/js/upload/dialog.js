@@ -2,7 +2,8 @@
 
 import { element } from "../dom.js";
 import { chosenFiles, droppedFiles } from "./files.js";
-import { drop, list, rows, underWay } from "./list.js";
+import { list, rows, underWay } from "./list.js";
+import { say } from "./notes.js";
 import { describeLeftOut, findEarlierUploads, sortFiles } from "./sorting.js";
 import { Transfer } from "./transfer.js";
 import { keepPrivate, visibility } from "./visibility.js";
@@ -73,12 +74,6 @@ async function patiently(attempt) {
   }
 }
 
-function say(sentences) {
-  const notes = document.getElementById("upload-notes");
-  notes.hidden = !sentences.length;
-  notes.querySelector("div").replaceChildren(...sentences.map((sentence) => element("p", {}, sentence)));
-}
-
 for (const picker of [dialog.querySelector("[type=file]"), folderPicker]) {
   picker.addEventListener("change", () => {
     add(chosenFiles(picker));
@@ -87,19 +82,17 @@ for (const picker of [dialog.querySelector("[type=file]"), folderPicker]) {
 }
 document.getElementById("choose-folder").addEventListener("click", () => folderPicker.click());
 
-// Files may be dropped anywhere on the page, except on a field that takes files of its own.
+// Files may be dropped anywhere on the page, except on a field that takes files of its own. A form may take them first.
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
     if (!event.dataTransfer.types.includes("Files") || event.target.matches?.("[type=file]")) return;
-    event.preventDefault();
     dialog.classList.toggle("dragging", type === "dragover");
-    if (type === "drop") add(droppedFiles(event.dataTransfer));
+    if (type === "drop" && !event.defaultPrevented) add(droppedFiles(event.dataTransfer));
+    event.preventDefault();
   });
 }
 
-// What has arrived leaves with the dialog, so that a choice made for the next files cannot reach it.
 dialog.addEventListener("close", () => {
-  rows.filter(({ transfer }) => ["sent", "duplicate"].includes(transfer.state) && !transfer.isBusy).forEach(drop);
   if (dropsWaiting) return;
   unmatched = [];
   say([]);
@@ -107,10 +100,12 @@ dialog.addEventListener("close", () => {
 
 const isBusy = () => dropsWaiting || underWay();
 
-document.addEventListener("click", ({ target }) => {
-  if (target.closest("[data-upload]")) dialog.showModal();
+document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-upload]")) dialog.showModal();
   // Uploads live in this page, so while there are any, other pages open beside it.
-  const link = target.closest("a[href^='/']:not([data-in-place], [download])");
-  if (link && isBusy()) link.target = "_blank";
+  const link = event.target.closest("a[href^='/']:not([data-in-place], [download])");
+  if (!link || !isBusy()) return;
+  event.preventDefault();
+  open(link.href, "_blank", "noopener");
 });
 addEventListener("beforeunload", (event) => isBusy() && event.preventDefault());

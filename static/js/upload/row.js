@@ -44,15 +44,22 @@ export class Row {
   constructor(transfer) {
     this.transfer = transfer;
     this.#part("strong").textContent = this.#part("strong").title = this.#part("progress").ariaLabel = transfer.path;
-    this.#part(".buttons").addEventListener("click", ({ target, detail: clicks }) => {
+    this.#part(".buttons").addEventListener("click", ({ target }) => {
       const name = target.closest("[name]")?.name;
-      // A double click's second half would hit whichever button has taken the first one's place.
-      if (name && clicks < 2) this.#act(name);
+      if (name) this.#act(name);
     });
   }
 
+  /** Whether the server may have news of its video. A pause can come too late to stop there being one. */
   get isFollowed() {
-    return this.transfer.state === "sent" && !["completed", "failed"].includes(this.status?.status);
+    const { state, id } = this.transfer;
+    if (state === "paused") return Boolean(id);
+    return state === "sent" && !["completed", "failed"].includes(this.status?.status);
+  }
+
+  /** Whether it tells of captions that were left out, which no other page would. */
+  get hasWarning() {
+    return [...this.transfer.captions.values()].some(({ isLeftOut }) => isLeftOut);
   }
 
   draw() {
@@ -78,7 +85,9 @@ export class Row {
   }
 
   #drawCaptions() {
-    const lines = [...this.transfer.captions.values()].map(({ file, note = "To be added as captions.", isLeftOut }) =>
+    const { state, captions } = this.transfer;
+    const outlook = state === "duplicate" ? "Added only if you upload the video again." : "To be added as captions.";
+    const lines = [...captions.values()].map(({ file, note = outlook, isLeftOut }) =>
       element("small", { className: isLeftOut ? "warn toned" : "" }, `${file.name}: ${note}`),
     );
     this.#part(".sidecars").replaceChildren(...lines);

@@ -1,6 +1,6 @@
 /** Sending bytes with tus-js-client, which also remembers unfinished uploads across reloads. */
 
-import { ask, Failure, SILENCE_MS, unlessGone } from "./server.js";
+import { Failure, request, SILENCE_MS, unlessGone } from "../admin/api.js";
 
 const ENDPOINT = "/uploads";
 const CHUNK_BYTES = 32 * 2 ** 20; // Well under the 100 MB that common proxies allow a request.
@@ -11,7 +11,7 @@ const remembered = (file) => new tus.Upload(file, { endpoint: ENDPOINT }).findPr
 /** The server's record of an upload of this file that an earlier page left unfinished. */
 export async function findUnfinished(file) {
   for (const id of (await remembered(file)).map(({ uploadUrl }) => idOf(uploadUrl))) {
-    const upload = await ask("GET", `/api/uploads/${id}`).catch(unlessGone);
+    const upload = await request("GET", `/api/uploads/${id}`).catch(unlessGone);
     if (upload) return upload;
     await forget(file, id);
   }
@@ -47,9 +47,9 @@ export function send(file, { id, metadata, signal, onCreated, onProgress, onAcce
       chunkSize: CHUNK_BYTES,
       storeFingerprintForResuming: !id,
       retryDelays: null, // The library's own retries soon give up, and ignore Retry-After.
-      onBeforeRequest(request) {
+      onBeforeRequest(next) {
         signal.throwIfAborted();
-        [method, response] = [request.getMethod(), null];
+        [method, response] = [next.getMethod(), null];
         heard();
       },
       onAfterResponse(_, answer) {

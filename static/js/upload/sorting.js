@@ -1,14 +1,14 @@
 /** Sorting files into videos and their captions. The server does it, by the rules of `onereel upload`. */
 
+import { request } from "../admin/api.js";
 import { findUnfinished } from "./sending.js";
-import { ask } from "./server.js";
 
 const NAMES_SHOWN = 3;
 
 /** The server's answer, with the chosen files in place of their indexes. */
 export async function sortFiles(chosen) {
   const files = chosen.map(({ file, path }) => ({ path: path.toWellFormed(), size: file.size }));
-  const answer = await ask("POST", "/api/uploads/preflight", { files });
+  const answer = await request("POST", "/api/uploads/preflight", { files });
   return {
     videos: answer.videos.map(({ file, captions, ...rest }) => ({
       ...rest,

@@ -3,8 +3,8 @@
  * until the server agrees, and goes on by itself after anything that may pass.
  */
 
+import { request, unlessGone } from "../admin/api.js";
 import { forget, send } from "./sending.js";
-import { ask, unlessGone } from "./server.js";
 import { Speed } from "./speed.js";
 
 const UNREADABLE = "The file has been moved or changed, or cannot be read.";
@@ -95,7 +95,7 @@ export class Transfer {
         this.#failures = 0;
       } catch (failure) {
         if (signal.aborted) continue;
-        this.trouble = failure.message;
+        this.trouble = `${failure.message} Still trying…`;
         this.onChange();
         await failure.backOff(this.#failures++, signal);
         if (!signal.aborted) continue;
@@ -140,7 +140,7 @@ export class Transfer {
   async #storeVisibility() {
     const { visibility } = this;
     this.#storedVisibility = null;
-    await ask("PATCH", `/api/uploads/${this.id}`, { visibility }).catch(unlessGone);
+    await request("PATCH", `/api/uploads/${this.id}`, { visibility }).catch(unlessGone);
     this.#storedVisibility = visibility;
   }
 
@@ -151,7 +151,7 @@ export class Transfer {
   async #sendCaptions() {
     const [language, captions] = this.#unsentCaptions();
     try {
-      const { warning } = await ask("PUT", `/api/videos/${this.id}/sidecars/${language}?replace=true`, captions.file);
+      const { warning } = await request("PUT", `/api/videos/${this.id}/sidecars/${language}?replace=true`, captions.file);
       Object.assign(captions, { note: warning ?? "Added as captions.", isLeftOut: Boolean(warning) });
     } catch (failure) {
       const canBeRead = await isReadable(captions.file);
@@ -162,12 +162,12 @@ export class Transfer {
 
   async #withdraw() {
     if (this.id && !this.#isVideo) {
-      await ask("DELETE", `/api/uploads/${this.id}`).catch((failure) => {
+      await request("DELETE", `/api/uploads/${this.id}`).catch((failure) => {
         if (failure.status === 409) this.#isVideo = true; // The last byte came first.
         else unlessGone(failure);
       });
     }
-    if (this.#isVideo) await ask("DELETE", `/api/videos/${this.id}`).catch(unlessGone);
+    if (this.#isVideo) await request("DELETE", `/api/videos/${this.id}`).catch(unlessGone);
     await forget(this.file, this.id);
     this.state = "cancelled";
   }
