@@ -5,7 +5,6 @@ import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from tests.support.browser import Visitor, launch
-from tests.support.clips import make_clip
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -40,10 +39,3 @@ def site(make_module_site):
     site.start("web")
     site.start("worker")
     return site
-
-
-@pytest.fixture(scope="session")
-def clip(tmp_path_factory):
-    return make_clip(
-        tmp_path_factory.mktemp("clips") / "Harbour tour.mp4", seconds=4, size="640x360", rate=12
-    )

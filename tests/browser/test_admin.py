@@ -8,8 +8,9 @@ import pytest
 from PIL import Image
 from playwright.async_api import expect
 
-from tests.browser.admin import confirm
-from tests.support.clips import ffmpeg
+from tests.browser.admin import catch_up, confirm, set_visibility
+from tests.support.clips import ffmpeg, make_clip
+from tests.support.film import CAPTION, CUE
 from tests.support.rig import Rig
 from tests.support.site import PASSWORD
 from tests.support.waiting import wait_for
@@ -33,7 +34,8 @@ def poster(site, video_id):
     return Image.open(BytesIO(site.api.get(site.status(video_id)["poster_url"]).content))
 
 
-async def test_the_table_runs_the_queue_and_changes_many_at_once(visit, site, clip):
+async def test_the_table_runs_the_queue_and_changes_many_at_once(visit, site, tmp_path):
+    clip = make_clip(tmp_path / "clip.mp4", seconds=1, size="256x144", rate=4, audio=False)
     page = (await visit(site, signed_in=True)).page
     await page.goto("/admin")
     await page.get_by_role("button", name="Pause queue").click()
@@ -57,7 +59,7 @@ async def test_the_table_runs_the_queue_and_changes_many_at_once(visit, site, cl
     ]
 
     await expect(page.get_by_text("2 selected")).to_be_visible()  # Through every update of the table.
-    await page.get_by_label("Set visibility").select_option("public")
+    await set_visibility(page, "public")
     await expect(page.locator("td.access")).to_have_text(["Public", "Public"])
 
     site.api.post("/api/queue/pause")
@@ -127,6 +129,12 @@ async def test_a_videos_page(visit, site, tmp_path):
     await page.get_by_label("Caption file").set_input_files(captions)
     await button("Add captions").click()
     await visitor.until("video.querySelector('[srclang=fr]')")
+    await page.locator("media-controller").press("c")
+    await visitor.until(f"{CAPTION} === 'Déjà vu'")
+    replaced = site.api.put(f"/api/videos/{video_id}/captions/fr?label=Neuf", content=CUE.format("Jamais vu"))
+    assert replaced.json()["url"].endswith("/fr.vtt")
+    await catch_up(page)
+    await visitor.until(f"{CAPTION} === 'Jamais vu' && video.querySelector('[srclang=fr]').label === 'Neuf'")
     await page.locator("#captions").get_by_role("button", name="Remove").click()
     await confirm(page, "Remove")
     await visitor.until("!video.querySelector('[srclang=fr]')")
@@ -154,7 +162,7 @@ async def test_a_videos_page(visit, site, tmp_path):
 
 
 async def test_a_frame_is_taken_from_a_preview_before_playing_and_at_the_end(visit, site, rig, tmp_path):
-    colours = "color=red:s=426x240:r=8:d=1[a];color=blue:s=426x240:r=8:d=39[b];[a][b]concat"
+    colours = "color=red:s=426x240:r=4:d=1[a];color=blue:s=426x240:r=4:d=39[b];[a][b]concat"
     sound = "-f lavfi -i sine=d=41"
     ffmpeg(f"-f lavfi -i {colours} {sound} -preset ultrafast -pix_fmt yuv422p", clip := tmp_path / "clip.mp4")
     rig.slow(2)
@@ -189,6 +197,10 @@ async def test_a_frame_is_taken_from_a_preview_before_playing_and_at_the_end(vis
     await page.goto(f"/admin/videos/{video_id}")
     await visitor.until("video.readyState >= 2")
     assert await colour_of_frame() == "red"
+    await visitor.until("video.videoHeight === 240")
+    await visitor.video("video.currentTime = video.duration")
+    await visitor.until("!video.seeking")
+    assert await colour_of_frame() == "blue"
     await visitor.choose("Quality", "144p")
     await visitor.video("video.currentTime = video.duration")
     assert await colour_of_frame() == "blue"

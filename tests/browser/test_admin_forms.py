@@ -8,6 +8,7 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.admin import catch_up, confirm, routed
+from tests.browser.uploading import drop
 from tests.support.library import SRT, add_video, client
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -59,6 +60,12 @@ async def test_details_send_only_changes_and_keep_what_is_typed(site, api, page)
         leaving = asyncio.create_task(page.get_by_role("link", name="All videos").click(no_wait_after=True))
     await (await asked.value).dismiss()
     await leaving
+    await page.clock.install()
+    async with routed(page, api, held.put):  # A save that hangs must not hold up those after it.
+        await title.press("Enter")
+        await held.get()
+        await page.clock.fast_forward(30_000)
+        await expect(page.locator("#toasts")).to_contain_text("The server cannot be reached.")
     await title.fill(" \u200b")
     await title.press("Enter")
     await expect(page.locator("#toasts")).to_contain_text("A title cannot be blank.")
@@ -67,10 +74,12 @@ async def test_details_send_only_changes_and_keep_what_is_typed(site, api, page)
     await expect(page.get_by_role("heading", level=1)).to_have_text("Newer")
     assert stored() == ("Newer", "Typed meanwhile", "private")
 
+    await description.evaluate("(box) => box.style.height = '200px'")  # As dragging its corner does.
     await page.get_by_role("radio", name="Unlisted").check()
     site.api.patch(api, json={"title": "From elsewhere", "visibility": "public"})
     await catch_up(page)
     await expect(title).to_have_value("From elsewhere")
+    await expect(description).to_have_css("height", "200px")
     await expect(page.get_by_role("radio", name="Unlisted")).to_be_checked()
     await page.get_by_role("radio", name="Public").check()  # As the server has it, so nothing is unsaved.
     await page.get_by_role("link", name="All videos").click()
@@ -80,7 +89,7 @@ async def test_details_send_only_changes_and_keep_what_is_typed(site, api, page)
     await expect(page.get_by_role("radio", name="Private")).to_be_checked()
 
 
-async def test_captions_go_to_the_language_that_is_meant(site, api, page):
+async def test_captions_go_to_the_language_that_is_meant(site, api, page, tmp_path):
     language, listed = page.get_by_label("Language"), page.locator("#captions .grow")
 
     async def choose(name, text="Hello"):
@@ -90,6 +99,10 @@ async def test_captions_go_to_the_language_that_is_meant(site, api, page):
     def stored():
         return dict(site.sql("SELECT language, vtt FROM captions"))
 
+    (dropped := tmp_path / "talk.nl.SRT").write_text(SRT)
+    await drop(page, dropped)
+    await expect(language).to_have_value("Dutch")
+    await expect(page.locator("#upload")).to_be_hidden()
     await choose("talk.fr.srt")
     await expect(language).to_have_value("French")
     await choose("talk.pt-BR.srt")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.admin import bad_gateway, catch_up, confirm, routed
+from tests.browser.admin import bad_gateway, catch_up, confirm, routed, set_visibility
 from tests.support.library import add_completed, add_video
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -46,7 +46,9 @@ def in_bar(page, name):
 
 async def test_ticks_stay_with_their_videos(visit, site):
     add_talks(site, 6)
-    page = (await visit(site, signed_in=True)).page
+    visitor = await visit(site, signed_in=True)
+    visitor.expect_failed_requests(502)
+    page = visitor.page
     ticked = page.locator("tbody tr:has(:checked) strong")
     await page.goto("/admin")
     await tick(page, "Talk 2").check()
@@ -73,7 +75,24 @@ async def test_ticks_stay_with_their_videos(visit, site):
     assert titles(site) == {"Latecomer", "Newcomer", "Talk 3"}
 
     await tick(page, "Talk 3").check()
-    await page.get_by_label("Search videos").fill("comer")
+    site.sql("UPDATE videos SET visibility = 'private'")  # Which the page has yet to learn.
+    await page.get_by_label("Set visibility").focus()
+    for key in ("ArrowDown", "End", "Tab", "Enter"):
+        await page.keyboard.press(key)
+    await expect(page.locator("#confirm")).to_contain_text("This opens 1 private video")
+    assert titles(site, "visibility != 'private'") == set()
+    await confirm(page, "Make public")
+    await expect(tick(page, "Talk 3")).to_be_focused()
+    assert titles(site, "visibility = 'public'") == {"Talk 3"}
+
+    await tick(page, "Talk 3").check()
+    async with routed(page, "**/admin?*", bad_gateway):
+        await page.get_by_label("Search videos").fill("comer")
+        await page.get_by_role("link", name="Queued", exact=True).click()
+        await expect(page.get_by_text("The server is not answering.")).to_be_visible()
+    await catch_up(page)
+    await expect(page.locator("tbody strong")).to_have_text(["Latecomer", "Newcomer"])
+    await expect(page.get_by_label("Search videos")).to_have_value("comer")
     await expect(page.locator("#selection")).to_be_hidden()
 
 
@@ -98,14 +117,17 @@ async def test_all_that_match_are_changed_in_batches_that_can_be_taken_up_again(
     await tick(page, "Talk 390").uncheck()
 
     answers = iter([lambda route: route.continue_(), bad_gateway])
+    await page.route("**/admin?*", lambda route: None)  # The bar must not wait for the page to catch up.
     async with routed(page, "/api/bulk", lambda route: next(answers)(route)):
-        await page.get_by_label("Set visibility").select_option("public")
+        await set_visibility(page, "public")
         await expect(page.locator("#confirm li").last).to_have_text("and 374 others")
         await confirm(page, "Make public")
         await expect(page.get_by_role("alert")).to_contain_text("200 of 424 videos made public")
     assert len(titles(site, "visibility = 'public'")) == 200
 
-    await page.get_by_label("Set visibility").select_option("public")
+    await set_visibility(page, "public")
+    await expect(page.locator("#confirm[open] h2")).to_have_text("Make 224 videos public?")
+    await page.unroute("**/admin?*")
     await confirm(page, "Make public")
     await expect(page.get_by_text("224 videos made public.")).to_be_visible()
     assert titles(site, "visibility != 'public'") == {"Other", "Talk that came later", "Talk 390"}
@@ -156,13 +178,22 @@ async def test_a_double_click_or_a_held_key_is_one_action(visit, site):
 
     await page.get_by_role("button", name="Pause queue").focus()
     await page.keyboard.down("Enter")
-    await expect(page.get_by_role("button", name="Resume queue")).to_be_focused()
+    resume = page.get_by_role("button", name="Resume queue")
+    await expect(resume).to_be_visible()
+    await page.keyboard.press("Tab")  # The focus has kept its place, but is not on what took it.
+    await expect(resume).to_be_focused()
     await page.keyboard.down("Enter")
     await page.keyboard.up("Enter")
 
-    await row.get_by_role("button", name="Cancel").click()
-    await expect(row.locator(".badge")).to_have_text("failed")
-    assert changes == ["retry", "pause", "cancel"]
+    await page.goto("/admin/videos/talk-1")
+    await page.get_by_role("button", name="Process next").press("Enter")
+    await expect(page.get_by_text("It goes next.")).to_be_visible()
+    await page.keyboard.press("Enter")
+    await expect(page.locator("button:focus")).to_have_count(0)
+
+    await page.get_by_role("button", name="Cancel").click()
+    await expect(page.locator("#overview .badge")).to_have_text("failed")
+    assert changes == ["retry", "pause", "process-next", "cancel"]
 
 
 async def test_updates_go_on_after_any_trouble_and_the_page_names_it(visit, site):

@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.admin import confirm
+from tests.support.clips import make_clip
 from tests.support.library import SRT
 from tests.support.site import PASSWORD
 from tests.support.waiting import wait_for
@@ -32,7 +33,8 @@ def stored_files(site):
     return [path for path in site.stored("").rglob("*") if path.is_file()]
 
 
-async def test_from_signing_in_to_playing_sharing_and_deleting(visit, site, clip, tmp_path):
+async def test_from_signing_in_to_playing_sharing_and_deleting(visit, site, tmp_path):
+    clip = make_clip(tmp_path / "Harbour tour.mp4", seconds=4, size="640x360", rate=3)
     visitor = await visit(site, permissions=["clipboard-read", "clipboard-write"])
     page = visitor.page
     visitor.expect_failed_requests(403)

@@ -165,7 +165,7 @@ async def test_a_viewer_goes_on_as_they_left_off(visit, site, film):
     await page.keyboard.press("c")
     await visitor.until(f"{CAPTION} === 'En voiture'")
 
-    await visitor.video("video.currentTime = 29.8, video.play()")
+    await page.goto(f"/embed/{film}?t=29.9&autoplay=1")  # In the last frame, before anything has played.
     await visitor.until("video.ended")
     assert await position_at(f"/embed/{film}") < 0.1
 

@@ -36,7 +36,7 @@ async def wait_at(visit, rig, clip):
 
 @pytest.mark.parametrize("copyable", [False, True])
 async def test_the_preview_becomes_the_finished_video_without_a_jump(visit, rig, tmp_path, copyable):
-    clip = make_clip(tmp_path / "clip.mp4", seconds=12, size="426x240", rate=12, copyable=copyable)
+    clip = make_clip(tmp_path / "clip.mp4", seconds=12, size="426x240", rate=6, copyable=copyable)
     visitor, _ = await wait_at(visit, rig, clip)
     page = visitor.page
     await visitor.video(f"{RECORD}, video.playbackRate = 0.25")
@@ -58,7 +58,9 @@ async def test_the_preview_becomes_the_finished_video_without_a_jump(visit, rig,
 
 
 async def test_a_cancelled_video_loses_its_preview(visit, rig, tmp_path):
-    visitor, video_id = await wait_at(visit, rig, make_clip(tmp_path / "clip.mp4", seconds=60, rate=4))
+    visitor, video_id = await wait_at(
+        visit, rig, make_clip(tmp_path / "clip.mp4", seconds=60, size="256x144", rate=2)
+    )
     visitor.expect_failed_requests(404)
     rig.site.api.post(f"/api/videos/{video_id}/cancel").raise_for_status()
     await visitor.until("video.readyState === 0")

@@ -5,7 +5,8 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.uploading import Dialog, noise
+from tests.browser.admin import routed
+from tests.browser.uploading import Dialog, drop, noise
 from tests.support.clips import as_srt
 from tests.support.library import SRT
 from tests.support.tus import Tus
@@ -62,7 +63,7 @@ async def test_one_upload_survives_a_pause_a_deploy_and_a_reload(visit, site, tm
     site.web.kill()
     site.web.wait()
     await dialog.throttle(2_000_000)
-    await expect(dialog.rows).to_contain_text("The connection is lost")
+    await expect(dialog.rows).to_contain_text("The server cannot be reached. Still trying")
     await dialog.throttle(100_000)
     site.web = site.start("web")
     await dialog.reaches("sending")
@@ -101,6 +102,7 @@ async def test_a_file_waits_for_a_slot_that_cancelling_frees(visit, site, tmp_pa
     visitor = await visit(site, signed_in=True)
     visitor.expect_failed_requests(503)
     dialog = Dialog(visitor)
+    await visitor.page.clock.install()
     await dialog.open()
     await dialog.begin_slowly(noise(tmp_path / "first.mp4", 16_000_000))
     await dialog.press("Pause")
@@ -118,6 +120,7 @@ async def test_a_file_waits_for_a_slot_that_cancelling_frees(visit, site, tmp_pa
 
     await dialog.press("Cancel")
     await expect(dialog.rows).to_have_count(2)
+    await visitor.page.clock.fast_forward(10_000)
     await dialog.reaches("queued")
     assert site.sql("SELECT filename FROM videos") == [("second.mp4",)]
 
@@ -167,14 +170,44 @@ async def test_the_choice_of_visibility_holds_for_all_in_the_dialog(visit, site,
     await dialog.visibility.select_option("private")
     await holds(site, "SELECT DISTINCT visibility FROM videos", [("private",)])
     await dialog.visibility.select_option("public")
-    await dialog.answer("Keep")
+    await dialog.answer("Only the rest")
+    await expect(dialog.rows).to_have_count(0)
     await dialog.pick(noise(tmp_path / "d.mp4"))
     await expect(dialog.rows.locator("strong")).to_have_text(["d.mp4"])
     await dialog.reaches("queued")
     assert site.sql("SELECT title FROM videos WHERE visibility != 'private'") == [("d",)]
 
-    await page.keyboard.press("Escape")
+    site.sql("UPDATE videos SET visibility = 'private'")  # As another tab would.
+    await dialog.visibility.select_option("unlisted")
+    await dialog.answer("Keep")
+    await expect(dialog.visibility).to_have_value("public")
+
+    await dialog.visibility.select_option("private")
+    held = asyncio.Queue()
+    async with routed(page, "/uploads", held.put):
+        await dialog.pick(noise(tmp_path / "e.mp4"), noise(tmp_path / "f.mp4"))
+        await dialog.visibility.select_option("public")
+        await expect(page.locator("#confirm[open] li")).to_have_text(["d"])
+        await page.keyboard.press("Escape")
+        await expect(dialog.visibility).to_have_value("private")
+        await dialog.visibility.select_option("public")
+        await expect(page.locator("#confirm")).to_be_visible()
+        await (await held.get()).continue_()
+        await dialog.reaches("queued", row=1)  # Too late to be named.
+        await dialog.answer("Make public")
+        await expect(dialog.rows.locator("strong")).to_have_text(["d.mp4", "f.mp4"])
+
+        await page.keyboard.press("Escape")
+        await expect(dialog.rows.locator("strong")).to_have_text(["f.mp4"])
+        link = page.get_by_role("link", name="Settings")
+        async with visitor.context.expect_page() as beside:
+            await link.click()
+        await (await beside.value).close()
+        await (await held.get()).continue_()
     await expect(dialog.rows).to_have_count(0)
+    await holds(site, "SELECT title FROM videos WHERE visibility = 'public' ORDER BY title", [("d",), ("f",)])
+    await link.click()
+    await page.wait_for_url("/admin/settings")
 
 
 async def test_a_private_upload_that_resumes_in_a_new_tab_makes_the_dialog_private(visit, site, tmp_path):
@@ -230,7 +263,9 @@ async def test_a_cancelled_upload_is_gone_whichever_way_the_race_falls(visit, si
     await page.unroute("**/api/videos/*")
     await expect(dialog.rows).to_have_count(0)
 
-    await dialog.pick(noise(tmp_path / "arrived.mp4"))
+    await hold_answer("/uploads/*", noise(tmp_path / "arrived.mp4"))
+    await dialog.press("Pause")
+    await dialog.reaches("queued")
     await dialog.press("Delete")
     await dialog.answer("Delete")
     await expect(dialog.rows).to_have_count(0)
@@ -257,7 +292,7 @@ async def test_a_dropped_folder_arrives_in_order_with_its_captions_and_only_once
     visitor = await visit(site, signed_in=True)
     page, dialog = visitor.page, Dialog(visitor)
     await page.goto("/admin")
-    await dialog.drop(course)
+    await drop(page, course)
     await expect(dialog.rows.nth(4)).to_contain_text("talk.pt-BR.srt: Added as captions.")
     await expect(dialog.rows.nth(3)).to_contain_text("GPS")
     await expect(dialog.notes.locator("p")).to_contain_text(
@@ -272,6 +307,7 @@ async def test_a_dropped_folder_arrives_in_order_with_its_captions_and_only_once
         await page.get_by_role("button", name="Choose a folder").press("Enter")
     await (await chooser.value).set_files(course)
     await expect(dialog.rows).to_contain_text([f"already here, as “{title}”" for title in titles])
+    await expect(dialog.rows.last).to_contain_text("Added only if you upload the video again.")
     await dialog.rows.first.get_by_role("button", name="Skip").dblclick()
     await dialog.press("Upload again")
     await dialog.reaches("queued")

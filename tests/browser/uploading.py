@@ -13,6 +13,14 @@ def noise(path, size=100):
     return path
 
 
+async def drop(page, *paths):
+    """As from a file manager, and so folders too."""
+    devtools = await page.context.new_cdp_session(page)
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        await devtools.send("Input.dispatchDragEvent", {"type": kind, "x": 200, "y": 200, "data": data})
+
+
 class Dialog:
     def __init__(self, visitor):
         self.page, self.context = visitor.page, visitor.context
@@ -41,13 +49,6 @@ class Dialog:
 
     async def pick(self, *paths):
         await self.page.locator("#upload [type=file]").set_input_files(paths)
-
-    async def drop(self, *paths):
-        """As from a file manager, and so folders too."""
-        devtools = await self.context.new_cdp_session(self.page)
-        data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
-        for kind in ("dragEnter", "dragOver", "drop"):
-            await devtools.send("Input.dispatchDragEvent", {"type": kind, "x": 200, "y": 200, "data": data})
 
     async def answer(self, name):
         await self.page.locator("#confirm").get_by_role("button", name=name).click()

@@ -17,8 +17,24 @@ NAMES = (
     "google-chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 )
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+DISABLED_FEATURES = (
+    # Each window would load its address bar's pop-ups, which takes more CPU than a short test does.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    # This list replaces Playwright's, so here are those of its own that keep the browser quiet and steady.
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,"
+    "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "SuppressFullscreenFromUnfocusedView,ThirdPartyStoragePartitioning"
+)
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    f"--disable-features={DISABLED_FEATURES}",
+]
 PATIENCE = 60_000
+VIEWPORT = {"width": 760, "height": 480}  # Just wider than a phone. Every pixel is drawn by the CPU.
 
 expect.set_options(timeout=PATIENCE)
 
@@ -61,7 +77,8 @@ class Visitor:
 
     @classmethod
     async def arrive(cls, browser, site, **options):
-        context = await browser.new_context(base_url=site.url, reduced_motion="reduce", **options)
+        options = {"viewport": VIEWPORT, "reduced_motion": "reduce"} | options
+        context = await browser.new_context(base_url=site.url, **options)
         context.set_default_timeout(PATIENCE)
         return cls(context, await context.new_page(), site)
 
