@@ -26,9 +26,9 @@ def matching_ids(request: Request) -> Response:
 
 
 def look_up(request: Request) -> Response:
-    """The ID, title and status of those that still exist, newest first. The body is a list of IDs."""
+    """The ID, title, status and visibility of those that still exist, newest first. It takes a list of IDs."""
     ids = parse_body(request, Ids)
-    found = Video.select(Video.id, Video.title, Video.processing_status.alias("status"))
+    found = Video.select(Video.id, Video.title, Video.visibility, Video.processing_status.alias("status"))
     newest_first = found.where(Video.id.in_(ids)).order_by(Video.created_at.desc(), Video.id.desc())
     return JSONResponse(list(newest_first.dicts()))
 

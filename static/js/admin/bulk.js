@@ -3,8 +3,8 @@
 import { perform } from "./actions.js";
 import { request } from "./api.js";
 import { ask, confirmed, counted, figure } from "./feedback.js";
-import { findPrivate } from "./private.js";
-import { batches, isOnPage, lookUp, select } from "./selection.js";
+import { batches } from "./lookup.js";
+import { isOnPage, lookUp, select } from "./selection.js";
 
 const BATCH_SIZE = 200; // The most that POST /api/bulk takes.
 
@@ -50,17 +50,17 @@ async function cancel(videos) {
 }
 
 async function setVisibility(videos, visibility) {
-  const consequence = await reasonToAsk(videos.map(({ id }) => id), visibility);
+  const consequence = reasonToAsk(videos, visibility);
   const question = `Make ${count(videos)} ${visibility}?`;
   if (consequence && !(await confirmed(question, consequence, `Make ${visibility}`, titles(videos)))) return;
   return apply(videos, { action: "set_visibility", visibility }, `made ${visibility}`);
 }
 
-async function reasonToAsk(ids, visibility) {
-  const opened = visibility === "private" ? 0 : (await findPrivate(ids)).size;
+function reasonToAsk(videos, visibility) {
+  const opened = visibility === "private" ? 0 : videos.filter((video) => video.visibility === "private").length;
   const reasons = [
     opened && `This opens ${counted(opened, "private video")} to anyone with the link.`,
-    !ids.every(isOnPage) && "The selection reaches beyond this page.",
+    !videos.every(({ id }) => isOnPage(id)) && "The selection reaches beyond this page.",
   ];
   return reasons.filter(Boolean).join(" ");
 }

@@ -5,8 +5,8 @@ import { perform } from "./actions.js";
 import { request } from "./api.js";
 import { figure } from "./feedback.js";
 import { onRender } from "./live.js";
+import { findVideos } from "./lookup.js";
 
-const LOOKUP_SIZE = 2000; // MAX_IDS in web/pages/selection.py.
 const MAX_WATCHED = 200;
 
 const results = document.getElementById("results");
@@ -27,17 +27,12 @@ export function isOnPage(id) {
   return Boolean(document.getElementById(`video-${id}`));
 }
 
-/** The `id`, `title` and `status` that the server has for each now. Those that it has lost are unticked. */
+/** As the server has them now. Those that it has lost are unticked. */
 export async function lookUp(some = [...ids]) {
-  const videos = [];
-  for (const batch of batches(some, LOOKUP_SIZE)) videos.push(...(await request("POST", "/admin/selection", batch)));
+  const videos = await findVideos(some);
   const found = new Set(videos.map(({ id }) => id));
   select(some.filter((id) => !found.has(id)), false);
   return videos.filter(({ id }) => ids.has(id)); // One may have been unticked meanwhile.
-}
-
-export function* batches(items, size) {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
 function draw() {

@@ -1,7 +1,7 @@
 /** The dialog's one choice of visibility, which holds for every file that it lists. */
 
 import { ask, counted } from "../admin/feedback.js";
-import { findPrivate } from "../admin/private.js";
+import { findVideos } from "../admin/lookup.js";
 import { session } from "../storage.js";
 import { drop, rows } from "./list.js";
 import { say } from "./notes.js";
@@ -32,7 +32,8 @@ function apply(choice) {
 /** The titles, by row, of the listed videos that are private. */
 async function privateVideos(signal) {
   const unsent = new Set(rows.filter(({ transfer }) => transfer.state !== "sent"));
-  const found = await findPrivate(rows.flatMap(({ transfer }) => transfer.id ?? []));
+  const videos = await findVideos(rows.flatMap(({ transfer }) => transfer.id ?? []));
+  const found = new Map(videos.filter((video) => video.visibility === "private").map(({ id, title }) => [id, title]));
   signal.throwIfAborted();
   const titles = new Map();
   for (const row of rows) {
