@@ -33,9 +33,9 @@ def make_poster(data: bytes) -> bytes:
     try:
         with _one_at_a_time, Image.open(BytesIO(data), formats=FORMATS) as image:
             scale = min(1, LONGEST_SIDE / max(image.size))
-            if _is_single_scan(image, data):
-                image.draft(None, (max(1, round(image.width * scale)), max(1, round(image.height * scale))))
-            if image.width * image.height > MAX_PIXELS:
+            held_whole = 0 if _is_single_scan(image, data) else image.width * image.height
+            image.draft(None, (max(1, round(image.width * scale)), max(1, round(image.height * scale))))
+            if max(held_whole, image.width * image.height) > MAX_PIXELS:
                 raise Refused(TOO_LARGE)
             poster = _flattened(image)
             if (turn := TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))) is not None:

@@ -4,7 +4,6 @@ import asyncio
 from collections import OrderedDict, deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import Any
 
 from web.errors import Problem, Refusal
 
@@ -44,30 +43,42 @@ class FairQueue:
         if self._room < 0:
             greediest = max(reversed(self._lines), key=lambda name: len(self._lines[name]))
             self._answer(greediest, self._lines[greediest][-1], False)
+
+        def give_up(*_: object) -> None:
+            self._answer(client, place, False)
+
+        # By hand, since `asyncio.wait` costs a tenth of what serving a segment does.
+        timer = place.get_loop().call_later(seconds, give_up) if seconds is not None else None
+        if gone:
+            gone.add_done_callback(give_up)
         try:
-            awaited: list[asyncio.Future[Any]] = [place, gone] if gone else [place]
-            await asyncio.wait(awaited, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+            return await place
         except asyncio.CancelledError:
-            if place.done() and place.result():
+            give_up()
+            if not place.cancelled() and place.result():
                 self._pass_on()
             raise
         finally:
-            self._answer(client, place, False)
-        return place.result()
+            if timer:
+                timer.cancel()
+            if gone:
+                gone.remove_done_callback(give_up)
 
     def _pass_on(self) -> None:
-        if not self._lines:
-            self._free += 1
-            return
-        client = next(iter(self._lines))
-        self._lines.move_to_end(client)
-        self._answer(client, self._lines[client][0], True)
+        while self._lines:
+            client = next(iter(self._lines))
+            self._lines.move_to_end(client)
+            if self._answer(client, self._lines[client][0], True):
+                return
+        self._free += 1
 
-    def _answer(self, client: str, place: asyncio.Future[bool], has_turn: bool) -> None:
-        if place.done():
-            return
-        place.set_result(has_turn)
-        self._room += 1
-        self._lines[client].remove(place)
-        if not self._lines[client]:
-            del self._lines[client]
+    def _answer(self, client: str, place: asyncio.Future[bool], has_turn: bool) -> bool:
+        """Take it out of its line. False if it was no longer waiting."""
+        if place in (line := self._lines.get(client, ())):
+            self._room += 1
+            self._lines[client].remove(place)
+            if not line:
+                del self._lines[client]
+        if is_waiting := not place.done():
+            place.set_result(has_turn)
+        return is_waiting

@@ -25,10 +25,10 @@ PATIENCE = 10  # Seconds that a request waits for a thread, before it is told to
 
 
 class Threads:
-    def __init__(self, count: int) -> None:
-        self._queue = FairQueue(
-            count, math.inf, PATIENCE
-        )  # A request waits no longer than its connection lasts.
+    def __init__(self, count: int, *, ahead: int = 0) -> None:
+        """`ahead` more requests may stand by, so that no thread idles until the event loop comes round."""
+        # It needs no limit on length, since a request waits no longer than its connection lasts.
+        self._queue = FairQueue(count + ahead, math.inf, PATIENCE)
         self._executor = ThreadPoolExecutor(count)
 
     async def run(
@@ -51,7 +51,7 @@ def connected(work: Callable[[*Arguments], Result], *arguments: *Arguments) -> R
 
 # More would only contend for the interpreter.
 PAGES = Threads(3)
-MEDIA = Threads(4)
+MEDIA = Threads(4, ahead=12)
 ADMIN = Threads(4)
 READINESS = Threads(1)
 HEALTH = Threads(2)
@@ -61,3 +61,4 @@ STORE_WRITES = Threads(POOL_SIZE // 2)
 STORE_READS = Threads(16)
 BODIES = Threads(32)  # For the rest of a file whose head has been sent.
 IMAGES = Threads(3)
+ASSETS = Threads(2)

@@ -54,7 +54,7 @@ async def test_ticks_stay_with_their_videos(visit, site):
     await tick(page, "Talk 2").check()
     await page.get_by_role("link", name="Talk 1").click()
     await page.wait_for_url("/admin/videos/talk-1")
-    add_video(site, title="Newcomer")
+    add_video(site, title="Newcomer", created_at="2021-01-01")
     await page.go_back()
     await expect(tick(page, "Newcomer")).to_be_visible()
     await expect(ticked).to_have_text(["Talk 2"])

@@ -49,6 +49,21 @@ async def test_a_cancelled_request_loses_no_turn():
     assert await served(queue, "abcd") == ("abc", "d")
 
 
+async def test_a_turn_passes_over_a_request_that_was_just_cancelled():
+    queue = FairQueue(1, 3, 60)
+
+    async def ask():
+        async with queue.turn(str):
+            return "served"
+
+    async with queue.turn(str):
+        cancelled, following = (asyncio.create_task(ask()) for _ in range(2))
+        await asyncio.sleep(0)
+        cancelled.cancel()
+    assert await following == "served"
+    assert await served(queue, "abcd") == ("abc", "d")
+
+
 async def test_a_client_that_has_gone_stops_waiting_and_a_patient_one_does_not():
     queue, gone = FairQueue(1, 3, 0), asyncio.Future()
 

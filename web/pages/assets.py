@@ -5,7 +5,6 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from anyio import to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -14,6 +13,7 @@ from web.delivery.texts import takes_gzip
 from web.errors import Problem, Refusal
 from web.headers import ANY_ORIGIN
 from web.routing import public, route
+from web.threads import ASSETS
 
 FOLDER = Path(__file__).parents[2] / "static"
 SCRIPT, STYLES = "text/javascript; charset=utf-8", "text/css; charset=utf-8"
@@ -36,6 +36,11 @@ def static_url(name: str) -> str:
 
 @public
 async def static_file(request: Request) -> Response:
+    """In a queue like any other, or a crowd's downloads would all begin in one round of the event loop."""
+    return await ASSETS.run(request, _answer, request)
+
+
+def _answer(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in FILES:
         raise Refusal(Problem.NOT_FOUND)
@@ -45,7 +50,7 @@ async def static_file(request: Request) -> Response:
         headers["Cache-Control"] = "public, max-age=31536000, immutable"
     content = FILES[name]
     if takes_gzip(request) and not name.endswith(".woff2"):
-        content = await to_thread.run_sync(_compressed, name)
+        content = _compressed(name)
         headers["Content-Encoding"] = "gzip"
     return from_memory(content, headers)
 
