@@ -8,8 +8,9 @@ import msgspec
 from peewee import Database
 
 from cli.salvage import is_readable
-from media.playlists import I_FRAMES, INDEX, Variant
+from media.playlists import I_FRAMES, INDEX
 from media.segments import INIT
+from media.variants import Variant
 from models.database import db
 from models.discards import Discard
 from models.holdings import holdings, holdings_of

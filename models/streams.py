@@ -30,7 +30,7 @@ class Stream(Table):
     is_draft = BooleanField(default=True)  # A draft that outlives its attempt is the mark for resuming.
     fingerprint = TextField()
     plan = TextField()  # JSON of a media.plan.Plan
-    variants = TextField(default="[]")  # JSON of the measured media.playlists.Variant values
+    variants = TextField(default="[]")  # JSON of the measured media.variants.Variant values
     has_poster = BooleanField(default=False)
     has_storyboard = BooleanField(default=False)
     expires_at = Moment[datetime | None](null=True)  # Set once a newer stream has taken its place.

@@ -4,10 +4,11 @@ from itertools import groupby
 
 import msgspec
 
-from media.playlists import Variant, finished_playlists, measure
+from media.playlists import finished_playlists
 from media.poster import make_poster
 from media.storyboard import make_storyboard
 from media.subtitles import extract_captions
+from media.variants import Variant, measure
 from models import lifecycle
 from models.edits import offer_caption
 from models.streams import Stream

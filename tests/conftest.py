@@ -98,3 +98,11 @@ def make_site(request, tmp_path_factory):
 def make_module_site(request, tmp_path_factory):
     """The same, for a site that a module's tests share."""
     yield from _sites(request, tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def web(make_module_site):
+    """A site with no worker, which a module's tests share."""
+    site = make_module_site("sqlite")
+    site.start("web")
+    return site

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from media.plan import Chapter, Plan
-from media.playlists import Variant
+from media.variants import Variant
 from models.attempts import Attempt
 from models.captions import Caption
 from models.catalog import find_videos

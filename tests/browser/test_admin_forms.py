@@ -15,10 +15,8 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 @pytest.fixture(scope="module")
-def site(make_module_site):
-    site = make_module_site("sqlite")
-    site.start("web")
-    return site
+def site(web):
+    return web
 
 
 @pytest.fixture

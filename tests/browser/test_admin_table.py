@@ -9,13 +9,6 @@ from tests.support.library import add_completed, add_video
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-@pytest.fixture(scope="module")
-def web(make_module_site):
-    site = make_module_site("sqlite")
-    site.start("web")
-    return site
-
-
 @pytest.fixture
 def site(web):
     web.sql("DELETE FROM videos")

@@ -10,10 +10,10 @@ from media.playlists import (
     caption_playlist,
     finished_playlists,
     master_playlist,
-    measure,
     media_playlist,
 )
 from media.segments import Segment
+from media.variants import measure
 from tests.support.clips import ffmpeg
 from tests.support.streams import packets_of, publish
 

@@ -4,13 +4,6 @@ import httpx
 import pytest
 
 
-@pytest.fixture(scope="module")
-def web(make_module_site):
-    site = make_module_site("sqlite")
-    site.start("web")
-    return site
-
-
 @pytest.fixture
 def site(web):
     """With no worker, and no videos yet."""

@@ -10,8 +10,9 @@ import msgspec
 from PIL import Image
 
 from media.plan import Picture, Plan, Rung, Sound
-from media.playlists import measure, media_playlist
+from media.playlists import media_playlist
 from media.segments import Segment
+from media.variants import measure
 from tests.support.site import PASSWORD
 
 PLAN = Plan(

@@ -12,9 +12,10 @@ from media.encode import encode_span, find_faulty
 from media.errors import EncodeFailed, WrongPlan
 from media.plan import Plan
 from media.planning import make_plan
-from media.playlists import finished_playlists, master_playlist, measure
+from media.playlists import finished_playlists, master_playlist
 from media.progress import is_done
 from media.revising import keeps_segments, revise
+from media.variants import measure
 from tests.support.clips import ffmpeg
 
 BITS = 16

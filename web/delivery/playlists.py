@@ -2,8 +2,9 @@
 
 import msgspec
 
-from media.playlists import CaptionTrack, caption_playlist, master_playlist, measure, media_playlist
+from media.playlists import CaptionTrack, caption_playlist, master_playlist, media_playlist
 from media.segments import Segment
+from media.variants import measure
 from models.attempts import Attempt
 from models.catalog import stored_segments
 from models.streams import Stream

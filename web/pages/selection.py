@@ -26,7 +26,7 @@ def matching_ids(request: Request) -> Response:
 
 
 def look_up(request: Request) -> Response:
-    """The ID, title, status and visibility of those that still exist, newest first. It takes a list of IDs."""
+    """From a list of IDs, the title, status and visibility of those that still exist, newest first."""
     ids = parse_body(request, Ids)
     found = Video.select(Video.id, Video.title, Video.visibility, Video.processing_status.alias("status"))
     newest_first = found.where(Video.id.in_(ids)).order_by(Video.created_at.desc(), Video.id.desc())
