@@ -39,4 +39,5 @@ def test_the_examples_run_and_their_private_video_plays_by_a_signed_link(make_si
     assert attempt["outcome"] == "completed" and attempt["timings"]["transcoding"] > 0
 
     signed = re.search(r'"manifest_url":"(http[^"]+)"', run.stdout.decode())[1]
-    assert len(ffmpeg(f"-i {signed} -map 0:v:0 -s 2x2 -pix_fmt gray -vsync 0 -f rawvideo -")) == 48 * 4
+    frames = ffmpeg(f"-i {signed} -map 0:v:0 -s 2x2 -pix_fmt gray -fps_mode passthrough -f rawvideo -")
+    assert len(frames) == 48 * 4

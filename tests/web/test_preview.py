@@ -98,7 +98,9 @@ def test_a_player_that_opens_the_preview_gets_every_frame(make_site, tmp_path):
         return status["preview_url"]
 
     url = site.url + wait_for(first_playable)
-    frames = ffmpeg(f"-live_start_index 0 -i {url} -map 0:v:0 -s 2x2 -pix_fmt gray -vsync 0 -f rawvideo -")
+    frames = ffmpeg(
+        f"-live_start_index 0 -i {url} -map 0:v:0 -s 2x2 -pix_fmt gray -fps_mode passthrough -f rawvideo -"
+    )
     assert len(frames) == 8 * 24 * 4
 
 
