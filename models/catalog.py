@@ -11,7 +11,7 @@ from models.streams import StoredSegment, Stream
 from models.videos import IN_PROGRESS, Video
 
 PROCESSING = "processing"  # As a filter: any of the stages.
-FEW = 500
+FEW = 500  # Up to this many matches, a search's page is sorted from their IDs.
 
 
 class Exposure(NamedTuple):

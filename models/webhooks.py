@@ -63,8 +63,9 @@ def announce(video_id: str) -> None:
     status = Status(video.processing_status)
     news = VideoNews(video.id, video.title, status, video.processing_error, video.manifest_url)
     event = Event("video.completed" if status is Status.COMPLETED else "video.failed", now(), news)
+    body = msgspec.json.encode(event).decode()
     for webhook in Webhook.select().where(~Webhook.is_disabled):
-        Delivery.create(webhook_id=webhook.id, body=msgspec.json.encode(event).decode())
+        Delivery.create(webhook_id=webhook.id, body=body)
 
 
 def webhooks_owed() -> list[Webhook]:

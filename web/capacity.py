@@ -5,9 +5,7 @@ from collections import OrderedDict
 from typing import Protocol
 
 MAX_CONNECTIONS = 4096
-MAX_HELD = (
-    64 * 2**20
-)  # Bytes of requests that are being answered, and of whole answers that are yet to be taken.
+MAX_HELD = 64 * 2**20  # Bytes of requests under way, and of whole answers that are yet to be taken.
 FILES_EACH = 2  # Its socket, and the file or the bucket's socket that it is sent from.
 OTHER_FILES = 256
 GONE = "onereel.gone"  # In a request's scope, a future that is done once its connection has ended.

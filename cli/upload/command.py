@@ -54,9 +54,10 @@ def upload(
         with _connection(url, token) as server:
             server.greet()
             sender = Sender(server)
+            captioned: dict[str | None, set[str]] = {}
             for number, (found, report) in enumerate(zip(finds, reports, strict=True), 1):
-                earlier, place = reports[: number - 1], f"{number}/{len(finds)}"
-                import_file(sender, found, visibility, replace_captions, report, earlier, place)
+                place = f"{number}/{len(finds)}"
+                import_file(sender, found, visibility, replace_captions, report, captioned, place)
                 if report.action == "skipped":
                     say(f"{report.path}: already there, as {report.visibility}.")
                 if report.watch_url and not as_json:

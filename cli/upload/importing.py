@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
@@ -53,9 +53,10 @@ def import_file(
     visibility: str,
     replace_captions: bool,
     report: Report,
-    earlier: Sequence[Report],
+    captioned: dict[str | None, set[str]],
     place: str,
 ) -> None:
+    """`captioned` gathers the languages that this run has sent, by video."""
     server, name = sender.server, f"{place} {click.format_filename(found.path.name)}"
     with _reporting(report):
         if found.path.exists() and not (found.path.is_file() or found.path.is_dir()):
@@ -81,17 +82,14 @@ def import_file(
         report.watch_url, report.visibility = urljoin(server.url, video["watch_url"]), video["visibility"]
         report.note(video)
         # Copies of a file are one video, whose captions they would overwrite in turn.
-        taken = {
-            language for each in earlier if each.video_id == report.video_id for language in each.captions
-        }
+        taken = captioned.setdefault(report.video_id, set())
         for language, path in found.captions.items():
             if language in taken:
-                say(
-                    f"{report.path}: {click.format_filename(path.name)}: a copy of this video came first.",
-                    "yellow",
-                )
+                file_name = click.format_filename(path.name)
+                say(f"{report.path}: {file_name}: a copy of this video came first.", "yellow")
             else:
                 _send_captions(server, report, language, path, replace=replace_captions or not there)
+        taken.update(report.captions)
 
 
 def _send_captions(server: Server, report: Report, language: str, path: Path, *, replace: bool) -> None:

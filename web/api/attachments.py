@@ -37,7 +37,7 @@ class StoredCaption(CaptionLink, frozen=True):
 def put_poster(video_id: str, body: bytes, origin: str) -> VideoDetails:
     """Show this image in place of the frame that was picked."""
     existing(video_id)
-    with _refusing(Problem.UNREADABLE_FILE):
+    with refusing(Problem.UNREADABLE_FILE):
         jpeg = make_poster(body)
     name = f"posters/{token_hex(8)}.jpg"  # New each time, because browsers keep stored files for ever.
     services().storage.write(video_prefix(video_id) + name, BytesIO(jpeg), len(jpeg))
@@ -58,9 +58,9 @@ def put_caption(
 ) -> StoredCaption:
     """Add or replace a language's captions. The body is an SRT, WebVTT or ASS file."""
     existing(video_id)
-    with _refusing(Problem.INVALID):
+    with refusing(Problem.INVALID):
         tag, name = caption_language(language)
-    with _refusing(Problem.UNREADABLE_FILE):
+    with refusing(Problem.UNREADABLE_FILE):
         captions = read_captions(body, tag, query.encoding)
     with db.atomic():
         edit(video_id)  # Holds the row, so that of two requests to add a language, one finds the other's.
@@ -78,14 +78,15 @@ def delete_caption(video_id: str, language: str) -> None:
     """Remove a language's captions, which the video's own file then never brings back."""
     # As it is stored first: a track from inside the video may have a tag that an upload may not.
     if not remove_caption(existing(video_id).id, language):
-        with _refusing(Problem.INVALID):
+        with refusing(Problem.INVALID):
             tag, _ = caption_language(language)
         if not remove_caption(video_id, tag):
             raise Refusal(Problem.NOT_FOUND, "The video has no captions in that language.")
 
 
 @contextmanager
-def _refusing(problem: Problem) -> Iterator[None]:
+def refusing(problem: Problem) -> Iterator[None]:
+    """Answers a file or a language that cannot be used with this problem, and the reason."""
     try:
         yield
     except Refused as error:

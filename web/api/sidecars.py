@@ -5,9 +5,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from media.captions import MAX_BYTES, caption_language, read_captions
-from media.errors import Refused
 from media.telemetry import cue_texts, is_telemetry
 from models.sidecars import Outcome, take_sidecar
+from web.api.attachments import refusing
 from web.api.operations import Input
 from web.errors import Problem, Refusal
 from web.viewing import NO_SUCH_VIDEO, existing
@@ -32,10 +32,8 @@ class SidecarResult(Struct, frozen=True):
 def put_sidecar(video_id: str, language: str, query: SidecarOptions, body: bytes) -> SidecarResult:
     """Take captions from a file beside the video, unless it is telemetry or would undo a correction."""
     existing(video_id)
-    try:
+    with refusing(Problem.INVALID):
         tag, label = caption_language(language)
-    except Refused as error:
-        raise Refusal(Problem.INVALID, str(error)) from error
     vtt = _unless_telemetry(body, tag)
     outcome = take_sidecar(video_id, tag, label, vtt, replace=query.replace) if vtt else Outcome.TELEMETRY
     if not outcome:
@@ -51,8 +49,6 @@ def _unless_telemetry(file: bytes, language: str) -> str | None:
         raise Refusal(
             Problem.TOO_LARGE, f"The file is over the limit of {MAX_BYTES // 2**20} MiB for captions."
         )
-    try:
+    with refusing(Problem.UNREADABLE_FILE):
         vtt = read_captions(file, language).vtt
-    except Refused as error:
-        raise Refusal(Problem.UNREADABLE_FILE, str(error)) from error
     return None if is_telemetry(cue_texts(vtt)) else vtt

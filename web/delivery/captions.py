@@ -25,9 +25,7 @@ def vtt(video_id: str, language: str, revision: str) -> Text:
     """One may be megabytes long, so there is never a second copy, and the latest few are kept."""
     with _one_at_a_time:
         if not (text := _in_use.get(key := (video_id, language, revision))):
-            if not (
-                caption := Caption.get_or_none(Caption.video_id == video_id, Caption.language == language)
-            ):
+            if not (caption := Caption.get_or_none(video_id=video_id, language=language)):
                 raise Refusal(Problem.NOT_FOUND)
             text = _in_use[key] = Text(as_hls_segment(caption.vtt), is_shared=True)
             _latest.append(text)
