@@ -7,13 +7,13 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.errors import ServerErrorMiddleware
 
-from tasks.services import services
+from runtime.services import services
 from web import api, delivery, health, pages, tus
+from web.auth.sign_in import adopt_configured_password
 from web.errors import error_handlers
 from web.headers import DefaultHeaders
 from web.monitor import monitor
 from web.proxy import ForwardedScheme
-from web.sign_in import adopt_configured_password
 
 
 @asynccontextmanager

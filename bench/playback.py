@@ -34,7 +34,7 @@ def playback(videos: tuple[Path, ...], watch: float) -> None:
     """Open the watch page of each of VIDEOS while it waits in a paused queue, then let the queue go."""
     with running() as product, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-        headings = ["Clip", "Top rung", "Turn to playing", "Watched for", "Waits after", "Time lost"]
+        headings = ["Clip", "Top rung", "UploadLock to playing", "Watched for", "Waits after", "Time lost"]
         table(headings, (_row(product, browser, video, watch) for video in videos))
 
 

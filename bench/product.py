@@ -19,9 +19,9 @@ import httpx
 import msgspec
 
 from config import Settings
+from media.package.playlists import INDEX
+from media.package.segments import INIT
 from media.plan import Plan
-from media.playlists import INDEX
-from media.segments import INIT
 
 ONEREEL = (sys.executable, "-m", "cli")
 ROOT = Path(__file__).parent.parent

@@ -4,9 +4,9 @@ from functools import cache, partial
 from pathlib import Path
 
 from bench.ffmpeg import Probe, ffmpeg, probe
-from media.light import to_bt709
+from media.ffmpeg.colour import to_bt709
+from media.ffmpeg.tonemap import LUT, tabulate
 from media.plan import Colour, Plan, Rung
-from media.tonemap import LUT, tabulate
 
 AAC = "-c:a aac -b:a 128k -ac 2"
 STREAMS = "-map 0:v:0 -map 0:a:0? -map_metadata -1"

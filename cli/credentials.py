@@ -5,17 +5,17 @@ from secrets import token_urlsafe
 
 import click
 
-from cli.startup import open_chore
+from cli.startup import open_for_command
 from models.access import PASSWORD_IS_FIXED, Admin, PasswordRefused, issue_token, set_password
 from models.database import db
-from tasks.services import services
+from runtime.services import services
 
 
 @click.command()
 @click.option("--name", default="Command line", help="What the settings page calls it.")
 def token(name: str) -> None:
     """Make an API token, and print only that."""
-    open_chore()
+    open_for_command()
     with db.connection_context():
         click.echo(issue_token(name)[1])
 
@@ -23,7 +23,7 @@ def token(name: str) -> None:
 @click.command()
 def password() -> None:
     """Set the admin's password, from a prompt or standard input. Every browser is signed out."""
-    if open_chore().settings.admin_password:
+    if open_for_command().settings.admin_password:
         raise click.ClickException(PASSWORD_IS_FIXED)
     if sys.stdin.isatty():
         chosen = click.prompt("New password", hide_input=True, confirmation_prompt=True)

@@ -9,15 +9,15 @@ import msgspec
 from redis import RedisError
 from rich.filesize import decimal
 
-from cli.census import take_census
 from cli.startup import open_existing, public
-from media.abilities import check_ffmpeg
+from cli.storage_audit import audit_storage
+from media.ffmpeg.capabilities import check_ffmpeg
 from models.database import DATABASE_AWAY, db
-from models.queue import QueueState
+from models.queue.state import QueueState
 from models.schema import runner
+from runtime.disk import shortage
+from runtime.services import Services
 from storage.base import StorageError, Unmarked
-from tasks.disk import shortage
-from tasks.services import Services
 
 COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 SHOWN = 20
@@ -138,14 +138,13 @@ def _worker() -> Finding:
 
 
 def _files(site: Services, reads: bool) -> list[Finding]:
-    census = take_census(site.storage, reads)
+    audit = audit_storage(site.storage, reads)
     findings = [
-        Finding("FAIL", "Files", part.complaint, part.remedy, videos)
-        for part, videos in census.damage.items()
+        Finding("FAIL", "Files", part.complaint, part.remedy, videos) for part, videos in audit.damage.items()
     ]
-    if census.unknown:
+    if audit.unknown:
         text = f"The database does not know these in {site.storage.description}:"
         remedy = "Onereel never removes them. If this is the right database, you may."
-        unknown = [f"{name} ({decimal(size)})" for name, size in sorted(census.unknown.items())]
+        unknown = [f"{name} ({decimal(size)})" for name, size in sorted(audit.unknown.items())]
         findings.append(Finding("note", "Files", text, remedy, unknown))
     return findings or [Finding("ok", "Files", "None is missing, and none is unknown.")]

@@ -4,19 +4,19 @@ from contextlib import suppress
 
 import click
 
-from cli.startup import open_chore
-from models import lifecycle
-from models.attempts import Attempt, Stale
+from cli.startup import open_for_command
 from models.database import db
+from models.queue import lifecycle
+from models.queue.attempts import Attempt, Stale
 from models.streams import Stream
+from runtime.store import mark
 from storage.base import StorageError, Unmarked
-from tasks.store import mark
 
 
 @click.command()
 def init_storage() -> None:
     """Accept the storage folder or bucket as it is now. Mount its volume first."""
-    storage = open_chore().storage
+    storage = open_for_command().storage
     try:
         try:
             storage.verify()

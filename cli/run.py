@@ -19,7 +19,7 @@ from cli.credentials import first_password
 from cli.serve import require_ffmpeg
 from cli.startup import open_site
 from config import Settings
-from tasks.tether import Tethered
+from tasks.worker.process_group import ProcessGroup
 from web.commands import how_to_run
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class Service:
         self._child.stop(GRACE)
 
     def _start(self) -> None:
-        self._child = Tethered(self._command, last_signal=signal.SIGTERM, env=self._env)
+        self._child = ProcessGroup(self._command, last_signal=signal.SIGTERM, env=self._env)
         self._started_at = time.monotonic()
 
 

@@ -2,8 +2,8 @@
 
 from contextlib import closing
 
+from runtime.store import require_store
 from storage.base import CHUNK, Missing, Reading, Storage, StorageError, Unmarked
-from tasks.store import require_store
 
 TRIES = 3  # At one place. A broken connection passes, and a bad sector does not.
 

@@ -4,13 +4,13 @@ import click
 
 from cli.startup import open_site
 from config import SettingError, Settings
-from media.abilities import check_ffmpeg
+from media.ffmpeg.capabilities import check_ffmpeg
 
 
 @click.command()
 def web() -> None:
     """Serve uploads, pages, the API and media."""
-    from web.server import serve
+    from web.server.serving import serve
 
     settings = _open_with_redis()
     serve("app:app", settings.host, settings.port)
@@ -19,7 +19,7 @@ def web() -> None:
 @click.command()
 def worker() -> None:
     """Process the queue, one video at a time."""
-    from tasks.supervisor import supervise
+    from tasks.worker.supervisor import supervise
 
     _open_with_redis()
     require_ffmpeg()

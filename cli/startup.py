@@ -11,18 +11,18 @@ from urllib.parse import urlsplit
 import click
 from peewee import DatabaseError, InterfaceError
 
+from cli.screening import screen_captions
 from config import Settings
 from models.database import db, is_sqlite
+from models.library.search import fold_changed_rows
 from models.preallocation import reuse_spares
 from models.schema import DatabaseTooNew, applied_migrations, migrate
-from models.search import fold_changed_rows
+from runtime.disk import lacks_room
+from runtime.disk_reserve import with_disk_reserve
+from runtime.logs import start_logging
+from runtime.services import Services, services
+from runtime.store import set_up
 from storage.base import StorageError
-from tasks.disk import lacks_room
-from tasks.logs import start_logging
-from tasks.screening import screen_captions
-from tasks.services import Services, services
-from tasks.store import set_up
-from web.ballast import with_ballast
 
 log = logging.getLogger(__name__)
 
@@ -37,17 +37,17 @@ def open_site() -> Services:
         site = services()
         site.settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
         _mind_a_full_disk(site.settings)
-        with_ballast(migrate)
-        with_ballast(screen_captions)
+        with_disk_reserve(migrate)
+        with_disk_reserve(screen_captions)
         fold_changed_rows()  # After an upgrade it is all of them, and the first search would wait.
         try:
-            with_ballast(set_up)
+            with_disk_reserve(set_up)
         except StorageError as error:  # The server starts all the same, and sets it up when it is back.
             log.warning("%s", error)
     return site
 
 
-def open_chore() -> Services:
+def open_for_command() -> Services:
     """The same for a command run by hand, perhaps in the wrong folder or without the server's settings."""
     settings = _say_which_data()
     if _lacks_database_file(settings):
@@ -56,13 +56,13 @@ def open_chore() -> Services:
 
 
 def open_existing() -> Services:
-    """For a chore that only looks: it neither makes an install nor migrates one."""
+    """For a command that only looks: it neither makes an install nor migrates one."""
     settings = _say_which_data()
     with _opening():
         if not _lacks_database_file(settings):
             site = services()
             _mind_a_full_disk(settings)
-            if with_ballast(_is_installed):
+            if with_disk_reserve(_is_installed):
                 return site
     raise click.ClickException(f"There is no Onereel install at {public(settings.database)}. {WRONG_PLACE}")
 

@@ -11,7 +11,7 @@ class MediaError(Exception):
         self.log = log
 
 
-class Refused(MediaError):
+class UnusableMedia(MediaError):
     """The file can never work."""
 
 

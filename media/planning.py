@@ -8,21 +8,14 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from media.abilities import ffmpeg_version
-from media.commands import encoder_settings
-from media.copying import copy_picture, may_copy_picture, may_copy_sound
-from media.crop import read_crop
 from media.errors import MediaError
-from media.facts import describe
-from media.joining import Part, join_parts, matching_parts
-from media.ladder import build_ladder
-from media.picture import PLAIN, cropped, read_picture
+from media.ffmpeg.capabilities import ffmpeg_version
+from media.ffmpeg.commands import encoder_settings
 from media.plan import Chapter, Picture, Plan, Rung, Sound, Take
-from media.preview import choose_leads, preview_speed
-from media.probe import Probe, ratio
-from media.probing import probe_header
-from media.surveying import survey_parts
-from media.timeline import (
+from media.plan.ladder import build_ladder
+from media.plan.passthrough import copy_picture, may_copy_picture, may_copy_sound
+from media.plan.preview import choose_leads, preview_speed
+from media.plan.timeline import (
     MAX_HOURS,
     MIN_RATE,
     choose_cuts,
@@ -31,14 +24,21 @@ from media.timeline import (
     source_rate,
     timeline_rate,
 )
-from media.tracks import Tracks, choose_subtitles, choose_tracks, name_track
+from media.source.crop import read_crop
+from media.source.joining import Part, join_parts, matching_parts
+from media.source.picture import PLAIN, cropped, read_picture
+from media.source.probe import Probe, ratio
+from media.source.probing import probe_header
+from media.source.scanning import survey_parts
+from media.source.source_info import describe
+from media.source.tracks import Tracks, choose_subtitles, choose_tracks, name_track
 
 MAX_CHAPTERS = 1000
 ESTIMATE_TIMEOUT = 10
 
 
 def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
-    """Decide everything that headers and timestamps can tell, or raise `Refused`."""
+    """Decide everything that headers and timestamps can tell, or raise `UnusableMedia`."""
     surveys = survey_parts(source)
     parts = matching_parts(surveys)
     header, tracks = parts[0].survey.header, parts[0].tracks

@@ -9,11 +9,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from media.errors import Damaged, EndsEarly, TrackFault, WrongPlan
-from media.picture import require_size
 from media.plan import Kind, Plan, Rung
+from media.plan.timeline import clock
 from media.planning import ladder_for, paced
-from media.shapes import commonest, sample_shapes
-from media.timeline import clock
+from media.source.picture import require_size
+from media.source.shapes import commonest, sample_shapes
 
 SOME_DAMAGE: dict[Kind, str] = {
     "video": "Part of the picture is damaged. It holds still or shows errors there.",

@@ -11,7 +11,7 @@ from argon2.exceptions import VerificationError
 from peewee import BooleanField, DatabaseError, IntegerField, TextField
 
 from models.database import Table, db
-from models.fields import Moment, new_id, now
+from models.fields import UtcDateTime, new_id, now
 
 SIGN_IN_LIFETIME = timedelta(days=30)
 USE_NOTED_EVERY = timedelta(minutes=1)  # So that a token's requests are not all writes.
@@ -49,7 +49,7 @@ class Admin(Table):
 
 class SignIn(Table):
     digest = TextField(primary_key=True)
-    expires_at = Moment[datetime]()
+    expires_at = UtcDateTime[datetime]()
 
     class Meta:
         table_name = "sign_ins"
@@ -59,8 +59,8 @@ class Token(Table):
     id = TextField(primary_key=True, default=new_id)
     name = TextField()
     digest = TextField()
-    created_at = Moment[datetime](default=now)
-    last_used_at = Moment[datetime | None](null=True)
+    created_at = UtcDateTime[datetime](default=now)
+    last_used_at = UtcDateTime[datetime | None](null=True)
 
     class Meta:
         table_name = "tokens"

@@ -25,7 +25,7 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-class Moment(Field[Value]):
+class UtcDateTime(Field[Value]):
     """A time in UTC. SQLite keeps it as text that sorts; a time typed there without a zone is UTC."""
 
     field_type = "DATETIME"

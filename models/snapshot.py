@@ -14,11 +14,11 @@ from typing import Any
 import peewee
 from peewee import Database, SqliteDatabase, fn
 
-from models.attempts import Attempt
 from models.database import db, is_sqlite
 from models.discards import Discard
-from models.fields import Moment, new_id
-from models.queue import QueueState
+from models.fields import UtcDateTime, new_id
+from models.queue.attempts import Attempt
+from models.queue.state import QueueState
 from models.schema import applied_migrations, runner
 from models.store import Store, record_store, recorded_store
 from models.streams import Stream
@@ -30,7 +30,7 @@ BATCH = 100  # Rows in memory at once. One row can be a whole caption file.
 # What merely starting a server and signing in leaves behind. A restore replaces these, and nothing else.
 REPLACEABLE = ("admin", "queue_state", "sign_ins", "store")
 
-_moment = Moment[datetime]()
+_moment = UtcDateTime[datetime]()
 # SQLite hands back numbers for booleans and text for times. Keyed by the type of the receiving column.
 CONVERSIONS: dict[str, Callable[[Any], Any]] = {
     "boolean": bool,

@@ -18,7 +18,7 @@ from peewee import (
 
 from models.database import Table, db
 from models.discards import discard
-from models.fields import Moment, now
+from models.fields import UtcDateTime, now
 from models.videos import Video, video_prefix
 
 KEPT_AT_LEAST = timedelta(hours=1)
@@ -30,10 +30,10 @@ class Stream(Table):
     is_draft = BooleanField(default=True)  # A draft that outlives its attempt is the mark for resuming.
     fingerprint = TextField()
     plan = TextField()  # JSON of a media.plan.Plan
-    variants = TextField(default="[]")  # JSON of the measured media.variants.Variant values
+    variants = TextField(default="[]")  # JSON of the measured media.package.variants.Variant values
     has_poster = BooleanField(default=False)
     has_storyboard = BooleanField(default=False)
-    expires_at = Moment[datetime | None](null=True)  # Set once a newer stream has taken its place.
+    expires_at = UtcDateTime[datetime | None](null=True)  # Set once a newer stream has taken its place.
 
     class Meta:
         table_name = "streams"

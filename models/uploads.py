@@ -10,8 +10,8 @@ from typing import Any, Self
 from peewee import BigIntegerField, TextField
 
 from models.database import Table, db, is_sqlite
-from models.edits import edit
-from models.fields import Moment, new_id, now
+from models.fields import UtcDateTime, new_id, now
+from models.library.edits import edit
 from models.videos import Video
 
 ADMISSION_LOCK = int.from_bytes(b"uploads")
@@ -34,8 +34,8 @@ class Upload(Table):
     received = BigIntegerField(default=0)
     pieces = TextField(default="")  # With `received`, storage's receipt.
     holder = TextField(default=lambda: token_hex(8))  # The one request that may add bytes.
-    active_at = Moment[datetime](default=now)  # When it was last admitted, or last got a byte.
-    expires_at = Moment[datetime]()  # When its pieces, and then the row, are removed.
+    active_at = UtcDateTime[datetime](default=now)  # When it was last admitted, or last got a byte.
+    expires_at = UtcDateTime[datetime]()  # When its pieces, and then the row, are removed.
 
     class Meta:
         table_name = "uploads"

@@ -6,7 +6,7 @@ from enum import StrEnum
 from peewee import BigIntegerField, DoubleField, IntegerField, TextField
 
 from models.database import Table
-from models.fields import Json, Moment, new_id, now
+from models.fields import Json, UtcDateTime, new_id, now
 
 
 class Status(StrEnum):
@@ -40,8 +40,10 @@ class Video(Table):
     filename = TextField(default="")
     size = BigIntegerField(default=0)
     import_key = TextField(null=True)  # How `onereel upload` knows a file that is already here.
-    created_at = Moment[datetime](default=now)
-    search_text = TextField(null=True)  # Kept by models.search. A trigger clears it when its sources change.
+    created_at = UtcDateTime[datetime](default=now)
+    search_text = TextField(
+        null=True
+    )  # Kept by models.library.search. A trigger clears it when its sources change.
 
     processing_status = TextField(default=Status.QUEUED)
     processing_error = TextField(null=True)

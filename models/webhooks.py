@@ -9,7 +9,7 @@ import msgspec
 from peewee import BooleanField, IntegerField, TextField
 
 from models.database import Table
-from models.fields import Moment, new_id, now
+from models.fields import UtcDateTime, new_id, now
 from models.videos import Status, Video
 
 SECRET_PREFIX = "whsec_"
@@ -22,9 +22,9 @@ class Webhook(Table):
     id = TextField(primary_key=True, default=new_id)
     url = TextField()
     secret = TextField(default=lambda: SECRET_PREFIX + b64encode(token_bytes(32)).decode())
-    created_at = Moment[datetime](default=now)
+    created_at = UtcDateTime[datetime](default=now)
     is_disabled = BooleanField(default=False)  # It answered 410 Gone.
-    quiet_until = Moment[datetime | None](null=True)  # What its last Retry-After asked for.
+    quiet_until = UtcDateTime[datetime | None](null=True)  # What its last Retry-After asked for.
 
     class Meta:
         table_name = "webhooks"
@@ -34,16 +34,16 @@ class Delivery(Table):
     id = TextField(primary_key=True, default=new_id)
     webhook_id = TextField()
     body = TextField()
-    created_at = Moment[datetime](default=now)
+    created_at = UtcDateTime[datetime](default=now)
     tries = IntegerField(default=0)
-    due_at = Moment[datetime | None](null=True, default=now)  # None once it is delivered or given up
+    due_at = UtcDateTime[datetime | None](null=True, default=now)  # None once it is delivered or given up
     result = TextField(null=True)
 
     class Meta:
         table_name = "deliveries"
 
 
-class VideoNews(msgspec.Struct):
+class EventData(msgspec.Struct):
     video_id: str
     title: str
     status: Status
@@ -54,14 +54,14 @@ class VideoNews(msgspec.Struct):
 class Event(msgspec.Struct):
     type: EventType
     timestamp: datetime
-    data: VideoNews
+    data: EventData
 
 
 def announce(video_id: str) -> None:
     """Owe every endpoint the news that a video has completed or failed. Call it in that transaction."""
     video = Video.get_by_id(video_id)
     status = Status(video.processing_status)
-    news = VideoNews(video.id, video.title, status, video.processing_error, video.manifest_url)
+    news = EventData(video.id, video.title, status, video.processing_error, video.manifest_url)
     event = Event("video.completed" if status is Status.COMPLETED else "video.failed", now(), news)
     body = msgspec.json.encode(event).decode()
     for webhook in Webhook.select().where(~Webhook.is_disabled):

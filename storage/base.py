@@ -29,7 +29,7 @@ class OutOfTime(Exception):
     """A download met its deadline. The same call goes on from where it stopped."""
 
 
-class Source(Protocol):
+class Readable(Protocol):
     def read(self, count: int, /) -> bytes: ...
 
 
@@ -64,26 +64,26 @@ class Reading:
         self.close()
 
 
-class Receipt(msgspec.Struct, frozen=True):
-    """How much of an arriving file is safely stored. Bytes count once the caller has kept their receipt."""
+class UploadCheckpoint(msgspec.Struct, frozen=True):
+    """How much of an upload is safely stored. Bytes count once the caller has kept their checkpoint."""
 
     offset: int = 0
     pieces: str = ""  # Where they are, in the storage's own words.
 
 
-class Intake(Protocol):
+class UploadWriter(Protocol):
     """Appends to an arriving file, for one thread at a time."""
 
     def write(self, chunks: Sequence[bytes]) -> None: ...
 
-    def checkpoint(self) -> Receipt:
-        """A receipt for as much as is cheap to make safe now."""
+    def checkpoint(self) -> UploadCheckpoint:
+        """A checkpoint for as much as is cheap to make safe now."""
 
-    def flush(self) -> Receipt:
-        """A receipt for everything written. Nothing may be written afterwards."""
+    def flush(self) -> UploadCheckpoint:
+        """A checkpoint for everything written. Nothing may be written afterwards."""
 
-    def kept(self, receipt: Receipt) -> None:
-        """The caller has kept this receipt, so what only older ones needed may go."""
+    def kept(self, checkpoint: UploadCheckpoint) -> None:
+        """The caller has kept this checkpoint, so what only older ones needed may go."""
 
     def close(self) -> None: ...
 
@@ -106,7 +106,7 @@ class Storage(Protocol):
     def put(self, files: Mapping[str, Path]) -> None:
         """Store files under their keys, durably and each one whole. A file is gone once it is stored."""
 
-    def write(self, key: str, source: Source, size: int) -> None:
+    def write(self, key: str, source: Readable, size: int) -> None:
         """Store the next `size` bytes of a source, durably, whole or not at all."""
 
     def fetch(self, key: str, to: Path, deadline: float = math.inf) -> Path:
@@ -137,11 +137,11 @@ class Storage(Protocol):
 
     # A file that arrives over many requests, and perhaps through many processes.
 
-    def intake(self, key: str, receipt: Receipt, size: int) -> Intake:
-        """Go on from a receipt, towards at most `size` bytes. Raises Missing if its bytes are gone."""
+    def open_upload(self, key: str, checkpoint: UploadCheckpoint, size: int) -> UploadWriter:
+        """Go on from a checkpoint, towards at most `size` bytes. Raises Missing if its bytes are gone."""
 
-    def assemble(self, key: str, receipt: Receipt) -> None:
-        """Make the receipt's bytes the file at `key`. Safe to repeat. Raises Missing if they are gone."""
+    def assemble(self, key: str, checkpoint: UploadCheckpoint) -> None:
+        """Make the checkpoint's bytes the file at `key`. Safe to repeat. Raises Missing if they are gone."""
 
     def abandon(self, key: str) -> None:
         """Remove whatever pieces are left. An assembled file stays."""
@@ -151,7 +151,7 @@ def incoming_key(key: str) -> str:
     return INCOMING + key.replace("/", "-")
 
 
-def chunks_of(source: Source, size: int) -> Iterator[bytes]:
+def chunks_of(source: Readable, size: int) -> Iterator[bytes]:
     while size:
         if not (chunk := source.read(min(size, CHUNK))):
             raise StorageError(f"The file to store ended {size} bytes early.")

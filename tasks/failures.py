@@ -13,15 +13,15 @@ from typing import NoReturn
 
 from huey.exceptions import RetryTask
 
-from media.errors import EncodeFailed, MediaError, ReadFailed, Refused, WriteFailed
-from models import lifecycle
-from models.attempts import Stale
+from media.errors import EncodeFailed, MediaError, ReadFailed, UnusableMedia, WriteFailed
 from models.fields import now
+from models.queue import lifecycle
+from models.queue.attempts import Stale
+from runtime import disk, store
+from runtime.services import OUTAGES
 from storage.base import StorageError
-from tasks import disk, store
-from tasks.job import Job
-from tasks.services import OUTAGES
-from tasks.watch import SoftLimit
+from tasks.steps.context import StepContext
+from tasks.worker.watchdog import SoftLimit
 
 RETRIES = 3
 PASSING = (StorageError, ReadFailed, WriteFailed, OSError)
@@ -33,86 +33,86 @@ class VideoFailed(Exception):
 
 
 @contextmanager
-def failure_policy(job: Job) -> Iterator[None]:
+def failure_policy(context: StepContext) -> Iterator[None]:
     """Around every step."""
     try:
         yield
     except OUTAGES:
         raise
-    except (Refused, SoftLimit) as error:
-        log_error(job, error)
-        wait_if_storage_is_away(job, error)
-        fail(job, str(error))
+    except (UnusableMedia, SoftLimit) as error:
+        log_error(context, error)
+        wait_if_storage_is_away(context, error)
+        fail(context, str(error))
     except disk.DiskFull:
-        wait(job, DISK_FULL)
+        wait(context, DISK_FULL)
     except (*PASSING, EncodeFailed) as error:
-        log_error(job, error)
-        if disk.spare_bytes(job.settings) < 0:
-            wait(job, DISK_FULL)
-        if job.attempt.retries:  # A retry rides out a short outage, and keeps a downloaded original.
-            wait_if_storage_is_away(job, error)
-        retry(job, _describe(error))
+        log_error(context, error)
+        if disk.spare_bytes(context.settings) < 0:
+            wait(context, DISK_FULL)
+        if context.attempt.retries:  # A retry rides out a short outage, and keeps a downloaded original.
+            wait_if_storage_is_away(context, error)
+        retry(context, _describe(error))
     except Exception as error:
-        log_error(job, error)
-        wait_if_storage_is_away(job, error)
+        log_error(context, error)
+        wait_if_storage_is_away(context, error)
         raise
 
 
 @contextmanager
-def optional(job: Job, part: str) -> Iterator[None]:
+def optional(context: StepContext, part: str) -> Iterator[None]:
     """Around the making of a part that a video can do without."""
     try:
         yield
     except (*OUTAGES, *PASSING):
         raise
     except Exception as error:
-        wait_if_storage_is_away(job, error)
-        skip(job, part, error)
+        wait_if_storage_is_away(context, error)
+        skip(context, part, error)
 
 
-def retry(job: Job, cause: str) -> NoReturn:
+def retry(context: StepContext, cause: str) -> NoReturn:
     """Run the step again later, keeping the lock. The count is in the database, where no wipe resets it."""
-    used, delay = job.attempt.retries, job.settings.retry_delay
+    used, delay = context.attempt.retries, context.settings.retry_delay
     if used >= RETRIES:
-        fail(job, f"{cause} Gave up after {RETRIES} retries.")
-    job.attempt.record(retries=used + 1, retry_at=now() + timedelta(seconds=delay), error=cause)
-    job.log(logging.WARNING, f"Retry {used + 1} of {RETRIES} in {delay:g} s.")
+        fail(context, f"{cause} Gave up after {RETRIES} retries.")
+    context.attempt.record(retries=used + 1, retry_at=now() + timedelta(seconds=delay), error=cause)
+    context.log(logging.WARNING, f"Retry {used + 1} of {RETRIES} in {delay:g} s.")
     raise RetryTask(delay=delay)
 
 
-def skip(job: Job, part: str, error: Exception) -> None:
-    log_error(job, error)
+def skip(context: StepContext, part: str, error: Exception) -> None:
+    log_error(context, error)
     warning = f"{part} could not be made and was skipped. {_describe(error)}"
-    lifecycle.warn(job.attempt, warning)
-    job.log(logging.WARNING, warning)
+    lifecycle.warn(context.attempt, warning)
+    context.log(logging.WARNING, warning)
 
 
-def fail(job: Job, message: str) -> NoReturn:
-    lifecycle.fail(job.attempt, message)
+def fail(context: StepContext, message: str) -> NoReturn:
+    lifecycle.fail(context.attempt, message)
     raise VideoFailed(message)
 
 
-def wait_if_storage_is_away(job: Job, error: BaseException) -> None:
+def wait_if_storage_is_away(context: StepContext, error: BaseException) -> None:
     """Whatever the error: FFmpeg and Pillow have their own words for a file that went with its volume."""
     store.monitor.suspect(error)
     if fault := store.monitor.poll():
-        wait(job, fault)
+        wait(context, fault)
 
 
-def wait(job: Job, reason: str) -> NoReturn:
+def wait(context: StepContext, reason: str) -> NoReturn:
     """The video keeps its segments, and the queue holds for as long as the reason does."""
-    job.log(logging.WARNING, f"{reason} Back to the head of the queue.")
-    lifecycle.suspend(job.attempt)
+    context.log(logging.WARNING, f"{reason} Back to the head of the queue.")
+    lifecycle.suspend(context.attempt)
     raise Stale
 
 
-def log_error(job: Job, error: BaseException) -> None:
+def log_error(context: StepContext, error: BaseException) -> None:
     if isinstance(error, MediaError):
-        job.log(logging.ERROR, f"{error}\n{error.log}")
+        context.log(logging.ERROR, f"{error}\n{error.log}")
     elif isinstance(error, (*PASSING, SoftLimit)):
-        job.log(logging.ERROR, str(error))
+        context.log(logging.ERROR, str(error))
     else:
-        job.log(logging.ERROR, "".join(traceback.format_exception(error)))
+        context.log(logging.ERROR, "".join(traceback.format_exception(error)))
 
 
 def _describe(error: Exception) -> str:

@@ -1,6 +1,6 @@
 """The Redis key that names the one video in progress."""
 
-from tasks.services import services
+from runtime.services import services
 
 KEY = "video_processing:active_lock"
 

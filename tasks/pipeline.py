@@ -3,45 +3,46 @@
 from contextlib import suppress
 from typing import Any
 
-from models import lifecycle
-from models.attempts import Attempt, Stale
 from models.database import db
+from models.queue import lifecycle
+from models.queue.attempts import Attempt, Stale
 from models.videos import Status
-from tasks import encoding, publishing, queue
-from tasks.job import Job
-from tasks.services import huey
-from tasks.steps import Flow, Work, run_step
+from runtime.services import huey
+from tasks import queue
+from tasks.steps import encoding, publishing
+from tasks.steps.context import StepContext
+from tasks.steps.running import Flow, Work, run_step
 
 
-def prepare_video(job: Job) -> Flow:
-    if not encoding.fetch_original(job):
+def prepare_video(context: StepContext) -> Flow:
+    if not encoding.fetch_original(context):
         return Flow.AGAIN
-    encoding.open_draft(job)
+    encoding.open_draft(context)
     return Flow.NEXT
 
 
-def transcode(job: Job) -> Flow:
-    return Flow.NEXT if encoding.encode_next_span(job) else Flow.AGAIN
+def transcode(context: StepContext) -> Flow:
+    return Flow.NEXT if encoding.encode_next_span(context) else Flow.AGAIN
 
 
-def generate_storyboard(job: Job) -> Flow:
-    publishing.make_pictures(job)
+def generate_storyboard(context: StepContext) -> Flow:
+    publishing.make_pictures(context)
     return Flow.NEXT
 
 
-def create_manifest(job: Job) -> Flow:
-    publishing.write_playlists(job)
-    publishing.add_embedded_captions(job)
+def create_manifest(context: StepContext) -> Flow:
+    publishing.write_playlists(context)
+    publishing.add_embedded_captions(context)
     return Flow.NEXT
 
 
-def upload_to_storage(job: Job) -> Flow:
-    publishing.store_outbox(job)
+def upload_to_storage(context: StepContext) -> Flow:
+    publishing.store_outbox(context)
     return Flow.NEXT
 
 
-def finalize(job: Job) -> Flow:
-    publishing.publish(job)
+def finalize(context: StepContext) -> Flow:
+    publishing.publish(context)
     return Flow.END
 
 

@@ -2,12 +2,14 @@
 
 import logging
 
-from models import lifecycle
-from models.attempts import Attempt
-from models.queue import QueueState, head, set_hold
+from models.queue import lifecycle
+from models.queue.attempts import Attempt
+from models.queue.order import head
+from models.queue.state import QueueState, set_hold
 from models.videos import Video
-from tasks import disk, lock, store
-from tasks.services import services
+from runtime import disk, store
+from runtime.services import services
+from tasks import lock
 
 log = logging.getLogger(__name__)
 

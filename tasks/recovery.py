@@ -4,13 +4,14 @@ import logging
 from contextlib import suppress
 from datetime import timedelta
 
-from models import lifecycle
-from models.attempts import Attempt, Outcome, Stale
 from models.database import db
 from models.fields import now
-from tasks import disk, lock, queue
+from models.queue import lifecycle
+from models.queue.attempts import Attempt, Outcome, Stale
+from runtime import disk
+from runtime.services import OUTAGES, huey, services
+from tasks import lock, queue
 from tasks.pipeline import dispatch, start_next
-from tasks.services import OUTAGES, huey, services
 
 log = logging.getLogger(__name__)
 

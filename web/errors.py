@@ -11,8 +11,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 
+from runtime.services import OUTAGES
 from storage.base import Missing, StorageError
-from tasks.services import OUTAGES
 from web.monitor import monitor
 
 log = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ class Problem(Enum):
         self.message = message
 
 
-class Refusal(Exception):
+class ApiError(Exception):
     """Raise it anywhere in an endpoint. The message is shown to whoever asked."""
 
     def __init__(self, problem: Problem, message: str = "", headers: Mapping[str, str] | None = None) -> None:
@@ -84,7 +84,7 @@ def error_handlers(error_page: ErrorPage) -> dict[Any, Any]:
     async def respond(request: Request, error: Exception) -> Response:
         if isinstance(error, StorageError) and request.method not in ("GET", "HEAD"):
             monitor.storage.suspect(error)
-        refusal = _as_refusal(error)
+        refusal = _as_api_error(error)
         problem = refusal.problem
         if problem.status >= 500 and request.method == "HEAD" and request.url.path.startswith("/uploads/"):
             problem = Problem.LOCKED  # On any other refusal, tus-js-client starts again from byte 0.
@@ -100,24 +100,24 @@ def error_handlers(error_page: ErrorPage) -> dict[Any, Any]:
         return page
 
     return dict.fromkeys(
-        (Refusal, HTTPException, ClientDisconnect, StorageError, *OUTAGES, Exception), respond
+        (ApiError, HTTPException, ClientDisconnect, StorageError, *OUTAGES, Exception), respond
     )
 
 
-def _as_refusal(error: Exception) -> Refusal:
-    if isinstance(error, Refusal):
+def _as_api_error(error: Exception) -> ApiError:
+    if isinstance(error, ApiError):
         return error
     if isinstance(error, HTTPException):
         problem = next((problem for problem in Problem if problem.status == error.status_code), None)
-        return Refusal(problem or Problem.INVALID, headers=error.headers)
+        return ApiError(problem or Problem.INVALID, headers=error.headers)
     if isinstance(error, ClientDisconnect):
-        return Refusal(Problem.TIMED_OUT)
+        return ApiError(Problem.TIMED_OUT)
     if isinstance(error, Missing):
-        return Refusal(Problem.NOT_FOUND)
+        return ApiError(Problem.NOT_FOUND)
     if isinstance(error, (StorageError, *OUTAGES)):
         log.warning("A request met an outage: %s", str(error).strip().partition("\n")[0])
-        return Refusal(Problem.UNAVAILABLE, headers={"Retry-After": "5"})
-    return Refusal(Problem.INTERNAL)
+        return ApiError(Problem.UNAVAILABLE, headers={"Retry-After": "5"})
+    return ApiError(Problem.INTERNAL)
 
 
 def _wants_page(request: Request) -> bool:

@@ -5,7 +5,7 @@ from collections import OrderedDict, deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 
 
 class FairQueue:
@@ -27,7 +27,7 @@ class FairQueue:
         if self._free:
             self._free -= 1
         elif not await self._wait(client(), gone, None if is_patient else self._seconds):
-            raise Refusal(Problem.OVERLOADED, headers={"Retry-After": "2"})
+            raise ApiError(Problem.OVERLOADED, headers={"Retry-After": "2"})
         try:
             yield
         finally:

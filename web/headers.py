@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tasks.services import services
+from runtime.services import services
 
 ROUTE_HEADERS = "onereel.route_headers"  # The key in a request's scope under which its route adds more.
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from models.queue import QueueState
-from tasks.services import OUTAGES, services
+from models.queue.state import QueueState
+from runtime.services import OUTAGES, services
 from web.monitor import monitor
 from web.routing import public, route, runs_in
 from web.threads import HEALTH, READINESS, connected
@@ -16,7 +16,7 @@ FAULTS = {"away", "dead", "held", "full"}
 
 @public
 async def health(request: Request) -> Response:
-    """For monitors. A paused queue is the admin's wish, and no fault."""
+    """For monitors. A paused queue is the admin's choice, and no fault."""
     parts = {"database": "away", "redis": "away", "worker": "unknown", "queue": "unknown"}
     parts["storage"] = "away" if monitor.storage.fault else "ok"
     parts["disk"] = "full" if monitor.is_disk_full else "ok"

@@ -5,9 +5,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tasks import disk, store
-from tasks.services import OUTAGES, services
-from web.ballast import set_room_aside
+from runtime import disk, store
+from runtime.disk_reserve import set_room_aside
+from runtime.services import OUTAGES, services
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from tasks.services import services
+from runtime.services import services
 
 WITH_PORT = re.compile(r"^(?:\[(.*)\]|([\d.]+))(?::\d+)?$")  # As some proxies write an address.
 MAX_FORWARDED = 400  # Characters at the header's end, where the proxies' own entries are.

@@ -11,9 +11,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from web.errors import Problem, Refusal
+from web.auth.identity import refuse_forgery, require_admin
+from web.errors import ApiError, Problem
 from web.headers import ROUTE_HEADERS
-from web.identity import refuse_forgery, require_admin
 from web.threads import ADMIN, PAGES, STORE_WRITES, Threads, connected
 
 Answer = Response | Awaitable["Answer"]
@@ -61,7 +61,7 @@ def route(
     async def dispatch(request: Request) -> Response:
         request.scope[ROUTE_HEADERS] = fixed
         if "\0" in request.scope["path"]:  # PostgreSQL cannot even look for it.
-            raise Refusal(Problem.NOT_FOUND)
+            raise ApiError(Problem.NOT_FOUND)
         refuse_forgery(request)
         return await _call(by_method.get(request.method) or by_method["GET"], request, max_body)
 
@@ -76,7 +76,7 @@ async def in_database(
 
 
 async def read_body(request: Request, limit: int) -> bytes:
-    too_large = Refusal(Problem.TOO_LARGE, f"The request's body is over the limit of {limit // 1024:,} KiB.")
+    too_large = ApiError(Problem.TOO_LARGE, f"The request's body is over the limit of {limit // 1024:,} KiB.")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     received, chunks = bytearray(), request.stream()
@@ -86,7 +86,7 @@ async def read_body(request: Request, limit: int) -> bytes:
             if len(received) > limit:
                 raise too_large
     except TimeoutError:
-        raise Refusal(Problem.TIMED_OUT) from None
+        raise ApiError(Problem.TIMED_OUT) from None
     request.state.body = bytes(received)
     return body(request)
 

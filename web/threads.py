@@ -14,9 +14,9 @@ from typing import TypeVar, TypeVarTuple
 from starlette.requests import Request
 
 from models.database import POOL_SIZE, db
-from web.capacity import GONE
 from web.fair_queue import FairQueue
 from web.proxy import client_network
+from web.server.capacity import GONE
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")

@@ -17,7 +17,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO
 
-from storage.base import Source
+from storage.base import Readable
 
 SEAL = "end"
 CUT = ".cut-short-at-"
@@ -35,7 +35,7 @@ class Writer:
     def __init__(self, output: IO[bytes]) -> None:
         self._output, self._digest = output, hashlib.sha256()
 
-    def add(self, name: str, source: Source, size: int) -> int:
+    def add(self, name: str, source: Readable, size: int) -> int:
         """Returns how many of the bytes the source gave."""
         member = tarfile.TarInfo(name)
         member.size, member.mode, member.mtime = size, 0o600, int(time.time())

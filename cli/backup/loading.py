@@ -14,20 +14,20 @@ import msgspec
 
 from cli.backup import archive
 from cli.backup.copying import DATABASE, FILES, HEADER, Header, copying
-from cli.startup import open_chore
+from cli.startup import open_for_command
 from models.database import db
 from models.schema import runner
 from models.snapshot import InUse, load_snapshot, require_unused
 from models.videos import Video, video_prefix
+from runtime.store import set_up
 from storage.base import Storage
-from tasks.store import set_up
 
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
 def restore(file: IO[bytes]) -> None:
     """Load the backup FILE (- for standard input) into an empty install."""
-    site = open_chore()
+    site = open_for_command()
     with copying(site.settings) as scratch:
         try:
             with db.connection_context():

@@ -17,19 +17,19 @@ from rich.filesize import decimal
 
 from cli.backup.archive import Writer
 from cli.backup.copying import DATABASE, FILES, HEADER, Header, copying
-from cli.census import Damage, Tally, find_damage
 from cli.salvage import Salvage
 from cli.startup import open_existing
+from cli.storage_audit import Damage, Tally, find_damage
 from config import Settings
 from models.discards import Discard
 from models.fields import now
-from models.holdings import holdings
+from models.referenced_keys import referenced_keys
 from models.schema import applied_migrations
 from models.snapshot import take_snapshot
 from models.videos import Video
+from runtime.store import require_store
 from storage.base import Storage, StorageError
 from storage.disk import sync
-from tasks.store import require_store
 
 ROUNDS = 20
 
@@ -74,12 +74,12 @@ def _copy_files(
     copied: dict[str, str] = {}
     tally = Tally()
     for _ in range(ROUNDS):
-        wanted = holdings(snapshot)
+        wanted = referenced_keys(snapshot)
         for held in sorted(wanted.keys() - copied.keys()):
             _copy(storage, held, archive, tally)
         copied |= wanted
         later = take_snapshot(scratch)
-        if wanted.keys() <= holdings(later).keys():
+        if wanted.keys() <= referenced_keys(later).keys():
             _remove(later)
             # What earlier rounds sent cannot be taken back, so the restored server is told to remove it.
             for held in copied.keys() - wanted.keys():

@@ -14,7 +14,7 @@ from cli.upload.importing import Report, await_video, import_file, printable, sa
 from cli.upload.sending import Sender
 from cli.upload.server import Server, Unreachable
 from config import Settings
-from media.sidecars import UNDETERMINED, language_tag
+from media.captions.sidecars import UNDETERMINED, language_tag
 
 # The last request of an upload is answered only when storage has joined its parts.
 TIMEOUT = httpx.Timeout(60, connect=10, read=180)

@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
+from media.captions.sidecars import match_captions
 from media.filenames import is_captions, is_hidden, is_media, natural_order, titles
-from media.sidecars import match_captions
 
 
 class Find(Struct, frozen=True):

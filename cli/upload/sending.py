@@ -8,7 +8,7 @@ import httpx
 
 from cli.upload import memory
 from cli.upload.original import Changed, Original
-from cli.upload.server import Failure, Refused, Server
+from cli.upload.server import Failure, RequestRefused, Server
 
 VERSION = {"Tus-Resumable": "1.0.0"}
 CHUNK = 64 * 2**20  # Under the 100 MB that Cloudflare allows, and a whole number of S3 parts.
@@ -44,7 +44,7 @@ class Sender:
     def _describe(self, path: str) -> httpx.Headers | None:
         try:
             return self.server.request("HEAD", path, headers=VERSION).headers
-        except Refused as error:
+        except RequestRefused as error:
             if error.status != 404:
                 raise
             return None
@@ -87,12 +87,12 @@ class Sender:
             return int(
                 self.server.request("PATCH", path, headers=headers, content=blocks).headers["Upload-Offset"]
             )
-        except Refused as error:
+        except RequestRefused as error:
             if error.status != 413 or error.code or count <= SMALLEST_CHUNK:
                 raise
             self.chunk = max(count // 4, SMALLEST_CHUNK)  # A proxy has a lower cap: nginx's default is 1 MB.
             return offset
 
     def _terminate(self, path: str) -> None:
-        with suppress(Refused, httpx.TransportError):  # It expires anyway.
+        with suppress(RequestRefused, httpx.TransportError):  # It expires anyway.
             self.server.request("DELETE", path, headers=VERSION)

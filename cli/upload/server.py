@@ -16,7 +16,7 @@ class Failure(Exception):
     """One file could not be imported. The message says why."""
 
 
-class Refused(Failure):
+class RequestRefused(Failure):
     def __init__(self, response: httpx.Response) -> None:
         self.status = response.status_code
         retry_after = response.headers.get("Retry-After", "")
@@ -45,7 +45,7 @@ class Server:
         try:
             if "videos" not in self.request("GET", "/api/videos", params={"per_page": 1}).json():
                 raise ValueError
-        except Refused as error:
+        except RequestRefused as error:
             if error.status == 401:
                 raise Unreachable(
                     f"{self.url} refused the token. Make one there with `onereel token`."
@@ -60,7 +60,7 @@ class Server:
     def request(self, method: str, path: str, **options: Any) -> httpx.Response:
         response = self.http.request(method, path, **options)
         if not response.is_success:
-            raise Refused(response)
+            raise RequestRefused(response)
         return response
 
     def json(self, method: str, path: str, **options: Any) -> Any:
@@ -72,10 +72,10 @@ class Server:
         while True:
             try:
                 return attempt()
-            except (Refused, httpx.TransportError) as error:
+            except (RequestRefused, httpx.TransportError) as error:
                 delay = min(0.25 + waited / 2, 10)
                 trouble = f"The connection failed ({error})."
-                if isinstance(error, Refused):
+                if isinstance(error, RequestRefused):
                     if error.status not in PASSING:
                         raise
                     delay, trouble = error.retry_after or delay, str(error)

@@ -3,8 +3,8 @@ from pathlib import PurePosixPath
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from media.captions.sidecars import match_captions
 from media.filenames import MAX_TITLE, as_title, natural_order, titles
-from media.sidecars import match_captions
 
 names = st.text(st.sampled_from("019²٣.-_ aé\u0301\u200b\udce9"), min_size=1, max_size=8)
 

@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import msgspec
 import pytest
 
-from media.errors import Refused
+from media.errors import UnusableMedia
 from media.plan import Plan
 from media.planning import estimate_work, fingerprint, make_plan
 from tests.support.clips import make_clip
@@ -25,7 +25,7 @@ def clip(tmp_path_factory):
 
 
 def assert_refused(source, cause):
-    with pytest.raises(Refused, match=cause) as refusal:
+    with pytest.raises(UnusableMedia, match=cause) as refusal:
         make_plan(source, RUNGS)
     assert str(source.parent) not in str(refusal.value)
 

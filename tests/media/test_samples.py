@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from media.encode import encode_span
-from media.errors import Refused
+from media.captions.embedded import extract_captions
+from media.encode.spans import encode_span
+from media.errors import UnusableMedia
 from media.planning import make_plan
-from media.poster import make_poster
-from media.subtitles import extract_captions
+from media.thumbnails.poster import make_poster
 from tests.support.streams import Stream
 
 FOLDER = os.environ.get("ONEREEL_TEST_SAMPLES")
@@ -29,7 +29,7 @@ def expectations(sample):
 def test_a_sample_comes_out_as_its_manifest_says(sample, tmp_path):
     expected = expectations(sample)
     if "refusal" in expected.get("trait", ""):
-        with pytest.raises(Refused, match="codec"):
+        with pytest.raises(UnusableMedia, match="codec"):
             make_plan(sample, (144,))
         return
     plan = make_plan(sample, (2160, 144))

@@ -3,8 +3,9 @@ from datetime import timedelta
 
 import pytest
 
-from models import commands, uploads
+from models import uploads
 from models.fields import now
+from models.queue import commands
 from models.uploads import Upload
 from models.videos import Video
 

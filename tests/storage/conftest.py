@@ -1,8 +1,7 @@
 import pytest
 
-from storage import bucket
 from storage.local import LocalStorage
-from storage.s3 import S3Storage
+from storage.s3 import S3Storage, bucket
 from tests.support.stores import marked
 
 

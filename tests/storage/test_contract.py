@@ -7,7 +7,7 @@ from io import BytesIO
 
 import pytest
 
-from storage.base import Missing, Receipt, StorageError, Unmarked
+from storage.base import Missing, StorageError, Unmarked, UploadCheckpoint
 from tests.support.tus import MIB, noise
 
 KEY = "videos/a/original"
@@ -21,11 +21,11 @@ def content(storage, key):
     return b"".join(storage.read(key))
 
 
-def append(storage, receipt, data, size):
-    with closing(storage.intake(KEY, receipt, size)) as intake:
-        intake.write([data[:7], data[7:]])
-        intake.kept(receipt := intake.flush())
-    return receipt
+def append(storage, checkpoint, data, size):
+    with closing(storage.open_upload(KEY, checkpoint, size)) as writer:
+        writer.write([data[:7], data[7:]])
+        writer.kept(checkpoint := writer.flush())
+    return checkpoint
 
 
 def test_put_stores_every_file_and_consumes_it(storage, tmp_path):
@@ -99,8 +99,8 @@ def test_without_its_own_marker_nothing_is_changed_or_called_missing(storage, tm
         other.check,
         lambda: other.put({"videos/b/1": segment}),
         lambda: store(other, "videos/b/1", b"new"),
-        lambda: other.intake("videos/b/original", Receipt(), 9),
-        lambda: other.assemble("videos/b/original", Receipt()),
+        lambda: other.writer("videos/b/original", UploadCheckpoint(), 9),
+        lambda: other.assemble("videos/b/original", UploadCheckpoint()),
         lambda: other.abandon(KEY),
         lambda: other.delete("videos/a/"),
         lambda: other.size("videos/b/original"),
@@ -122,15 +122,15 @@ def test_without_its_own_marker_nothing_is_changed_or_called_missing(storage, tm
 )
 @pytest.mark.parametrize("spare", [0, 99], ids=["known size", "deferred size"])
 def test_a_file_arrives_in_any_pieces(storage, cuts, spare):
-    data, receipt = noise(sum(cuts)), Receipt()
+    data, checkpoint = noise(sum(cuts)), UploadCheckpoint()
     for count in cuts:
-        end = receipt.offset + count
-        receipt = append(storage, receipt, data[receipt.offset : end], len(data) + spare)
-        assert receipt.offset == end
+        end = checkpoint.offset + count
+        checkpoint = append(storage, checkpoint, data[checkpoint.offset : end], len(data) + spare)
+        assert checkpoint.offset == end
     with pytest.raises(Missing):
         storage.size(KEY)
     for _ in range(2):
-        storage.assemble(KEY, receipt)
+        storage.assemble(KEY, checkpoint)
         storage.abandon(KEY)
     assert content(storage, KEY) == data
     assert dict(storage.sizes("")) == {KEY: len(data)}
@@ -138,47 +138,47 @@ def test_a_file_arrives_in_any_pieces(storage, cuts, spare):
 
 def test_a_slow_client_may_deliver_thousands_of_scraps_at_once(storage):
     scraps = [str(n).encode() for n in range(3000)]
-    with closing(storage.intake(KEY, Receipt(), MIB)) as intake:
-        intake.write([])
-        intake.write([*scraps, b""])
-        receipt = intake.flush()
-    storage.assemble(KEY, receipt)
+    with closing(storage.open_upload(KEY, UploadCheckpoint(), MIB)) as writer:
+        writer.write([])
+        writer.write([*scraps, b""])
+        checkpoint = writer.flush()
+    storage.assemble(KEY, checkpoint)
     assert content(storage, KEY) == b"".join(scraps)
 
 
 def test_only_bytes_whose_receipt_was_kept_count(storage):
-    chance, data, receipt = random.Random(1), noise(18 * MIB), Receipt()
-    while receipt.offset < len(data):
-        with closing(storage.intake(KEY, receipt, 99 * MIB)) as intake:
-            intake.write([bytes(chance.randrange(9 * MIB))])
-            intake.flush()
-        receipt = append(storage, receipt, data[receipt.offset :][: 7 * MIB], 99 * MIB)
-    storage.assemble(KEY, receipt)
+    chance, data, checkpoint = random.Random(1), noise(18 * MIB), UploadCheckpoint()
+    while checkpoint.offset < len(data):
+        with closing(storage.open_upload(KEY, checkpoint, 99 * MIB)) as writer:
+            writer.write([bytes(chance.randrange(9 * MIB))])
+            writer.flush()
+        checkpoint = append(storage, checkpoint, data[checkpoint.offset :][: 7 * MIB], 99 * MIB)
+    storage.assemble(KEY, checkpoint)
     assert content(storage, KEY) == data
 
 
 def test_a_checkpoint_can_be_resumed_from(storage):
     data = noise(34 * MIB)
-    with closing(storage.intake(KEY, Receipt(), len(data))) as intake:
-        intake.write([data[: 33 * MIB]])
-        receipt = intake.checkpoint()
-    assert receipt.offset >= 8 * MIB
-    storage.assemble(KEY, append(storage, receipt, data[receipt.offset :], len(data)))
+    with closing(storage.open_upload(KEY, UploadCheckpoint(), len(data))) as writer:
+        writer.write([data[: 33 * MIB]])
+        checkpoint = writer.checkpoint()
+    assert checkpoint.offset >= 8 * MIB
+    storage.assemble(KEY, append(storage, checkpoint, data[checkpoint.offset :], len(data)))
     assert content(storage, KEY) == data
 
 
 def test_several_may_assemble_at_once(storage):
-    receipt = append(storage, Receipt(), data := noise(MIB), MIB)
+    checkpoint = append(storage, UploadCheckpoint(), data := noise(MIB), MIB)
     with ThreadPoolExecutor(4) as threads:
-        list(threads.map(lambda _: storage.assemble(KEY, receipt), range(4)))
+        list(threads.map(lambda _: storage.assemble(KEY, checkpoint), range(4)))
     assert content(storage, KEY) == data
 
 
 def test_abandoned_pieces_are_gone_and_known_to_be(storage):
-    receipt = append(storage, Receipt(), bytes(9 * MIB), 10 * MIB)
+    checkpoint = append(storage, UploadCheckpoint(), bytes(9 * MIB), 10 * MIB)
     storage.abandon(KEY)
     assert list(storage.sizes("")) == []
     with pytest.raises(Missing):
-        storage.intake(KEY, receipt, 10 * MIB)
+        storage.open_upload(KEY, checkpoint, 10 * MIB)
     with pytest.raises(Missing):
-        storage.assemble(KEY, receipt)
+        storage.assemble(KEY, checkpoint)

@@ -9,10 +9,10 @@ import httpx
 import msgspec
 from PIL import Image
 
+from media.package.playlists import media_playlist
+from media.package.segments import Segment
+from media.package.variants import measure
 from media.plan import Picture, Plan, Rung, Sound
-from media.playlists import media_playlist
-from media.segments import Segment
-from media.variants import measure
 from tests.support.site import PASSWORD
 
 PLAN = Plan(

@@ -137,7 +137,7 @@ class Rig:
         return wait_for(self.encodes, what="FFmpeg")
 
     def consumer(self):
-        return wait_for(lambda: self.processes("tasks.consumer"), what="the consumer")[0]
+        return wait_for(lambda: self.processes("tasks.worker.consumer"), what="the consumer")[0]
 
     def is_tidy(self):
         """Wait until no attempt, lock, FFmpeg, working file or discarded file is left."""

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from media.encode import encode_span, find_faulty
+from media.encode.spans import encode_span, find_faulty
 from media.errors import EncodeFailed, WrongPlan
+from media.package.playlists import finished_playlists, master_playlist
+from media.package.variants import measure
 from media.plan import Plan
+from media.plan.progress import is_done
 from media.planning import make_plan
-from media.playlists import finished_playlists, master_playlist
-from media.progress import is_done
 from media.revising import keeps_segments, revise
-from media.variants import measure
 from tests.support.clips import ffmpeg
 
 BITS = 16

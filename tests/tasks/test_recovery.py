@@ -88,7 +88,7 @@ def test_segments_of_another_plan_are_not_resumed(rig, long):
     assert (inodes(segments), rig.frames(video_id, "144p")) == ({}, 600)
 
 
-@pytest.mark.parametrize("victims", ["tasks.consumer", "onereel worker", "python"])
+@pytest.mark.parametrize("victims", ["tasks.worker.consumer", "onereel worker", "python"])
 def test_a_lost_worker_fails_its_video_leaves_no_orphan_and_a_retry_resumes(rig, long, short, victims):
     video_id, following = rig.begin(long, short)
     orphans = [*rig.ffmpegs(), rig.consumer()]
@@ -96,7 +96,7 @@ def test_a_lost_worker_fails_its_video_leaves_no_orphan_and_a_retry_resumes(rig,
         process.kill()
     assert are_gone(orphans)
     rig.full_speed()
-    if victims != "tasks.consumer":  # Which its own supervisor replaces.
+    if victims != "tasks.worker.consumer":  # Which its own supervisor replaces.
         rig.site.start("worker")
 
     assert rig.ending(video_id) == INTERRUPTED
@@ -131,7 +131,7 @@ def test_a_second_worker_waits_and_takes_over_from_the_first(rig, long):
     count = len(rig.segments(video_id))
     wait_for(lambda: len(rig.segments(video_id)) > count)
     assert rig.attempts() == [(video_id, None)]
-    assert len(rig.processes("tasks.consumer")) == 1
+    assert len(rig.processes("tasks.worker.consumer")) == 1
 
     rig.full_speed()
     rig.worker.terminate()
@@ -152,4 +152,4 @@ def test_a_frozen_workers_encode_is_dead_before_another_takes_its_lease(rig, lon
     assert rig.ending(video_id) == INTERRUPTED
     rig.worker.send_signal(signal.SIGCONT)
     rig.completes(following)
-    assert len(rig.processes("tasks.consumer")) == 1
+    assert len(rig.processes("tasks.worker.consumer")) == 1

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 from web.fair_queue import FairQueue
 
 
@@ -14,7 +14,7 @@ async def served(queue, clients, cancelled=()):
         try:
             async with queue.turn(lambda: client):
                 order.append(client)
-        except Refusal as refusal:
+        except ApiError as refusal:
             assert refusal.problem is Problem.OVERLOADED and refusal.headers["Retry-After"]
             refused.append(client)
 
@@ -74,7 +74,7 @@ async def test_a_client_that_has_gone_stops_waiting_and_a_patient_one_does_not()
     async with queue.turn(str):
         patient, leaving = (asyncio.create_task(ask(each, is_patient=True)) for each in (None, gone))
         gone.set_result(None)
-        with pytest.raises(Refusal):
+        with pytest.raises(ApiError):
             await leaving
     assert await patient == "served"
 
@@ -82,7 +82,7 @@ async def test_a_client_that_has_gone_stops_waiting_and_a_patient_one_does_not()
 async def test_the_wait_ends():
     queue = FairQueue(1, 3, 0.01)
     async with queue.turn(str):
-        with pytest.raises(Refusal):
+        with pytest.raises(ApiError):
             async with queue.turn(str):
                 pytest.fail("Two had the turn at once.")
     assert await served(queue, "a") == ("a", "")

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from media import captions, images
+from media.captions import parsing
+from media.thumbnails import images
 from web.api import (
     attachments,
     links,
@@ -44,7 +45,7 @@ OPERATIONS = (
         "put", VIDEO + "/poster", attachments.put_poster, max_body=images.MAX_BYTES, threads=STORE_WRITES
     ),
     Operation("delete", VIDEO + "/poster", attachments.reset_poster),
-    Operation("put", VIDEO + "/captions/{language}", attachments.put_caption, max_body=captions.MAX_BYTES),
+    Operation("put", VIDEO + "/captions/{language}", attachments.put_caption, max_body=parsing.MAX_BYTES),
     Operation("delete", VIDEO + "/captions/{language}", attachments.delete_caption),
     Operation("put", VIDEO + "/sidecars/{language}", sidecars.put_sidecar, max_body=sidecars.MAX_BODY),
     Operation("post", "/api/bulk", videos.act_in_bulk),

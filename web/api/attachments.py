@@ -8,19 +8,19 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from media.captions import caption_language, read_captions
-from media.errors import Refused
-from media.images import make_poster
+from media.captions.parsing import caption_language, read_captions
+from media.errors import UnusableMedia
+from media.thumbnails.images import make_poster
 from models.database import db
-from models.edits import edit, remove_caption, set_caption, set_poster
+from models.library.edits import edit, remove_caption, set_caption, set_poster
 from models.videos import video_prefix
-from tasks.services import services
-from web.api.aftermath import sweep_soon
+from runtime.services import services
+from web.api.background import sweep_soon
 from web.api.operations import Input, text
 from web.api.videos import get_video
-from web.descriptions import CaptionLink, VideoDetails, caption_links
-from web.errors import Problem, Refusal
-from web.viewing import existing, media_root
+from web.auth.viewing import existing, media_root
+from web.errors import ApiError, Problem
+from web.views.descriptions import CaptionLink, VideoDetails, caption_links
 
 
 class CaptionOptions(Input, frozen=True):
@@ -66,12 +66,12 @@ def put_caption(
         edit(video_id)  # Holds the row, so that of two requests to add a language, one finds the other's.
         labels = {link.language: link.label for link in caption_links(video_id, "")}
         if tag in labels and not query.replace:
-            raise Refusal(Problem.CONFLICT, f"That language already has captions: {labels[tag]}.")
+            raise ApiError(Problem.CONFLICT, f"That language already has captions: {labels[tag]}.")
         set_caption(video_id, tag, query.label.strip() or labels.get(tag, name), captions.vtt)
     for link in caption_links(video_id, media_root(video_id, origin=origin)):
         if link.language == tag:
             return StoredCaption(tag, link.label, link.url, captions.cues, captions.encoding)
-    raise Refusal(Problem.NOT_FOUND)
+    raise ApiError(Problem.NOT_FOUND)
 
 
 def delete_caption(video_id: str, language: str) -> None:
@@ -81,7 +81,7 @@ def delete_caption(video_id: str, language: str) -> None:
         with refusing(Problem.INVALID):
             tag, _ = caption_language(language)
         if not remove_caption(video_id, tag):
-            raise Refusal(Problem.NOT_FOUND, "The video has no captions in that language.")
+            raise ApiError(Problem.NOT_FOUND, "The video has no captions in that language.")
 
 
 @contextmanager
@@ -89,5 +89,5 @@ def refusing(problem: Problem) -> Iterator[None]:
     """Answers a file or a language that cannot be used with this problem, and the reason."""
     try:
         yield
-    except Refused as error:
-        raise Refusal(problem, str(error)) from error
+    except UnusableMedia as error:
+        raise ApiError(problem, str(error)) from error

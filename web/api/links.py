@@ -10,13 +10,13 @@ from starlette.requests import Request
 
 from models.videos import Visibility
 from web.api.operations import Input
-from web.errors import Problem, Refusal
+from web.auth.viewing import existing, link_token, media_root
+from web.errors import ApiError, Problem
 from web.proxy import origin
-from web.status import media_urls
-from web.viewing import existing, link_token, media_root
+from web.views.status import media_urls
 
 
-class LinkWish(Input, frozen=True):
+class LinkRequest(Input, frozen=True):
     expires_in: Annotated[int, Meta(ge=1, le=365 * 86400, description="Seconds")] = 3600
 
 
@@ -29,12 +29,12 @@ class SignedLink(Struct, frozen=True):
     expires_at: datetime
 
 
-def make_link(request: Request, video_id: str, body: LinkWish) -> SignedLink:
+def make_link(request: Request, video_id: str, body: LinkRequest) -> SignedLink:
     """Addresses that open this one private video, with no cookie, until they expire."""
     video, site = existing(video_id), origin(request)
     if video.visibility != Visibility.PRIVATE:
         cause = f"The video is {video.visibility}, so its plain link would outlive a signed one."
-        raise Refusal(Problem.CONFLICT, f"{cause} Make it private first.")
+        raise ApiError(Problem.CONFLICT, f"{cause} Make it private first.")
     expiry = math.ceil(time.time()) + body.expires_in
     token = link_token(video.id, expiry)
     return SignedLink(

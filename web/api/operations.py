@@ -13,9 +13,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from tasks.services import services
-from web.errors import Problem, Refusal
-from web.identity import bearer_token
+from runtime.services import services
+from web.auth.identity import bearer_token
+from web.errors import ApiError, Problem
 from web.routing import MAX_BODY, Answer, Endpoint, body, route, runs_in
 from web.threads import ADMIN, Threads
 
@@ -65,14 +65,14 @@ def parse_query(request: Request, shape: type[Shape]) -> Shape:
     try:
         return msgspec.convert(given, shape, strict=False)
     except msgspec.ValidationError as error:
-        raise Refusal(Problem.INVALID, f"The query is not valid: {error}.") from None
+        raise ApiError(Problem.INVALID, f"The query is not valid: {error}.") from None
 
 
 def parse_body(request: Request, shape: type[Shape]) -> Shape:
     try:
         return msgspec.json.decode(body(request) or b"{}", type=shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise Refusal(Problem.INVALID, f"The body is not valid: {error}.") from None
+        raise ApiError(Problem.INVALID, f"The body is not valid: {error}.") from None
 
 
 def _endpoint(operation: Operation) -> Endpoint:

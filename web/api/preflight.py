@@ -6,11 +6,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from media.captions.sidecars import UNDETERMINED, match_captions, owned_captions
 from media.filenames import is_captions, is_hidden, is_media, natural_order, titles
-from media.sidecars import UNDETERMINED, match_captions, owned_captions
 from models.videos import Video
 from web.api.operations import Input, text
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 from web.tus import admission, protocol
 
 MAX_FILES = 10_000
@@ -50,7 +50,7 @@ class Preflight(Struct, frozen=True):
 def preflight_uploads(body: ChosenFiles) -> Preflight:
     """Sort files into videos, in natural order, and their captions. Nothing is stored."""
     if len(body.files) > MAX_FILES:
-        raise Refusal(Problem.INVALID, f"These are over {MAX_FILES:,} files. Choose fewer at a time.")
+        raise ApiError(Problem.INVALID, f"These are over {MAX_FILES:,} files. Choose fewer at a time.")
     paths = _visible_paths(body.files)
     videos = {index: path for index, path in paths.items() if _is_video(path)}
     captions, unmatched = _sort_captions(paths, videos)
@@ -68,7 +68,7 @@ def _visible_paths(files: list[ChosenFile]) -> dict[int, PurePosixPath]:
     """By index, in natural order."""
     paths = [(index, PurePosixPath(file.path)) for index, file in enumerate(files)]
     if not all(path.name for _, path in paths):
-        raise Refusal(Problem.INVALID, "Each path must end in a file's name.")
+        raise ApiError(Problem.INVALID, "Each path must end in a file's name.")
     paths.sort(key=lambda pair: [natural_order(part) for part in pair[1].parts])
     return {index: path for index, path in paths if not any(map(is_hidden, path.parts[1:]))}
 
@@ -103,6 +103,6 @@ def _videos_by_file(sizes: set[int]) -> dict[tuple[str, int], Duplicate]:
 def _refusal(size: int) -> str | None:
     try:
         admission.require_fit(size, 0)
-    except Refusal as refusal:
-        return refusal.message
+    except ApiError as error:
+        return error.message
     return None

@@ -4,14 +4,14 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from models import commands
-from models.queue import set_paused
+from models.queue import commands
+from models.queue.state import set_paused
 from models.videos import Video
-from web.api.aftermath import nudge_soon, sweep_soon
+from web.api.background import sweep_soon, wake_worker_soon
 from web.api.operations import Input, text
-from web.errors import Problem, Refusal
-from web.status import QueueStatus, VideoStatus, queue_status, statuses
-from web.viewing import existing
+from web.auth.viewing import existing
+from web.errors import ApiError, Problem
+from web.views.status import QueueStatus, VideoStatus, queue_status, statuses
 
 MAX_POLLED = 200
 
@@ -34,7 +34,7 @@ def poll_statuses(query: Poll, origin: str) -> Statuses:
     """The statuses of many videos, without those that do not exist, and the queue's."""
     ids = list(dict.fromkeys(query.ids.split(",")))
     if len(ids) > MAX_POLLED:
-        raise Refusal(Problem.INVALID, f"One poll takes at most {MAX_POLLED} IDs.")
+        raise ApiError(Problem.INVALID, f"One poll takes at most {MAX_POLLED} IDs.")
     videos = sorted(Video.select().where(Video.id.in_(ids)), key=lambda video: ids.index(video.id))
     return Statuses(statuses(videos, origin), queue_status())
 
@@ -43,7 +43,7 @@ def retry(video_id: str, origin: str) -> VideoStatus:
     """Queue a video again, whatever its state. A completed one keeps playing meanwhile."""
     commands.retry(video_id)
     status = get_status(video_id, origin)
-    nudge_soon()
+    wake_worker_soon()
     return status
 
 
@@ -51,7 +51,7 @@ def cancel(video_id: str, origin: str) -> VideoStatus:
     """Stop a video that waits or runs. It ends as failed, or as completed if it has an earlier encode."""
     if not commands.cancel(video_id):
         status = existing(video_id).processing_status
-        raise Refusal(Problem.CONFLICT, f"The video has already {status}, so there is nothing to cancel.")
+        raise ApiError(Problem.CONFLICT, f"The video has already {status}, so there is nothing to cancel.")
     sweep_soon()
     return get_status(video_id, origin)
 
@@ -60,7 +60,7 @@ def process_next(video_id: str, origin: str) -> VideoStatus:
     """Move a waiting video to the head of the queue."""
     if not commands.process_next(video_id):
         existing(video_id)
-        raise Refusal(Problem.CONFLICT, "Only a video that waits in the queue can be moved to its head.")
+        raise ApiError(Problem.CONFLICT, "Only a video that waits in the queue can be moved to its head.")
     return get_status(video_id, origin)
 
 
@@ -78,5 +78,5 @@ def pause() -> QueueStatus:
 def resume() -> QueueStatus:
     """Start videos again."""
     set_paused(False)
-    nudge_soon()
+    wake_worker_soon()
     return queue_status()

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from models.access import PASSWORD_IS_FIXED, Admin, PasswordRefused, set_password
-from models.catalog import stored_totals
-from tasks.disk import spare_bytes
-from tasks.services import services
+from models.library.catalog import stored_totals
+from runtime.disk import spare_bytes
+from runtime.services import services
 from web.api.operations import Input, text
-from web.errors import Problem, Refusal
-from web.throttle import guess
+from web.auth.throttle import guess
+from web.errors import ApiError, Problem
 
 
 class PasswordChange(Input, frozen=True):
@@ -30,15 +30,15 @@ def change_password(body: PasswordChange) -> None:
     """Change the password, which signs every browser out. Tokens stay."""
     admin = Admin.get()
     if admin.password_is_fixed:
-        raise Refusal(Problem.CONFLICT, PASSWORD_IS_FIXED)
+        raise ApiError(Problem.CONFLICT, PASSWORD_IS_FIXED)
     # A stolen cookie or token must not be a way to guess the password faster.
     with guess("password change"):
         if not admin.has_password(body.current_password):
-            raise Refusal(Problem.WRONG_PASSWORD, "The current password is not right.")
+            raise ApiError(Problem.WRONG_PASSWORD, "The current password is not right.")
     try:
         set_password(body.new_password)
-    except PasswordRefused as refusal:
-        raise Refusal(Problem.INVALID, str(refusal)) from refusal
+    except PasswordRefused as error:
+        raise ApiError(Problem.INVALID, str(error)) from error
 
 
 def storage_in_use() -> StorageUse:

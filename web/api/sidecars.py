@@ -4,13 +4,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from media.captions import MAX_BYTES, caption_language, read_captions
-from media.telemetry import cue_texts, is_telemetry
-from models.sidecars import Outcome, take_sidecar
+from media.captions.parsing import MAX_BYTES, caption_language, read_captions
+from media.captions.telemetry import cue_texts, is_telemetry
+from models.library.sidecars import Outcome, take_sidecar
 from web.api.attachments import refusing
 from web.api.operations import Input
-from web.errors import Problem, Refusal
-from web.viewing import NO_SUCH_VIDEO, existing
+from web.auth.viewing import NO_SUCH_VIDEO, existing
+from web.errors import ApiError, Problem
 
 MAX_BODY = 32 * 2**20  # A drone logs every frame, so its file may be far larger than any captions.
 
@@ -37,7 +37,7 @@ def put_sidecar(video_id: str, language: str, query: SidecarOptions, body: bytes
     vtt = _unless_telemetry(body, tag)
     outcome = take_sidecar(video_id, tag, label, vtt, replace=query.replace) if vtt else Outcome.TELEMETRY
     if not outcome:
-        raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+        raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
     return SidecarResult(outcome, WARNINGS.get(outcome))
 
 
@@ -46,7 +46,7 @@ def _unless_telemetry(file: bytes, language: str) -> str | None:
     if is_telemetry(cue_texts(file[:MAX_BYTES].decode(errors="replace"))):
         return None
     if len(file) > MAX_BYTES:
-        raise Refusal(
+        raise ApiError(
             Problem.TOO_LARGE, f"The file is over the limit of {MAX_BYTES // 2**20} MiB for captions."
         )
     with refusing(Problem.UNREADABLE_FILE):

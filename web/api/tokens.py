@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from models.access import Token, issue_token
 from web.api.operations import Input, text
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 
 
-class TokenWish(Input, frozen=True):
+class TokenRequest(Input, frozen=True):
     name: Annotated[str, text(100, min_length=1)]
 
 
@@ -37,7 +37,7 @@ def list_tokens() -> Tokens:
     )
 
 
-def make_token(body: TokenWish) -> NewToken:
+def make_token(body: TokenRequest) -> NewToken:
     """Make a token. Only this answer ever holds it."""
     token, secret = issue_token(body.name)
     return NewToken(token.id, token.name, token.created_at, None, secret)
@@ -46,4 +46,4 @@ def make_token(body: TokenWish) -> NewToken:
 def revoke_token(token_id: str) -> None:
     """End a token at once."""
     if not Token.delete().where(Token.id == token_id).execute():
-        raise Refusal(Problem.NOT_FOUND, "There is no such token.")
+        raise ApiError(Problem.NOT_FOUND, "There is no such token.")

@@ -8,10 +8,10 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from models import uploads
 from models.uploads import Upload
 from models.videos import Video, Visibility
+from runtime.disk_reserve import with_disk_reserve
 from web.api.operations import Input
-from web.ballast import with_ballast
-from web.errors import Problem, Refusal
-from web.tus import endings, protocol, slots
+from web.errors import ApiError, Problem
+from web.tus import completion, protocol, slots
 
 NO_SUCH_UPLOAD = "There is no such unfinished upload. It has finished, expired or been cancelled."
 
@@ -54,7 +54,7 @@ def list_uploads(query: UploadQuery = FIRST_PAGE) -> Uploads:
 def get_upload(upload_id: str) -> UploadRecord:
     """An unfinished upload. Unlike tus's HEAD, this does not interrupt it."""
     if not (upload := uploads.receiving(upload_id)):
-        raise Refusal(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
+        raise ApiError(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
     return _record(upload)
 
 
@@ -63,19 +63,19 @@ def update_upload(upload_id: str, body: UploadChanges) -> None:
     if body.visibility is UNSET:
         get_upload(upload_id)
     elif not uploads.set_visibility(upload_id, body.visibility):
-        raise Refusal(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
+        raise ApiError(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
 
 
 def cancel_upload(upload_id: str) -> None:
     """Remove an unfinished upload and its bytes. One that has become a video is refused, and stays."""
-    if with_ballast(endings.cancel, upload_id):
+    if with_disk_reserve(completion.cancel, upload_id):
         return
     if video := Video.get_or_none(Video.id == upload_id):
         message = (
             f"“{video.title}” has finished uploading, and is now a video. Delete it if it is not wanted."
         )
-        raise Refusal(Problem.CONFLICT, message)
-    raise Refusal(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
+        raise ApiError(Problem.CONFLICT, message)
+    raise ApiError(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
 
 
 def _record(upload: Upload) -> UploadRecord:

@@ -10,19 +10,19 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from starlette.requests import Request
 
 from media.filenames import is_blank
-from models import commands
 from models.database import db
-from models.edits import edit
+from models.library.edits import edit
+from models.queue import commands
 from models.videos import Visibility, original_key
-from web.api.aftermath import nudge_soon, sweep_soon
+from runtime.disk_reserve import with_disk_reserve
+from web.api.background import sweep_soon, wake_worker_soon
 from web.api.operations import Id, Input, text
-from web.ballast import with_ballast
+from web.auth.viewing import existing
 from web.delivery.files import stored_file
-from web.descriptions import Search, VideoDetails, VideoPage, details, video_page
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 from web.routing import Answer
 from web.threads import MEDIA
-from web.viewing import existing
+from web.views.descriptions import Search, VideoDetails, VideoPage, details, video_page
 
 
 class Changes(Input, frozen=True):
@@ -55,14 +55,14 @@ def get_video(video_id: str, origin: str) -> VideoDetails:
 def update_video(video_id: str, body: Changes, origin: str) -> VideoDetails:
     """Change the fields that are given."""
     if body.title is not UNSET and is_blank(body.title):
-        raise Refusal(Problem.INVALID, "A title cannot be blank. Give it at least one visible character.")
+        raise ApiError(Problem.INVALID, "A title cannot be blank. Give it at least one visible character.")
     edit(video_id, **msgspec.to_builtins(body))
     return get_video(video_id, origin)
 
 
 def delete_video(video_id: str) -> None:
     """Delete a video and every stored byte of it."""
-    with_ballast(commands.delete, existing(video_id).id)
+    with_disk_reserve(commands.delete, existing(video_id).id)
     sweep_soon()
 
 
@@ -80,7 +80,7 @@ def download_original(request: Request, video_id: str) -> Awaitable[Answer]:
 def act_in_bulk(body: Bulk) -> BulkResult:
     """Do one thing to many videos. Those that are missing or in the wrong state are skipped."""
     if (body.action == "set_visibility") != bool(body.visibility):
-        raise Refusal(
+        raise ApiError(
             Problem.INVALID, "`visibility` goes with the action `set_visibility`, and only with it."
         )
     actions: dict[str, Callable[[str], bool]] = {
@@ -94,8 +94,8 @@ def act_in_bulk(body: Bulk) -> BulkResult:
         with db.atomic():  # In one order, so that two of these cannot deadlock.
             return {video_id for video_id in sorted(set(body.ids)) if actions[body.action](video_id)}
 
-    done = with_ballast(act)
-    nudge_soon()
+    done = with_disk_reserve(act)
+    wake_worker_soon()
     sweep_soon()
     ids = dict.fromkeys(body.ids)
     return BulkResult([i for i in ids if i in done], [i for i in ids if i not in done])

@@ -10,12 +10,12 @@ from msgspec.structs import asdict
 
 from models.webhooks import Delivery, Webhook, enable
 from web.api.operations import Input, text
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 
 NO_SUCH_WEBHOOK = "There is no such webhook."
 
 
-class WebhookWish(Input, frozen=True):
+class WebhookRequest(Input, frozen=True):
     url: Annotated[str, text(2000)]
 
 
@@ -42,10 +42,10 @@ def list_webhooks() -> Webhooks:
     return Webhooks([_record(webhook) for webhook in Webhook.select().order_by(Webhook.created_at)])
 
 
-def add_webhook(body: WebhookWish) -> NewWebhook:
+def add_webhook(body: WebhookRequest) -> NewWebhook:
     """Add an endpoint. Only this answer holds the secret that signs its messages."""
     if not _is_address(url := body.url.strip()):
-        raise Refusal(Problem.INVALID, "A webhook's URL must be a whole http:// or https:// address.")
+        raise ApiError(Problem.INVALID, "A webhook's URL must be a whole http:// or https:// address.")
     webhook = Webhook.create(url=url)
     return NewWebhook(**asdict(_record(webhook)), secret=webhook.secret)
 
@@ -54,14 +54,14 @@ def enable_webhook(webhook_id: str) -> WebhookRecord:
     """Send again to an endpoint that was disabled, or that asked for a pause."""
     enable(webhook_id)
     if not (webhook := Webhook.get_or_none(Webhook.id == webhook_id)):
-        raise Refusal(Problem.NOT_FOUND, NO_SUCH_WEBHOOK)
+        raise ApiError(Problem.NOT_FOUND, NO_SUCH_WEBHOOK)
     return _record(webhook)
 
 
 def remove_webhook(webhook_id: str) -> None:
     """Remove an endpoint and the messages that it is owed."""
     if not Webhook.delete().where(Webhook.id == webhook_id).execute():
-        raise Refusal(Problem.NOT_FOUND, NO_SUCH_WEBHOOK)
+        raise ApiError(Problem.NOT_FOUND, NO_SUCH_WEBHOOK)
 
 
 def _is_address(text: str) -> bool:

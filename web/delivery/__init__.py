@@ -6,21 +6,21 @@ from collections.abc import Callable
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from media.playlists import INDEX, as_grown
-from models.catalog import Exposure, exposure
+from media.package.playlists import INDEX, as_grown
 from models.database import db
+from models.library.catalog import MediaAccess, media_access
 from models.videos import Visibility, video_prefix
-from tasks.audience import note_viewer
-from tasks.services import services
+from runtime.services import services
+from runtime.viewers import note_viewer
+from web.auth.viewing import NO_SUCH_VIDEO, admit
 from web.delivery import captions, playlists
 from web.delivery.files import stored_file
 from web.delivery.posters import small_poster
 from web.delivery.texts import Text, takes_gzip, text_file
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 from web.headers import ANY_ORIGIN
 from web.routing import Answer, public, route
 from web.threads import MEDIA, STORE_READS
-from web.viewing import NO_SUCH_VIDEO, admit
 
 MEDIA_TYPES = {
     "m3u8": "application/vnd.apple.mpegurl",
@@ -55,8 +55,8 @@ def _answer(request: Request) -> Answer:
     video_id, _, token = request.path_params["video"].partition("~")
     name = request.path_params["name"]
     with db.connection_context():
-        if not (video := exposure(video_id, stream_id=name.partition("/")[0])):
-            raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+        if not (video := media_access(video_id, stream_id=name.partition("/")[0])):
+            raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
         admit(request, video_id, video.visibility, token)
         text = _render(video_id, video, name)
     if video.visibility == Visibility.PRIVATE:
@@ -67,8 +67,8 @@ def _answer(request: Request) -> Answer:
     if text:
         return text_file(request, text, _media_type(name), changing)
     # Only what is named here is ever served, and the original is not.
-    if name != video.custom_poster and not (IN_STREAM.fullmatch(name) and video.is_on_show):
-        raise Refusal(Problem.NOT_FOUND)
+    if name != video.custom_poster and not (IN_STREAM.fullmatch(name) and video.is_served):
+        raise ApiError(Problem.NOT_FOUND)
     key = video_prefix(video_id) + name
     if name.endswith(f"/{playlists.GROWING}"):
         return _stored_text(request, key.removesuffix(playlists.GROWING) + INDEX, changing, as_grown)
@@ -87,7 +87,7 @@ async def preflight(request: Request) -> Response:
     return Response(status_code=204, headers=allowed)
 
 
-def _render(video_id: str, video: Exposure, name: str) -> Text | None:
+def _render(video_id: str, video: MediaAccess, name: str) -> Text | None:
     """A file that is made on request."""
     text = None
     if name == "master.m3u8" and video.stream_id:
@@ -99,7 +99,7 @@ def _render(video_id: str, video: Exposure, name: str) -> Text | None:
             return captions.vtt(video_id, language, revision)
         if revision is not None and video.stream_id:
             text = playlists.captions(video.stream_id, language)
-    elif (match := IN_STREAM.fullmatch(name)) and video.is_on_show:
+    elif (match := IN_STREAM.fullmatch(name)) and video.is_served:
         stream_id, (rendition, file) = name.partition("/")[0], match.groups()
         if file == playlists.GROWING and rendition:
             note_viewer(video_id)

@@ -4,10 +4,10 @@ import threading
 from collections import deque
 from weakref import WeakValueDictionary
 
-from media.playlists import as_hls_segment
-from models.captions import Caption
+from media.package.playlists import as_hls_segment
+from models.library.captions import Caption
 from web.delivery.texts import Text
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 
 _one_at_a_time = threading.Lock()
 _in_use = WeakValueDictionary[tuple[str, str, str], Text]()
@@ -26,7 +26,7 @@ def vtt(video_id: str, language: str, revision: str) -> Text:
     with _one_at_a_time:
         if not (text := _in_use.get(key := (video_id, language, revision))):
             if not (caption := Caption.get_or_none(video_id=video_id, language=language)):
-                raise Refusal(Problem.NOT_FOUND)
+                raise ApiError(Problem.NOT_FOUND)
             text = _in_use[key] = Text(as_hls_segment(caption.vtt), is_shared=True)
             _latest.append(text)
         return text

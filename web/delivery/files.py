@@ -12,12 +12,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from runtime.services import services
 from storage.base import Reading, StorageError
-from tasks.services import services
-from web.capacity import capacity
 from web.delivery.validators import digest, is_cached
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 from web.routing import Answer
+from web.server.capacity import capacity
 from web.threads import BODIES, STORE_READS
 
 # A slow viewer keeps one chunk in memory, so the more such viewers there are, the smaller chunks get.
@@ -85,7 +85,7 @@ class _File(Response):
         span = range(size)[part or slice(None)]
         if part and not span:
             close()
-            raise Refusal(Problem.RANGE_NOT_SATISFIABLE, headers={"Content-Range": f"bytes */{size}"})
+            raise ApiError(Problem.RANGE_NOT_SATISFIABLE, headers={"Content-Range": f"bytes */{size}"})
         self.status_code = 206 if part else 200
         self.init_headers({**headers, "Content-Length": str(len(span))})
         if part:

@@ -2,14 +2,14 @@
 
 import msgspec
 
-from media.playlists import CaptionTrack, caption_playlist, master_playlist, media_playlist
-from media.segments import Segment
-from media.variants import measure
-from models.attempts import Attempt
-from models.catalog import stored_segments
+from media.package.playlists import CaptionTrack, caption_playlist, master_playlist, media_playlist
+from media.package.segments import Segment
+from media.package.variants import measure
+from models.library.catalog import stored_segments
+from models.queue.attempts import Attempt
 from models.streams import Stream
-from web.descriptions import caption_links, plan_of, variants_of
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
+from web.views.descriptions import caption_links, plan_of, variants_of
 
 GROWING = "growing.m3u8"
 
@@ -37,7 +37,7 @@ def preview(stream_id: str) -> str:
     if not (stream := _stream(stream_id)).is_draft:
         return master(stream_id, up="../")
     if not segments:
-        raise Refusal(Problem.NOT_FOUND, "Nothing is ready to play yet.")
+        raise ApiError(Problem.NOT_FOUND, "Nothing is ready to play yet.")
     return master_playlist(measure(plan_of(stream), segments), playlist=GROWING)
 
 
@@ -48,7 +48,7 @@ def growing(stream_id: str, rendition: str) -> str | None:
     if not stream.is_draft:
         return None
     if not segments:
-        raise Refusal(Problem.NOT_FOUND)
+        raise ApiError(Problem.NOT_FOUND)
     plan = plan_of(stream)
     # A preview's playlists end together: players lose their place between an ended one and a growing one.
     is_whole = len(segments) == plan.segment_count
@@ -69,4 +69,4 @@ def _segments(stream_id: str, renditions: list[str]) -> list[Segment]:
 def _stream(stream_id: str) -> Stream:
     if stream := Stream.get_or_none(Stream.id == stream_id):
         return stream
-    raise Refusal(Problem.NOT_FOUND)
+    raise ApiError(Problem.NOT_FOUND)

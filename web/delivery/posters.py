@@ -5,10 +5,10 @@ from functools import lru_cache
 from starlette.requests import Request
 from starlette.responses import Response
 
-from media.images import image_size, shrink
-from tasks.services import services
+from media.thumbnails.images import image_size, shrink
+from runtime.services import services
 from web.delivery.validators import digest, is_cached
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 from web.threads import IMAGES
 
 WIDTHS = (160, 320, 480, 720)  # Only these, so that nobody can ask for endless new ones.
@@ -16,7 +16,7 @@ WIDTHS = (160, 320, 480, 720)  # Only these, so that nobody can ask for endless 
 
 async def small_poster(request: Request, key: str, width: str, cache_control: str) -> Response:
     if width not in map(str, WIDTHS):
-        raise Refusal(Problem.INVALID, f"`width` must be one of {', '.join(map(str, WIDTHS))}.")
+        raise ApiError(Problem.INVALID, f"`width` must be one of {', '.join(map(str, WIDTHS))}.")
     headers = {"ETag": f'"{digest(key.encode())}-{width}"', "Cache-Control": cache_control}
     if is_cached(request, headers["ETag"]):
         return Response(status_code=304, headers=headers)

@@ -9,8 +9,8 @@ from web.api.server import storage_in_use
 from web.api.tokens import list_tokens
 from web.api.uploads import list_uploads
 from web.api.webhooks import list_webhooks
+from web.auth.viewing import existing
 from web.commands import how_to_run
-from web.descriptions import details, summaries, video_page
 from web.monitor import monitor
 from web.pages import selection
 from web.pages.playback import playback
@@ -19,8 +19,8 @@ from web.pages.rendering import link, page, with_player
 from web.pages.sharing import embed_code, frame_size
 from web.proxy import origin
 from web.routing import route
-from web.status import STAGES, queue_status
-from web.viewing import existing
+from web.views.descriptions import details, summaries, video_page
+from web.views.status import STAGES, queue_status
 
 
 def videos_page(request: Request) -> Response:

@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from web.delivery.files import from_memory
 from web.delivery.texts import takes_gzip
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 from web.headers import ANY_ORIGIN
 from web.routing import public, route
 from web.threads import ASSETS
@@ -43,7 +43,7 @@ async def static_file(request: Request) -> Response:
 def _answer(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in FILES:
-        raise Refusal(Problem.NOT_FOUND)
+        raise ApiError(Problem.NOT_FOUND)
     headers = {"Content-Type": TYPES[Path(name).suffix], "Vary": "Accept-Encoding"}
     # A page from the other side of a deploy still gets a file, but no cache may keep it under that version.
     if request.path_params["version"] == VERSION:

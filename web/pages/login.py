@@ -5,13 +5,13 @@ import re
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from tasks.services import services
+from runtime.services import services
+from web.auth.identity import is_admin
+from web.auth.sign_in import sign_in, sign_out
 from web.commands import how_to_run
-from web.errors import Refusal
-from web.identity import is_admin
+from web.errors import ApiError
 from web.pages.rendering import page
 from web.routing import form, public, read_body, route
-from web.sign_in import sign_in, sign_out
 
 # Browsers drop tabs and line ends from an address, and read `//` or `/\` as the start of another host's.
 LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
@@ -36,9 +36,9 @@ async def log_in(request: Request) -> Response:
     target = destination(fields.get("next", ""))
     try:
         return await sign_in(request, fields.get("password", ""), RedirectResponse(target, 303))
-    except Refusal as refusal:
-        response = _form(target, refusal.problem.status, refusal.message)
-        response.headers.update(refusal.headers)
+    except ApiError as error:
+        response = _form(target, error.problem.status, error.message)
+        response.headers.update(error.headers)
         return response
 
 

@@ -4,10 +4,10 @@ from msgspec import Struct
 
 from media.plan import Chapter
 from models.videos import Status, Video
-from web.descriptions import CaptionLink, caption_links, plan_of, shown_stream
+from web.auth.viewing import media_root
 from web.pages.rendering import link
-from web.status import media_urls
-from web.viewing import media_root
+from web.views.descriptions import CaptionLink, caption_links, plan_of, shown_stream
+from web.views.status import media_urls
 
 WAITING = "It will play here as soon as there is something to show."
 STOPPED = "Processing has stopped. Its owner has to start it again."

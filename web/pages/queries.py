@@ -5,8 +5,8 @@ import re
 import msgspec
 from starlette.requests import Request
 
-from web.descriptions import Search
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
+from web.views.descriptions import Search
 
 SECONDS = r"\d{1,6}(?:\.\d{1,6})?"
 START_TIMES = (
@@ -24,7 +24,7 @@ def search_from(request: Request, *names: str, **fixed: object) -> Search:
             msgspec.convert({name: text}, Search, strict=False)
         except msgspec.ValidationError:
             fault = FAULTS.get(name, f"there is no such {name}")
-            raise Refusal(Problem.INVALID, f"The address is not valid: {fault}.") from None
+            raise ApiError(Problem.INVALID, f"The address is not valid: {fault}.") from None
     return msgspec.convert(asked | fixed, Search, strict=False)
 
 

@@ -6,8 +6,8 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from models.catalog import matching
 from models.database import db
+from models.library.catalog import matching
 from models.videos import Video
 from web.api.operations import Id, parse_body
 from web.pages.queries import search_from

@@ -12,8 +12,9 @@ from starlette.responses import JSONResponse, Response
 
 from models.videos import Video, video_prefix
 from storage.base import StorageError
+from web.auth.viewing import NO_SUCH_VIDEO, admit, media_root
 from web.delivery.posters import poster_size
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 from web.headers import ANY_ORIGIN
 from web.monitor import monitor
 from web.pages.queries import start_seconds, start_text
@@ -21,7 +22,6 @@ from web.pages.rendering import link
 from web.proxy import origin
 from web.routing import public, route
 from web.threads import IMAGES
-from web.viewing import NO_SUCH_VIDEO, admit, media_root
 
 FRAME_SIDE = 640
 THUMBNAIL_PATIENCE = 2  # Seconds.
@@ -54,7 +54,7 @@ def embed_code(video: Video, embed_url: str, size: tuple[int, int], *, may_grow:
 @public
 def oembed(request: Request) -> Awaitable[Response]:
     if request.query_params.get("format", "json") != "json":
-        raise Refusal(Problem.NOT_IMPLEMENTED, "oEmbed is offered as JSON only.")
+        raise ApiError(Problem.NOT_IMPLEMENTED, "oEmbed is offered as JSON only.")
     video, token, start = _named_video(request)
     max_width, max_height = _limit(request, "maxwidth"), _limit(request, "maxheight")
     width, height = frame_size(video, max_width or FRAME_SIDE, max_height or FRAME_SIDE)
@@ -90,10 +90,10 @@ def _named_video(request: Request) -> tuple[Video, str, float]:
     try:
         url = urlsplit(request.query_params["url"])
     except (KeyError, ValueError):
-        raise Refusal(Problem.INVALID, "`url` must be the address of a video's page.") from None
+        raise ApiError(Problem.INVALID, "`url` must be the address of a video's page.") from None
     query, match = dict(parse_qsl(url.query)), PAGE_PATH.fullmatch(url.path)
     if not (match and (video := Video.get_or_none(Video.id == match[1]))):
-        raise Refusal(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+        raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
     token = query.get("token", "")
     admit(request, video.id, video.visibility, token)
     return video, token, start_seconds(query.get("t", ""))
@@ -102,7 +102,7 @@ def _named_video(request: Request) -> tuple[Video, str, float]:
 def _limit(request: Request, name: str) -> int | None:
     text = request.query_params.get(name, "")
     if not re.fullmatch(r"[0-9]{0,6}", text):
-        raise Refusal(Problem.INVALID, f"`{name}` must be a number of pixels.")
+        raise ApiError(Problem.INVALID, f"`{name}` must be a number of pixels.")
     return int(text or 0) or None
 
 

@@ -4,25 +4,25 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
-from tasks.audience import note_viewer
-from web.descriptions import video_page
-from web.errors import Problem, Refusal
+from runtime.viewers import note_viewer
+from web.auth.identity import is_admin
+from web.auth.viewing import viewable
+from web.errors import ApiError, Problem
 from web.headers import ANY_ORIGIN
-from web.identity import is_admin
 from web.pages.playback import playback
 from web.pages.queries import search_from, start_seconds, start_text
 from web.pages.rendering import link, page, with_player
 from web.pages.sharing import frame_size
 from web.proxy import origin
 from web.routing import public, route
-from web.viewing import viewable
+from web.views.descriptions import video_page
 
 
 @public
 def home(request: Request) -> Response:
     found = video_page(search_from(request, "page", visibility="public", per_page=24), playable=True)
     if found.page > found.pages:
-        raise Refusal(Problem.NOT_FOUND, f"There is no such page. The list ends on page {found.pages:,}.")
+        raise ApiError(Problem.NOT_FOUND, f"There is no such page. The list ends on page {found.pages:,}.")
     return page("viewer/home.html", found=found, is_admin=is_admin(request))
 
 

@@ -8,9 +8,9 @@ from rich.filesize import decimal
 
 from models.fields import now
 from models.uploads import Upload, admitting
-from tasks.disk import spare_bytes
-from tasks.services import services
-from web.errors import Problem, Refusal
+from runtime.disk import spare_bytes
+from runtime.services import services
+from web.errors import ApiError, Problem
 from web.tus import slots
 
 
@@ -28,7 +28,7 @@ def resume(upload: Upload, length: int | None, sending: int | None) -> None:
     """`length` is one that the request declares."""
     lifetime = services().settings.upload_expiry
     if length is not None and (upload.length not in (None, length) or length < upload.received):
-        raise Refusal(Problem.INVALID, "Upload-Length must not change, nor be less than what has arrived.")
+        raise ApiError(Problem.INVALID, "Upload-Length must not change, nor be less than what has arrived.")
     require_fit(upload.length if length is None else length, upload.received + (sending or 0))
     if upload.length is None and length is not None:
         with admitting(upload, slots.idle_seconds()) as others:
@@ -53,9 +53,9 @@ def require_fit(length: int | None, end: int) -> None:
     limit = services().settings.max_upload_bytes
     if max(length or 0, 0 if length else end) > limit:
         message = f"The file is larger than this server's limit of {decimal(limit)} ({limit:,} bytes)."
-        raise Refusal(Problem.TOO_LARGE, message, {"Tus-Max-Size": str(limit)})
+        raise ApiError(Problem.TOO_LARGE, message, {"Tus-Max-Size": str(limit)})
     if length is not None and end > length:
-        raise Refusal(Problem.TOO_LARGE, f"The request goes past the upload's length of {length:,} bytes.")
+        raise ApiError(Problem.TOO_LARGE, f"The request goes past the upload's length of {length:,} bytes.")
 
 
 def require_room(size: int, others: list[Upload]) -> None:
@@ -67,7 +67,7 @@ def require_room(size: int, others: list[Upload]) -> None:
     if size > room:
         beside = " beside the uploads under way" if promised else ""
         message = f"The server's disk has room for {decimal(max(room, 0))}{beside}, which is not enough."
-        raise Refusal(Problem.DISK_FULL, message)
+        raise ApiError(Problem.DISK_FULL, message)
 
 
 @contextmanager
@@ -93,5 +93,5 @@ def _take_slot(upload: Upload) -> bool:
     return bool(taken)
 
 
-def _no_slot() -> Refusal:
-    return Refusal(Problem.NO_UPLOAD_SLOT, headers={"Retry-After": "5"})
+def _no_slot() -> ApiError:
+    return ApiError(Problem.NO_UPLOAD_SLOT, headers={"Retry-After": "5"})

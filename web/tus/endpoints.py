@@ -10,27 +10,27 @@ from starlette.responses import Response
 
 from models.database import DATABASE_AWAY
 from models.uploads import State, Upload
+from runtime.services import services
 from storage.base import StorageError
-from tasks.services import services
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 from web.routing import in_database, public, route
-from web.tus import admission, endings, protocol
+from web.tus import admission, completion, protocol
+from web.tus.locks import UploadLock, lock_upload
 from web.tus.transfer import transfer
-from web.tus.turns import Turn, turn_at
-from web.tus.writer import Writer
+from web.tus.writer import BodyWriter
 
 UNANNOUNCED_SECONDS = 30
 
 
 @public
 async def describe_server(request: Request) -> Response:
-    abilities = {
+    capabilities = {
         "Tus-Version": protocol.VERSION,
         "Tus-Extension": protocol.EXTENSIONS,
         "Tus-Checksum-Algorithm": ",".join(protocol.ALGORITHMS),
         "Tus-Max-Size": str(services().settings.max_upload_bytes),
     }
-    return Response(status_code=204, headers=abilities)
+    return Response(status_code=204, headers=capabilities)
 
 
 async def create_upload(request: Request) -> Response:
@@ -42,31 +42,31 @@ async def create_upload(request: Request) -> Response:
     protocol.video_details(metadata)  # Refuses now what could not become a video later.
     sending = protocol.number(headers, "Content-Length")
     if sending and not protocol.has_upload_type(headers):
-        raise Refusal(Problem.WRONG_CONTENT_TYPE)
+        raise ApiError(Problem.WRONG_CONTENT_TYPE)
 
     if protocol.has_upload_type(headers):
         # Nobody can resume an upload whose address was never sent, so it must not outlast this request.
         upload = await in_database(admission.begin, length, metadata, sending, UNANNOUNCED_SECONDS)
         try:
-            await transfer(request, Writer(upload, checksum, UNANNOUNCED_SECONDS), Turn())
+            await transfer(request, BodyWriter(upload, checksum, UNANNOUNCED_SECONDS), UploadLock())
         except Exception:
             with suppress(*DATABASE_AWAY):
-                await in_database(endings.terminate, upload)
+                await in_database(completion.terminate, upload)
             raise
     else:
         upload = await in_database(admission.begin, length, metadata, sending, _lifetime())
-    # If the answer were a refusal, the client would send the file again, and the chores make a second video.
+    # If the answer were a refusal, the client would send the file again, and maintenance would queue both.
     with suppress(StorageError, *DATABASE_AWAY):
-        await in_database(endings.finish, upload)
+        await in_database(completion.finish, upload)
     # Relative, and so right behind any proxy.
     return Response(status_code=201, headers={"Location": f"/uploads/{upload.id}", **_progress(upload)})
 
 
 async def describe_upload(request: Request) -> Response:
     protocol.require_version(request.headers)
-    async with turn_at(request.path_params["id"]) as (upload, _):
+    async with lock_upload(request.path_params["id"]) as (upload, _):
         # A client that sees every byte reports success, so by then the video must exist.
-        await in_database(endings.finish, upload)
+        await in_database(completion.finish, upload)
     headers = _progress(upload)
     headers |= (
         {"Upload-Defer-Length": "1"} if upload.length is None else {"Upload-Length": str(upload.length)}
@@ -80,19 +80,19 @@ async def append_to_upload(request: Request) -> Response:
     headers = request.headers
     protocol.require_version(headers)
     if not protocol.has_upload_type(headers):
-        raise Refusal(Problem.WRONG_CONTENT_TYPE)
+        raise ApiError(Problem.WRONG_CONTENT_TYPE)
     if (offset := protocol.number(headers, "Upload-Offset")) is None:
-        raise Refusal(Problem.INVALID, "Upload-Offset is missing.")
+        raise ApiError(Problem.INVALID, "Upload-Offset is missing.")
     length, sending = protocol.number(headers, "Upload-Length"), protocol.number(headers, "Content-Length")
     checksum = protocol.checksum(headers)
 
-    async with turn_at(request.path_params["id"]) as (upload, turn):
+    async with lock_upload(request.path_params["id"]) as (upload, lock):
         _require_offset(upload, offset)
         await in_database(admission.resume, upload, length, sending)
         if not upload.is_complete:
-            await transfer(request, Writer(upload, checksum, _lifetime()), turn)
+            await transfer(request, BodyWriter(upload, checksum, _lifetime()), lock)
         offset = upload.received
-        await in_database(endings.finish, upload)
+        await in_database(completion.finish, upload)
         _require_offset(upload, offset)
     return Response(status_code=204, headers=_progress(upload))
 
@@ -100,9 +100,9 @@ async def append_to_upload(request: Request) -> Response:
 async def terminate_upload(request: Request) -> Response:
     """Of a finished upload, this ends only the upload. Its video stays."""
     protocol.require_version(request.headers)
-    async with turn_at(request.path_params["id"]) as (upload, _):
-        await in_database(endings.finish, upload)
-        await in_database(endings.terminate, upload)
+    async with lock_upload(request.path_params["id"]) as (upload, _):
+        await in_database(completion.finish, upload)
+        await in_database(completion.terminate, upload)
     return Response(status_code=204)
 
 
@@ -110,7 +110,7 @@ async def override_method(request: Request) -> Response:
     """For clients and proxies that cannot send PATCH or DELETE."""
     endpoint = BY_METHOD.get(request.headers.get("X-HTTP-Method-Override", "").lower())
     if not endpoint:
-        raise Refusal(Problem.METHOD_NOT_ALLOWED, headers={"Allow": ", ".join(BY_METHOD).upper()})
+        raise ApiError(Problem.METHOD_NOT_ALLOWED, headers={"Allow": ", ".join(BY_METHOD).upper()})
     response: Response = await endpoint(request)
     return response
 
@@ -122,7 +122,7 @@ def _lifetime() -> float:
 def _require_offset(upload: Upload, offset: int) -> None:
     if offset != upload.received:
         message = f"The upload has {upload.received:,} bytes, so it cannot go on from {offset:,}."
-        raise Refusal(Problem.CONFLICT, message, _progress(upload))
+        raise ApiError(Problem.CONFLICT, message, _progress(upload))
 
 
 def _progress(upload: Upload) -> dict[str, str]:

@@ -10,7 +10,7 @@ import msgspec
 
 from media.filenames import as_title, stem
 from models.videos import Visibility
-from web.errors import Problem, Refusal
+from web.errors import ApiError, Problem
 
 VERSION = "1.0.0"
 EXTENSIONS = "creation,creation-with-upload,creation-defer-length,expiration,checksum,termination"
@@ -35,14 +35,14 @@ class Checksum(msgspec.Struct, frozen=True):
 
 def require_version(headers: Headers) -> None:
     if headers.get("Tus-Resumable") != VERSION:
-        raise Refusal(Problem.UNSUPPORTED_VERSION, headers={"Tus-Version": VERSION})
+        raise ApiError(Problem.UNSUPPORTED_VERSION, headers={"Tus-Version": VERSION})
 
 
 def refuse_concatenation(headers: Headers) -> None:
     """If it were ignored, each part would become a video, with none of the whole file's metadata."""
     if "Upload-Concat" in headers:
         message = "Upload-Concat is not supported. Send the file as one upload, without `parallelUploads`."
-        raise Refusal(Problem.INVALID, message)
+        raise ApiError(Problem.INVALID, message)
 
 
 def has_upload_type(headers: Headers) -> bool:
@@ -52,14 +52,14 @@ def has_upload_type(headers: Headers) -> bool:
 def number(headers: Headers, name: str) -> int | None:
     text = headers.get(name)
     if text is not None and not re.fullmatch(r"[0-9]{1,30}", text):
-        raise Refusal(Problem.INVALID, f"{name} must be a whole number of bytes.")
+        raise ApiError(Problem.INVALID, f"{name} must be a whole number of bytes.")
     return None if text is None else int(text)
 
 
 def length_at_creation(headers: Headers) -> int | None:
     length = number(headers, "Upload-Length")
     if headers.get("Upload-Defer-Length") != ("1" if length is None else None):
-        raise Refusal(Problem.INVALID, "Send either Upload-Length or `Upload-Defer-Length: 1`.")
+        raise ApiError(Problem.INVALID, "Send either Upload-Length or `Upload-Defer-Length: 1`.")
     return length
 
 
@@ -68,19 +68,19 @@ def checksum(headers: Headers) -> Checksum | None:
         return None
     algorithm, _, encoded = text.partition(" ")
     if algorithm not in ALGORITHMS:
-        raise Refusal(Problem.INVALID, f"Upload-Checksum must use one of {', '.join(ALGORITHMS)}.")
+        raise ApiError(Problem.INVALID, f"Upload-Checksum must use one of {', '.join(ALGORITHMS)}.")
     return Checksum(algorithm, _decode(encoded, "Upload-Checksum"))
 
 
 def metadata(header: str) -> dict[str, bytes]:
     if len(header) > MAX_METADATA:
-        raise Refusal(Problem.INVALID, f"Upload-Metadata is over the limit of {MAX_METADATA // 1024} KiB.")
+        raise ApiError(Problem.INVALID, f"Upload-Metadata is over the limit of {MAX_METADATA // 1024} KiB.")
     if not header.isprintable():
-        raise Refusal(Problem.INVALID, "Upload-Metadata holds control characters.")
+        raise ApiError(Problem.INVALID, "Upload-Metadata holds control characters.")
     pairs = [pair.strip().partition(" ") for pair in header.split(",") if pair.strip()]
     values = {key: _decode(encoded, "Upload-Metadata") for key, _, encoded in pairs}
     if len(values) < len(pairs):
-        raise Refusal(Problem.INVALID, "Upload-Metadata names a key twice.")
+        raise ApiError(Problem.INVALID, "Upload-Metadata names a key twice.")
     return values
 
 
@@ -99,7 +99,7 @@ def video_details(header: str) -> dict[str, str | None]:
     texts = defaultdict(str, {key: value.decode(errors="replace") for key, value in metadata(header).items()})
     visibility = _line(texts["visibility"]) or Visibility.UNLISTED
     if visibility not in list(Visibility):  # A misspelt `private` must not publish anything.
-        raise Refusal(Problem.INVALID, f"The visibility must be one of {', '.join(Visibility)}.")
+        raise ApiError(Problem.INVALID, f"The visibility must be one of {', '.join(Visibility)}.")
     name = filename(texts["filename"])
     return {
         "title": as_title(_line(texts["title"])) or as_title(stem(name)) or "Untitled",
@@ -123,4 +123,4 @@ def _decode(encoded: str, header: str) -> bytes:
     try:
         return b64decode(encoded, validate=True)
     except ValueError:
-        raise Refusal(Problem.INVALID, f"{header} holds a value that is not Base64.") from None
+        raise ApiError(Problem.INVALID, f"{header} holds a value that is not Base64.") from None

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from redis import RedisError
 
-from tasks.services import services
+from runtime.services import services
 
 KEY = "uploads:slots"
 IDLE_SECONDS = 30
@@ -49,7 +49,7 @@ def renew(upload_id: str) -> None:
 
 
 def free(*upload_ids: str) -> None:
-    with suppress(RedisError):  # The chores free it when Redis is back.
+    with suppress(RedisError):  # Maintenance frees it when Redis is back.
         if upload_ids:
             services().redis.zrem(KEY, *upload_ids)
 

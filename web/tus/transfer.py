@@ -1,4 +1,4 @@
-"""Streaming a request's body to a Writer. The event loop reads one batch while a thread stores the last."""
+"""Streaming a request's body to storage. The event loop reads one batch while a thread stores the last."""
 
 import asyncio
 import time
@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from starlette.requests import ClientDisconnect, Request
 
-from web.errors import Problem, Refusal
-from web.tus.turns import Turn, taken_over
-from web.tus.writer import Writer
+from web.errors import ApiError, Problem
+from web.tus.locks import UploadLock, taken_over
+from web.tus.writer import BodyWriter
 
 BATCH_BYTES = 2 * 2**20
 BATCH_SECONDS = 0.1
@@ -19,8 +19,8 @@ SILENCE_SECONDS = 60
 class Body:
     """A request's body in batches. However it ends, the bytes before the end are given first."""
 
-    def __init__(self, request: Request, turn: Turn) -> None:
-        self.receive, self.turn = request.receive, turn
+    def __init__(self, request: Request, lock: UploadLock) -> None:
+        self.receive, self.lock = request.receive, lock
         self.heard_at = time.monotonic()
         self.is_whole = False
         self.interruption: Exception | None = None
@@ -38,17 +38,17 @@ class Body:
                     size += len(message["body"])
                     self.is_whole = not message.get("more_body")
                     self.heard_at = time.monotonic()
-        if not self.is_whole and self.turn.is_wanted:
+        if not self.is_whole and self.lock.is_wanted:
             self.interruption = taken_over()
         elif time.monotonic() - self.heard_at > SILENCE_SECONDS:
-            self.interruption = Refusal(Problem.TIMED_OUT, headers={"Connection": "close"})
+            self.interruption = ApiError(Problem.TIMED_OUT, headers={"Connection": "close"})
         return chunks
 
 
-async def transfer(request: Request, writer: Writer, turn: Turn) -> None:
+async def transfer(request: Request, writer: BodyWriter, lock: UploadLock) -> None:
     """Append the body to the upload. One that is interrupted raises, after keeping what it can."""
     run = asyncio.get_running_loop().run_in_executor
-    body = Body(request, turn)
+    body = Body(request, lock)
     # A thread of its own keeps the steps in order, and leaves the shared ones to pages and polls.
     thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="upload")
     storing = run(thread, writer.open)

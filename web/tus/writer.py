@@ -8,18 +8,18 @@ from contextlib import contextmanager, suppress
 from models.database import DATABASE_AWAY, db
 from models.uploads import Upload
 from models.videos import original_key
-from storage.base import Intake, Missing, Receipt
-from tasks.services import services
-from web.errors import Problem, Refusal
-from web.tus import admission, endings, slots
+from runtime.services import services
+from storage.base import Missing, UploadCheckpoint, UploadWriter
+from web.errors import ApiError, Problem
+from web.tus import admission, completion, slots
+from web.tus.locks import taken_over
 from web.tus.protocol import Checksum
-from web.tus.turns import taken_over
 
 CHECKPOINT_SECONDS = 1
 
 
-class Writer:
-    intake: Intake
+class BodyWriter:
+    writer: UploadWriter
 
     def __init__(self, upload: Upload, checksum: Checksum | None, lifetime: float) -> None:
         """`lifetime` is how long the upload is kept if this process dies before the request ends."""
@@ -34,10 +34,10 @@ class Writer:
 
     def open(self) -> None:
         upload, site = self.upload, services()
-        receipt = Receipt(upload.received, upload.pieces)
+        checkpoint = UploadCheckpoint(upload.received, upload.pieces)
         with self._noticing_loss():
-            self.intake = site.storage.intake(
-                original_key(upload.id), receipt, upload.length or site.settings.max_upload_bytes
+            self.writer = site.storage.open_upload(
+                original_key(upload.id), checkpoint, upload.length or site.settings.max_upload_bytes
             )
         with db.connection_context():
             if not upload.is_held():  # Opening may have waited for another writer.
@@ -53,7 +53,7 @@ class Writer:
             for chunk in chunks:
                 self.hash.update(chunk)
         with self._noticing_loss():
-            self.intake.write(chunks)
+            self.writer.write(chunks)
             if time.monotonic() >= self.checkpoint_at:
                 self._checkpoint()
                 self.checkpoint_at = time.monotonic() + CHECKPOINT_SECONDS
@@ -64,13 +64,13 @@ class Writer:
             if not is_whole:
                 return
             if self.hash.digest() != self.checksum.digest:
-                raise Refusal(Problem.CHECKSUM_MISMATCH)
+                raise ApiError(Problem.CHECKSUM_MISMATCH)
         with self._noticing_loss():
-            self._record(self.intake.flush(), services().settings.upload_expiry)
+            self._record(self.writer.flush(), services().settings.upload_expiry)
 
     def close(self) -> None:
-        if hasattr(self, "intake"):
-            self.intake.close()
+        if hasattr(self, "writer"):
+            self.writer.close()
 
     def _note_activity(self) -> None:
         if time.monotonic() - self.heard_at >= slots.idle_seconds():
@@ -80,21 +80,21 @@ class Writer:
 
     def _checkpoint(self) -> None:
         """Bounds what a killed process loses of a long request, and finds out if the request should stop."""
-        unchanged = Receipt(self.upload.received, self.upload.pieces)
+        unchanged = UploadCheckpoint(self.upload.received, self.upload.pieces)
         with suppress(*DATABASE_AWAY):  # It may be back by the time the request ends.
-            self._record(unchanged if self.checksum else self.intake.checkpoint(), self.lifetime)
+            self._record(unchanged if self.checksum else self.writer.checkpoint(), self.lifetime)
         if self.has_new_bytes:
             slots.renew(self.upload.id)
         self.has_new_bytes = False
         admission.require_room(0, [])
 
-    def _record(self, receipt: Receipt, lifetime: float) -> None:
+    def _record(self, checkpoint: UploadCheckpoint, lifetime: float) -> None:
         with db.connection_context():
             if not self.upload.record(
-                lifetime, is_active=self.has_new_bytes, received=receipt.offset, pieces=receipt.pieces
+                lifetime, is_active=self.has_new_bytes, received=checkpoint.offset, pieces=checkpoint.pieces
             ):
                 raise taken_over()
-        self.intake.kept(receipt)
+        self.writer.kept(checkpoint)
 
     @contextmanager
     def _noticing_loss(self) -> Iterator[None]:
@@ -102,7 +102,7 @@ class Writer:
             yield
         except Missing:
             with db.connection_context():
-                endings.start_over(self.upload)
-            raise Refusal(
+                completion.start_over(self.upload)
+            raise ApiError(
                 Problem.CONFLICT, "The upload's offset has changed. Ask for it with HEAD."
             ) from None

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.tus import metadata
-from web.errors import Refusal
+from web.errors import ApiError
 from web.tus import protocol
 
 quick = settings(derandomize=True, max_examples=60)
@@ -77,7 +77,7 @@ def test_keys_may_lack_values_and_be_spaced():
     ids=lambda text: repr(text[:20]),
 )
 def test_bad_metadata_is_refused_with_its_cause(header, cause):
-    with pytest.raises(Refusal) as caught:
+    with pytest.raises(ApiError) as caught:
         protocol.video_details(header)
     assert cause in caught.value.message
 
@@ -94,9 +94,9 @@ def test_any_bytes_in_metadata_give_text_that_a_database_takes(values):
 @quick
 @given(st.text(st.characters(codec="latin-1")))
 def test_any_header_is_understood_or_refused(text):
-    with suppress(Refusal):
+    with suppress(ApiError):
         assert protocol.video_details(text)["visibility"] == "unlisted"
-    with suppress(Refusal):
+    with suppress(ApiError):
         assert protocol.number({"N": text}, "N") >= 0
-    with suppress(Refusal):
+    with suppress(ApiError):
         assert protocol.checksum({"Upload-Checksum": text}).algorithm in protocol.ALGORITHMS

@@ -1,0 +1,129 @@
+"""Comparing what storage has with what the database knows, for `doctor` and `backup` alike."""
+
+from collections import Counter
+from collections.abc import Container, Iterator
+from enum import Enum
+
+import msgspec
+from peewee import Database
+
+from cli.salvage import is_readable
+from media.package.playlists import I_FRAMES, INDEX
+from media.package.segments import INIT
+from media.package.variants import Variant
+from models.database import db
+from models.discards import Discard
+from models.referenced_keys import keys_of, referenced_keys
+from models.streams import Stream
+from models.videos import Video, original_key
+from storage.base import INCOMING, Storage
+
+SEGMENTS = "*.m4s"  # One entry stands for all of a rendition's segments, which keeps the tally small.
+
+
+class Part(Enum):
+    """Each with what to say of the videos in which it is damaged, and the remedy."""
+
+    ORIGINAL = (
+        "The originals of these videos are missing or cut short:",
+        "Copy them back from a backup, or upload again.",
+    )
+    STREAM = (
+        "The streams of these videos have files that are missing or cut short:",
+        "Retry each, which makes its stream again from the original.",
+    )
+    POSTER = (
+        "The chosen posters of these videos are missing or cut short:",
+        "Choose each again on its video's page.",
+    )
+
+    def __init__(self, complaint: str, remedy: str) -> None:
+        self.complaint, self.remedy = complaint, remedy
+
+
+Damage = dict[Part, list[str]]  # A line for each video, which begins with its ID.
+
+
+class Tally:
+    """The files that were found, in a listing or by reading them."""
+
+    def __init__(self) -> None:
+        self.sizes = Counter[str]()
+        self.unreadable: set[str] = set()  # Keys, and the prefixes above them.
+
+    def add(self, key: str, size: int) -> None:
+        self.sizes[f"{key.rpartition('/')[0]}/{SEGMENTS}" if key.endswith(".m4s") else key] += size
+
+    def add_unreadable(self, key: str) -> None:
+        self.unreadable.update(_enclosing(key))
+
+
+class StorageAudit(msgspec.Struct, frozen=True):
+    damage: Damage
+    unknown: dict[str, int]  # Bytes under each key or prefix
+
+
+def audit_storage(storage: Storage, reads: bool) -> StorageAudit:
+    """The server may be running, so only what is wrong both before and after the listing counts."""
+    with db.connection_context():
+        known, held_before = _known(), referenced_keys(db.obj)
+    tally = Tally()
+    for key, size in storage.sizes(""):
+        tally.add(key, size)
+        if reads and not held_before.keys().isdisjoint(_enclosing(key)) and not is_readable(storage, key):
+            tally.add_unreadable(key)
+    storage.verify()  # Or a volume that went meanwhile would pass for lost files.
+    with db.connection_context():
+        known |= _known()
+        damage = find_damage(db.obj, tally, held_before.keys())
+    unknown = Counter[str]()
+    for key, size in tally.sizes.items():
+        if known.isdisjoint(_enclosing(key)):
+            unknown[next(name for name in _enclosing(key) if name == key or name.count("/") == 3)] += size
+    return StorageAudit(damage, unknown)
+
+
+def find_damage(database: Database, tally: Tally, sought: Container[str]) -> Damage:
+    """What the database's videos lack, of the referenced_keys that were looked for."""
+    damage: Damage = {part: [] for part in Part}
+    videos = Video.select(Video, Stream.variants).left_outer_join(Stream, on=Stream.id == Video.stream_id)
+    for video in videos.order_by(Video.created_at, Video.id).objects().iterator(database):
+        for held in keys_of(video):
+            part, files = _expected(video, held)
+            is_short = any(key not in tally.sizes or tally.sizes[key] < least for key, least in files)
+            if held in sought and (is_short or held in tally.unreadable):
+                title = f" {video.title!r}" if video.title else ""
+                cause = " (a read failed)" if held in tally.unreadable else ""
+                damage[part].append(video.id + title + cause)
+    return {part: lines for part, lines in damage.items() if lines}
+
+
+def _expected(video: Video, held: str) -> tuple[Part, list[tuple[str, int]]]:
+    if held == original_key(video.id):
+        return Part.ORIGINAL, [(held, video.size)]
+    if held.endswith("/"):
+        return Part.STREAM, list(_stream_files(video, held))
+    return Part.POSTER, [(held, 1)]
+
+
+def _known() -> set[str]:
+    streams = Stream.select(Stream.id, Stream.video_id)
+    discards = (discard.prefix for discard in Discard.select())
+    return {INCOMING, *referenced_keys(db.obj), *(stream.prefix for stream in streams), *discards}
+
+
+def _stream_files(video: Video, prefix: str) -> Iterator[tuple[str, int]]:
+    """What a viewer asks for, each with the least size that it can have."""
+    for variant in msgspec.json.decode(vars(video)["variants"] or "[]", type=list[Variant]):
+        yield f"{prefix}{variant.name}/{SEGMENTS}", variant.size
+        yield f"{prefix}{variant.name}/{INIT}", 1
+        yield f"{prefix}{variant.name}/{INDEX}", 1
+        if variant.i_frame_bandwidths:
+            yield f"{prefix}{variant.name}/{I_FRAMES}", 1
+    for name in filter(None, (video.poster, video.storyboard)):
+        yield prefix + name.partition("/")[2], 1
+
+
+def _enclosing(key: str) -> list[str]:
+    """Every prefix above a key, from the top, and then the key."""
+    return [key[: end + 1] for end, letter in enumerate(key) if letter == "/"] + [key]

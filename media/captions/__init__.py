@@ -1,0 +1,1 @@
+"""Captions, from an uploaded file or from inside the video, as WebVTT."""

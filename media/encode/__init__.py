@@ -1,0 +1,1 @@
+"""From a plan to segments, a span at a time."""

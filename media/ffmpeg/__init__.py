@@ -1,0 +1,1 @@
+"""Running FFmpeg, and all that it is told: commands, filters, colour and x264."""

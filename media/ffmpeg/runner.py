@@ -1,0 +1,127 @@
+"""Running FFmpeg and ffprobe: their pipes, their priority, their log, and that none is left behind."""
+
+import os
+import subprocess
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import IO, Self
+
+from media.errors import EncodeFailed
+from media.ffmpeg.log import Log
+
+FFMPEG = ("ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-v", "repeat+warning")
+NICENESS = 15  # pages stay quick during an encode
+
+Reader = Callable[[IO[bytes]], object]
+Command = Sequence[str | Reader]
+
+
+class Run:
+    """One child process. Each reader in its command stands for an output pipe, and reads it in a thread.
+
+    The child is started from a thread too. Signal handlers raise only in the main thread, so no exception
+    can fall between the child's birth and our knowing of it: `stop` in a `finally` always ends it.
+    """
+
+    def __init__(self, command: Command, *, stdout: Reader | None = None, folder: Path | None = None) -> None:
+        self.status: int | None = None
+        self.error: Exception | None = None  # the first that a reader, or starting the child, raised
+        self._command, self._stdout, self._folder = command, stdout, folder
+        self.log = Log()
+        self._lock = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._stopped = False
+        self._thread = threading.Thread(target=self._attend, daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def wait(self, timeout: float | None = None) -> None:
+        self._thread.join(timeout)
+
+    def finish(self, timeout: float | None = None) -> Self:
+        try:
+            self.start()
+            self.wait(timeout)
+        finally:
+            self.stop()
+        if self.error:
+            raise self.error
+        return self
+
+    def check(self) -> None:
+        """For a reader at the end of its pipe: wait for the child, and raise if it failed."""
+        with self._lock:
+            process = self._process
+        if process is None or process.wait():
+            raise EncodeFailed("FFmpeg failed while encoding.")
+
+    def stop(self) -> None:
+        """Kill and reap the child. Nothing that it holds is worth a gentler signal."""
+        with self._lock:
+            self._stopped = True
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+    def _attend(self) -> None:
+        try:
+            with ExitStack() as readers, self._lock:
+                process = None if self._stopped else self._launch(readers)
+                reading = readers.pop_all()
+            with reading:
+                self.status = process.wait() if process else None
+        except OSError as error:
+            self.error = EncodeFailed(f"{self._command[0]} could not be started: {error.strerror}.")
+
+    def _launch(self, readers: ExitStack) -> subprocess.Popen[bytes]:
+        with ExitStack() as write_ends:
+
+            def served(write_end: int, read: Callable[[], None]) -> int:
+                write_ends.callback(os.close, write_end)
+                thread = threading.Thread(target=read, daemon=True)
+                thread.start()
+                readers.callback(thread.join)
+                return write_end
+
+            def pipe(reader: Reader) -> int:
+                read_end, write_end = os.pipe()
+                return served(write_end, partial(self._read, reader, read_end))
+
+            pipes = {place: pipe(part) for place, part in enumerate(self._command) if callable(part)}
+            self._process = subprocess.Popen(
+                [f"pipe:{pipes[at]}" if callable(part) else part for at, part in enumerate(self._command)],
+                stdin=subprocess.DEVNULL,
+                stdout=pipe(self._stdout) if self._stdout else subprocess.DEVNULL,
+                stderr=served(self.log.open(), self.log.follow),
+                cwd=self._folder,
+                pass_fds=tuple(pipes.values()),
+            )
+        with suppress(OSError):  # it has ended already, or runs lower still
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, NICENESS)
+        return self._process
+
+    def _read(self, reader: Reader, descriptor: int) -> None:
+        with os.fdopen(descriptor, "rb", buffering=1 << 16) as pipe:
+            try:
+                reader(pipe)
+                while pipe.read(1 << 16):  # a closed pipe would fail the child's other outputs
+                    pass
+            except Exception as error:
+                self.error = self.error or error
+                self.stop()
+
+
+def run(command: Command, *, stdout: Reader | None = None, timeout: float | None = None) -> Run:
+    """Run a command to its end, or until the timeout kills it. The caller judges its status."""
+    return Run(command, stdout=stdout).finish(timeout)
+
+
+def capture(command: Command, timeout: float | None = None) -> tuple[bytes, Run]:
+    """Run a command, and return its standard output too."""
+    output = bytearray()
+    child = run(command, stdout=lambda pipe: output.extend(pipe.read()), timeout=timeout)
+    return bytes(output), child

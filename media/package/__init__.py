@@ -1,0 +1,1 @@
+"""FLV in; fragmented MP4 and playlists out."""

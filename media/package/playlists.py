@@ -1,0 +1,140 @@
+"""HLS playlists (RFC 8216), written from the plan and the stored segments' measurements."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from media.package.segments import INIT, Segment, segment_file
+from media.package.variants import Variant, i_frames
+from media.plan import Plan
+
+INDEX, I_FRAMES = "index.m3u8", "iframes.m3u8"  # In each rendition's folder.
+FINISHED = "#EXT-X-PLAYLIST-TYPE:VOD"
+# Viewers of a growing playlist start at its beginning, not its live edge.
+GROWING = "#EXT-X-PLAYLIST-TYPE:EVENT\n#EXT-X-START:TIME-OFFSET=0,PRECISE=YES"
+
+# Native players start on the first variant listed. Apple advises one of about this many bits a second.
+OPENING_BANDWIDTH = 2_500_000
+
+
+class CaptionTrack(Struct, frozen=True):
+    language: str
+    label: str
+    uri: str
+
+
+def master_playlist(
+    variants: Sequence[Variant], root: str = "", captions: Sequence[CaptionTrack] = (), playlist: str = INDEX
+) -> str:
+    """`root` leads to the renditions' folders, in each of which it names `playlist`."""
+    rungs = [variant for variant in variants if variant.kind == "video"]
+    sounds = [variant for variant in variants if variant.kind == "audio"]
+    lines = ["#EXT-X-INDEPENDENT-SEGMENTS"]
+    for sound, name in zip(sounds, _names(sound.label for sound in sounds), strict=True):
+        language = _quoted(sound.language or "und")  # Apple requires one, and this is "undetermined".
+        lines.append(
+            f'#EXT-X-MEDIA:TYPE=AUDIO,GROUP-ID="audio",NAME={name},LANGUAGE={language},'
+            f'DEFAULT={"YES" if sound is sounds[0] else "NO"},AUTOSELECT=YES,CHANNELS="2",'
+            f'URI="{root}{sound.name}/{playlist}"'
+        )
+    for track, name in zip(captions, _names(track.label for track in captions), strict=True):
+        lines.append(
+            f'#EXT-X-MEDIA:TYPE=SUBTITLES,GROUP-ID="captions",NAME={name},LANGUAGE={_quoted(track.language)},'
+            f"DEFAULT=NO,AUTOSELECT=YES,URI={_quoted(track.uri)}"
+        )
+    groups = (',AUDIO="audio"' if sounds else "") + (',SUBTITLES="captions"' if captions else "")
+    sound_peak = max((sound.bandwidth for sound in sounds), default=0)
+    sound_average = max((sound.average_bandwidth for sound in sounds), default=0)
+    opening = [rung for rung in rungs if rung.average_bandwidth <= OPENING_BANDWIDTH][:1] or rungs[-1:]
+    for rung in opening + [rung for rung in rungs if rung not in opening]:
+        codecs = ",".join(dict.fromkeys(variant.codecs for variant in (rung, *sounds)))
+        lines += [
+            f"#EXT-X-STREAM-INF:BANDWIDTH={rung.bandwidth + sound_peak},"
+            f'AVERAGE-BANDWIDTH={rung.average_bandwidth + sound_average},CODECS="{codecs}",'
+            f"RESOLUTION={rung.width}x{rung.height},FRAME-RATE={rung.frame_rate:.3f},"
+            f"CLOSED-CAPTIONS=NONE{groups}",
+            f"{root}{rung.name}/{playlist}",
+        ]
+    for rung in rungs:
+        if rung.i_frame_bandwidths and playlist == INDEX:  # They are stored with the finished playlists.
+            peak, average = rung.i_frame_bandwidths
+            lines.append(
+                f"#EXT-X-I-FRAME-STREAM-INF:BANDWIDTH={peak},AVERAGE-BANDWIDTH={average},"
+                f'CODECS="{rung.codecs}",RESOLUTION={rung.width}x{rung.height},'
+                f'URI="{root}{rung.name}/{I_FRAMES}"'
+            )
+    return _playlist(lines)
+
+
+def finished_playlists(plan: Plan, segments: Sequence[Segment]) -> dict[str, str]:
+    """One rendition's, by name. Apple's players scrub and fast-forward through the one of I-frames."""
+    playlists = {INDEX: media_playlist(plan, segments, growing=False)}
+    if frames := i_frames(segments):
+        lines = [*_media_header(plan, FINISHED), "#EXT-X-I-FRAMES-ONLY"]
+        for frame in frames:
+            lines += [_duration(frame), f"#EXT-X-BYTERANGE:{frame.size}@0", segment_file(frame.number)]
+        playlists[I_FRAMES] = _playlist([*lines, "#EXT-X-ENDLIST"])
+    return playlists
+
+
+def media_playlist(plan: Plan, segments: Iterable[Segment], *, growing: bool) -> str:
+    lines = _media_header(plan, GROWING if growing else FINISHED)
+    for segment in sorted(segments, key=lambda segment: segment.number):
+        lines += [_duration(segment), segment_file(segment.number)]
+    return _playlist(lines if growing else [*lines, "#EXT-X-ENDLIST"])
+
+
+def as_grown(finished: str) -> str:
+    """A finished playlist as the last state of its growing one, whose head must never change."""
+    return finished.replace(FINISHED, GROWING, 1)
+
+
+def _media_header(plan: Plan, kind: str) -> list[str]:
+    target = f"#EXT-X-TARGETDURATION:{plan.target_duration}"
+    return [target, kind, "#EXT-X-INDEPENDENT-SEGMENTS", f'#EXT-X-MAP:URI="{INIT}"']
+
+
+def _duration(segment: Segment) -> str:
+    return f"#EXTINF:{segment.duration:.6f},"
+
+
+def as_hls_segment(vtt: str) -> str:
+    """WebVTT that says its times are the stream's own. A browser's `<track>` passes over that line."""
+    signature, _, cues = vtt.partition("\n")
+    return f"{signature}\nX-TIMESTAMP-MAP=MPEGTS:0,LOCAL:00:00:00.000\n{cues}"
+
+
+def caption_playlist(duration: float, uri: str) -> str:
+    """A whole WebVTT file as one segment."""
+    return _playlist(
+        [
+            f"#EXT-X-TARGETDURATION:{math.ceil(duration)}",
+            FINISHED,
+            f"#EXTINF:{duration:.6f},",
+            uri,
+            "#EXT-X-ENDLIST",
+        ]
+    )
+
+
+def _playlist(lines: Iterable[str]) -> str:
+    return "\n".join(["#EXTM3U", "#EXT-X-VERSION:6", *lines, ""])
+
+
+def _quoted(text: str) -> str:
+    """A quoted string has no escapes, so what would end it, or name a variable, is replaced."""
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return '"' + printable.replace('"', "'").replace("{$", "{ $") + '"'
+
+
+def _names(labels: Iterable[str]) -> list[str]:
+    """Quoted names, made distinct as those of one group must be."""
+    names: list[str] = []
+    for label in labels:
+        name, number = _quoted(label), 1
+        while name in names:
+            number += 1
+            name = _quoted(f"{label} {number}")
+        names.append(name)
+    return names

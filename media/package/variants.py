@@ -1,0 +1,96 @@
+"""What a stream's renditions turned out to need, measured from their stored segments."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from media.ffmpeg.x264 import BUFFER_SECONDS, peak_bit_rate
+from media.package.segments import Segment
+from media.plan import Plan, Rendition, Rung
+
+SOUND_CEILING = 256_000  # Above what is encoded, and what is copied.
+
+
+class Variant(Struct, frozen=True, kw_only=True):
+    """One rendition as measured. Its bandwidths, in bits a second, are its own: a rung's leave out sound."""
+
+    name: str
+    kind: Literal["video", "audio"]
+    label: str
+    language: str | None = None
+    width: int = 0
+    height: int = 0
+    frame_rate: float = 0.0
+    codecs: str
+    bandwidth: int
+    average_bandwidth: int
+    size: int
+    i_frame_bandwidths: tuple[int, int] | None = None  # Peak and average, if it has a playlist of I-frames.
+
+
+def measure(plan: Plan, segments: Iterable[Segment]) -> tuple[Variant, ...]:
+    """A variant for each of the plan's renditions that has a segment, in the plan's order."""
+    stored = defaultdict(list)
+    for segment in sorted(segments, key=lambda segment: segment.number):
+        stored[segment.rendition].append(segment)
+    variants = []
+    for rendition in plan.renditions:
+        if not (own := stored[rendition.name]):
+            continue
+        peak, average = _bandwidths(plan, own)
+        is_whole, frames = len(own) == plan.segment_count, i_frames(own)
+        variants.append(
+            Variant(
+                name=rendition.name,
+                kind=rendition.kind,
+                label=rendition.name if isinstance(rendition, Rung) else rendition.label,
+                language=None if isinstance(rendition, Rung) else rendition.language,
+                width=rendition.width if isinstance(rendition, Rung) else 0,
+                height=rendition.height if isinstance(rendition, Rung) else 0,
+                frame_rate=float(plan.rate / rendition.step) if isinstance(rendition, Rung) else 0.0,
+                codecs=own[0].codecs,
+                bandwidth=peak if is_whole else max(peak, _ceiling(plan, rendition)),
+                average_bandwidth=average,
+                size=sum(segment.size for segment in own),
+                i_frame_bandwidths=_bandwidths(plan, frames) if frames else None,
+            )
+        )
+    return tuple(variants)
+
+
+def _bandwidths(plan: Plan, segments: Sequence[Segment]) -> tuple[int, int]:
+    average = math.ceil(8 * sum(each.size for each in segments) / sum(each.duration for each in segments))
+    return max(average, _peak(segments, plan.target_duration)), average
+
+
+def _ceiling(plan: Plan, rendition: Rendition) -> int:
+    """What segments still to come may reach. Those so far are no guide: a video may open on a black frame."""
+    if not isinstance(rendition, Rung):
+        return SOUND_CEILING
+    sustained = peak_bit_rate(rendition.width * rendition.height, plan.rate / rendition.step)
+    return math.ceil(sustained * (1 + BUFFER_SECONDS / plan.target_duration))
+
+
+def i_frames(segments: Sequence[Segment]) -> list[Segment]:
+    """Each cut short after its keyframe. None of them, unless that place is known in all."""
+    is_known = all(segment.keyframe_end for segment in segments)
+    return [replace(segment, size=segment.keyframe_end) for segment in segments] if is_known else []
+
+
+def _peak(segments: Sequence[Segment], target: int) -> int:
+    """The RFC's peak: the highest bit rate of any run that lasts 0.5 to 1.5 target durations."""
+    peak = 0.0
+    for first in range(len(segments)):
+        size, seconds = 0, 0.0
+        for number in range(first, len(segments)):
+            size += segments[number].size
+            seconds += segments[number].duration
+            if seconds > 1.5 * target:
+                break
+            if seconds >= 0.5 * target:
+                peak = max(peak, 8 * size / seconds)
+    return math.ceil(peak)

@@ -1,0 +1,1 @@
+"""What an upload holds: probing, packet scans, tracks and truncation."""

@@ -1,0 +1,1 @@
+"""Reading containers and bitstreams without FFmpeg."""

@@ -1,0 +1,1 @@
+"""Finding videos, and what is shown with them."""

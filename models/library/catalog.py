@@ -1,0 +1,87 @@
+"""Reading the videos: one, a page of them, or their totals."""
+
+from typing import Any, NamedTuple
+
+from peewee import NodeList, fn
+
+from models.database import db
+from models.fields import now
+from models.library.search import mentioning
+from models.streams import StoredSegment, Stream
+from models.videos import IN_PROGRESS, Video
+
+PROCESSING = "processing"  # As a filter: any of the stages.
+FEW = 500  # Up to this many matches, a search's page is sorted from their IDs.
+
+
+class MediaAccess(NamedTuple):
+    """What decides which of a video's files a request may have."""
+
+    visibility: str
+    processing_status: str
+    stream_id: str | None
+    poster: str | None
+    custom_poster: str | None
+    is_draft: bool | None  # Of the stream that was asked for. None if the video has no such stream now.
+
+    @property
+    def is_served(self) -> bool:
+        return self.is_draft is not None and (not self.is_draft or self.processing_status in IN_PROGRESS)
+
+
+def media_access(video_id: str, stream_id: str) -> MediaAccess | None:
+    """In plain SQL, since it runs for every segment served."""
+    query = (
+        "SELECT visibility, processing_status, stream_id, poster, custom_poster, (SELECT is_draft "
+        f"FROM streams WHERE id = {db.param} AND video_id = videos.id "
+        f"AND (expires_at IS NULL OR expires_at > {db.param})) FROM videos WHERE id = {db.param}"
+    )
+    rows = db.execute_sql(query, (stream_id, Stream.expires_at.db_value(now()), video_id)).fetchall()
+    return MediaAccess(*rows[0]) if rows else None
+
+
+def find_videos(*, page: int = 1, per_page: int = 50, **filters: Any) -> tuple[list[Video], int]:
+    """A page of them, newest first, and how many there are on all pages."""
+    found = matching(**filters)
+    if filters.get("search"):
+        # Looking for a rare word in order of age would visit every row, at random. One scan is quicker.
+        some = [video_id for (video_id,) in db.execute(found.select(Video.id).limit(FEW))]
+        found = Video.select().where(Video.id.in_(some)) if len(some) < FEW else found
+    videos = list(found.order_by(Video.created_at.desc(), Video.id.desc()).paginate(page, per_page))
+    is_last = len(videos) < per_page and (videos or page == 1)
+    return videos, (page - 1) * per_page + len(videos) if is_last else found.count()
+
+
+def matching(
+    *,
+    search: str = "",
+    status: str | None = None,
+    visibility: str | None = None,
+    import_key: str | None = None,
+    playable: bool = False,
+) -> Any:
+    """As a query."""
+    conditions = mentioning(search)
+    if status:
+        conditions.append(Video.processing_status.in_(IN_PROGRESS if status == PROCESSING else [status]))
+    if visibility:
+        conditions.append(Video.visibility == visibility)
+    if import_key is not None:
+        conditions.append(Video.import_key == import_key)
+    if playable:
+        conditions.append(Video.manifest_url.is_null(False))
+    # In a row: `where` would nest them, and SQLite's parser gives up at about ninety.
+    return Video.select().where(NodeList(conditions, " AND ")) if conditions else Video.select()
+
+
+def stored_segments(stream_id: str, renditions: list[str]) -> list[dict[str, Any]]:
+    """Of some of a draft's renditions."""
+    rows = StoredSegment.select().where(StoredSegment.stream_id == stream_id)
+    return list(rows.where(StoredSegment.rendition.in_(renditions)).dicts().execute())
+
+
+def stored_totals() -> tuple[int, int, int]:
+    """How many videos there are, and the bytes of their originals and of their streams."""
+    totals = Video.select(fn.COUNT(Video.id), fn.SUM(Video.size), fn.SUM(Video.stream_size))
+    videos, originals, streams = (int(total or 0) for total in totals.scalar(as_tuple=True))
+    return videos, originals, streams

@@ -1,0 +1,50 @@
+"""Changes to what a video shows, which leave its processing alone. Each says whether the video exists."""
+
+from models.database import db
+from models.discards import discard
+from models.library.captions import Caption, RemovedCaption
+from models.videos import Video, video_prefix
+
+
+def edit(video_id: str, **columns: str | None) -> bool:
+    """Inside a transaction it also holds the video's row, even with no columns."""
+    return bool(Video.update(id=Video.id, **columns).where(Video.id == video_id).execute())
+
+
+def set_poster(video_id: str, name: str | None) -> bool:
+    """Adopt a file that is already stored below the video's prefix, or with None go back to a frame."""
+    with db.atomic():
+        exists = edit(video_id)
+        unused = Video.get_by_id(video_id).custom_poster if exists else name
+        edit(video_id, custom_poster=name)
+        if unused:
+            discard(video_id, video_prefix(video_id) + unused)
+        return exists
+
+
+def set_caption(video_id: str, language: str, label: str, vtt: str) -> bool:
+    row = Caption.insert(video_id=video_id, language=language, label=label, vtt=vtt)
+    with db.atomic():
+        if exists := edit(video_id):
+            key = [Caption.video_id, Caption.language]
+            changed = [Caption.label, Caption.vtt, Caption.revision]
+            row.on_conflict(conflict_target=key, preserve=changed).execute()
+        return exists
+
+
+def offer_caption(video_id: str, language: str, label: str, vtt: str) -> None:
+    """From the video's own file. It never takes the place of another, nor of one that was removed."""
+    if not RemovedCaption.get_or_none(video_id=video_id, language=language):
+        Caption.insert(
+            video_id=video_id, language=language, label=label, vtt=vtt
+        ).on_conflict_ignore().execute()
+
+
+def remove_caption(video_id: str, language: str) -> bool:
+    """False if it has none in that language."""
+    with db.atomic():
+        edit(video_id)
+        if not Caption.delete().where(Caption.video_id == video_id, Caption.language == language).execute():
+            return False
+        RemovedCaption.insert(video_id=video_id, language=language).on_conflict_ignore().execute()
+        return True

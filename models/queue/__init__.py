@@ -1,0 +1,1 @@
+"""The queue, and every change of a video's place or state in it."""

@@ -1,0 +1,1 @@
+"""What both the web app and the worker need. Neither imports the other."""

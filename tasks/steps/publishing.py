@@ -1,0 +1,71 @@
+"""From stored segments to a stream that viewers get."""
+
+from itertools import groupby
+
+import msgspec
+
+from media.captions.embedded import extract_captions
+from media.package.playlists import finished_playlists
+from media.package.variants import Variant, measure
+from media.thumbnails.poster import make_poster
+from media.thumbnails.storyboard import make_storyboard
+from models.library.edits import offer_caption
+from models.queue import lifecycle
+from models.streams import Stream
+from tasks.failures import optional
+from tasks.steps.context import StepContext
+
+OUTBOX = "outbox"  # A scratch folder laid out like the stream, for upload_to_storage.
+
+
+def make_pictures(context: StepContext) -> None:
+    with optional(context, "The storyboard"):
+        make_storyboard(context.plan, context.fetch, context.folder(OUTBOX))
+        _update_draft(context, has_storyboard=True)
+    with optional(context, "The poster"):
+        make_poster(context.plan, context.fetch, context.folder(OUTBOX))
+        _update_draft(context, has_poster=True)
+
+
+def write_playlists(context: StepContext) -> None:
+    """The master is not among them: the web app renders it from the variants and the day's captions."""
+    segments = context.segments()
+    for rendition, group in groupby(segments, key=lambda segment: segment.rendition):
+        for name, playlist in finished_playlists(context.plan, list(group)).items():
+            (context.folder(f"{OUTBOX}/{rendition}") / name).write_text(playlist)
+    _update_draft(context, variants=msgspec.json.encode(measure(context.plan, segments)).decode())
+
+
+def add_embedded_captions(context: StepContext) -> None:
+    with optional(context, "The embedded subtitles"):
+        captions, warnings = extract_captions(context.plan, context.source(), context.folder("captions"))
+        for warning in warnings:
+            lifecycle.warn(context.attempt, warning)
+        for caption in captions:
+            with context.attempt.fence():
+                offer_caption(context.attempt.video_id, caption.language, caption.label, caption.vtt)
+
+
+def store_outbox(context: StepContext) -> None:
+    outbox = context.folder(OUTBOX)
+    files = (path for path in outbox.rglob("*") if path.is_file())
+    context.storage.put({context.draft.prefix + path.relative_to(outbox).as_posix(): path for path in files})
+
+
+def publish(context: StepContext) -> None:
+    draft, plan = context.draft, context.plan
+    lifecycle.complete(
+        context.attempt,
+        draft,
+        stream_size=sum(variant.size for variant in msgspec.json.decode(draft.variants, type=list[Variant])),
+        duration=plan.duration,
+        width=plan.width,
+        height=plan.height,
+        poster=f"{draft.id}/poster.jpg" if draft.has_poster else None,
+        storyboard=f"{draft.id}/storyboard.vtt" if draft.has_storyboard else None,
+    )
+
+
+def _update_draft(context: StepContext, **columns: object) -> None:
+    with context.attempt.fence():
+        Stream.update(**columns).where(Stream.id == context.draft.id).execute()

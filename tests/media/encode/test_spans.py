@@ -1,0 +1,153 @@
+"""Spans: resuming, failing and being cancelled."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import msgspec
+import psutil
+import pytest
+
+from media.encode.encoder_group import MAX_WAITING
+from media.encode.spans import encode_span, find_faulty
+from media.errors import CannotCopy, EncodeFailed, EndsEarly, WriteFailed, WrongPlan
+from media.plan.progress import is_done, progress
+from media.planning import make_plan
+from media.revising import revise
+from tests.support.clips import make_clip
+from tests.support.streams import Stream, beeping, numbered
+
+RUNGS = (72, 54, 36)
+X264 = "-c:v libx264 -preset ultrafast"
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    return make_clip(tmp_path_factory.mktemp("clip") / "clip", size="128x72")
+
+
+@pytest.fixture
+def long_clip(make):
+    return make(f"{numbered(600, 10)} {X264} -pix_fmt yuv444p")
+
+
+def ffmpegs():
+    return [child for child in psutil.Process().children() if child.name() == "ffmpeg"]
+
+
+def test_fifteen_minutes_over_many_spans_lose_no_frame_and_do_not_drift(make, publish):
+    picture, sound = numbered(900, "15000/1001", "64x36"), beeping(900, every=100, sample_rate=8000)
+    source = make(f"{picture} {sound} {X264} -pix_fmt yuv444p -c:a pcm_s16le", "matroska")
+    stream = publish(source)
+    stream.forget({"36p": 140, "audio0": stream.plan.segment_count})
+    stream.finish(source, budget=0)
+    assert stream.spans >= 2
+    assert stream.numbers() == list(range(13487))
+    times = [float(packet["pts_time"]) for packet in stream.probe("36p")[1]]
+    assert times == pytest.approx([frame * 1001 / 15000 for frame in range(13487)], abs=1e-4)
+    assert stream.beeps() == pytest.approx(range(1, 900, 100), abs=0.02)
+
+
+def test_a_span_ends_with_its_budget_and_the_next_goes_on(long_clip, tmp_path):
+    stream = Stream(make_plan(long_clip, RUNGS), tmp_path, [])
+    shares = [progress(stream.plan, {})]
+    for _ in range(3):
+        for batch in encode_span(stream.plan, long_clip, stream.stored, tmp_path / "scratch", budget=0):
+            stream.store(batch)
+        shares.append(progress(stream.plan, stream.stored))
+        assert not ffmpegs()
+        assert not list((tmp_path / "scratch").iterdir())
+    assert 0 == shares[0] < shares[1] < shares[2] < shares[3] < 1
+    assert not is_done(stream.plan, stream.stored)
+
+
+def test_a_slow_caller_holds_ffmpeg_back_and_closing_ends_it(long_clip, tmp_path):
+    plan = make_plan(long_clip, (72,))
+    with closing(encode_span(plan, long_clip, {}, tmp_path / "scratch", 100)) as span:
+        next(span)
+        (child,) = ffmpegs()
+        assert child.nice() > 0
+        assert os.getpgid(child.pid) == os.getpgrp()
+        while len(list(tmp_path.rglob("*.m4s"))) <= MAX_WAITING:
+            time.sleep(0.01)
+        assert len(list(tmp_path.rglob("*.m4s"))) == MAX_WAITING + 1
+    assert not ffmpegs()
+
+
+def test_an_exception_from_a_signal_handler_ends_ffmpeg(clip, tmp_path, wrap_ffmpeg):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    plan = make_plan(clip, RUNGS).without(["audio0"])
+    wrap_ffmpeg(f"echo $$ > {tmp_path}/pid; kill -USR1 $PPID; exec sleep 100")
+    previous = signal.signal(signal.SIGUSR1, interrupt)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            list(encode_span(plan, clip, {}, tmp_path, 100))
+    finally:
+        signal.signal(signal.SIGUSR1, previous)
+    assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
+
+
+@pytest.mark.parametrize("name", ["54p", "audio0"])
+def test_the_faulty_rendition_is_found_and_the_others_finish(clip, tmp_path, wrap_ffmpeg, name):
+    plan = make_plan(clip, RUNGS)
+    wrap_ffmpeg(f'case "$*" in *title={name}*) echo broken >&2; exit 1;; esac')
+    if name == "audio0":  # A copy that fails is tried as an encode first.
+        with pytest.raises(CannotCopy) as finding:
+            find_faulty(plan, clip, {}, tmp_path)
+        plan = revise(plan, clip, RUNGS, finding.value)
+    with pytest.raises(EncodeFailed) as failure:
+        Stream(plan, tmp_path, []).finish(clip)
+    assert "broken" in failure.value.log
+    assert list(find_faulty(plan, clip, {}, tmp_path)) == [name]
+    assert name not in Stream(plan.without([name]), tmp_path, []).finish(clip).stored
+
+
+@pytest.mark.parametrize("name", ["72p", "audio0"])
+def test_a_source_that_ends_before_its_plan_is_not_padded_unasked(make, tmp_path, name):
+    source = make(f"{numbered(12)} {beeping(12)} {X264} -pix_fmt yuv444p -c:a pcm_s16le", "matroska")
+    plan = make_plan(source, (72,)).without({"72p", "audio0"} - {name})
+    os.truncate(source, source.stat().st_size // 2)
+    with pytest.raises(EndsEarly, match="short") as finding:
+        Stream(plan, tmp_path, []).encode(source)
+    assert finding.value.seconds == pytest.approx(6, abs=0.3)
+
+    os.truncate(source, source.stat().st_size // 3)  # One end revises the plan only once, so that none loops.
+    with pytest.raises(EncodeFailed, match="short") as failure:
+        Stream(revise(plan, source, (72,), finding.value), tmp_path, []).encode(source)
+    assert not isinstance(failure.value, WrongPlan)
+
+
+def test_a_segment_that_cannot_be_written_is_worth_retrying(clip, tmp_path):
+    (tmp_path / "span").mkdir()
+    (tmp_path / "span" / "72p-0.m4s").symlink_to("/dev/full")
+    with pytest.raises(WriteFailed, match="No space left") as failure:
+        list(encode_span(make_plan(clip, RUNGS), clip, {}, tmp_path, 100))
+    assert str(tmp_path) not in str(failure.value)
+
+
+def test_a_long_pause_takes_no_memory(make, tmp_path):
+    source = make(f"{numbered(400, 0.005, '1280x720')} {X264}")
+    with closing(encode_span(make_plan(source, (360, 144)), source, {}, tmp_path, 100)) as span:
+        next(span)
+        (child,) = ffmpegs()
+        assert child.memory_info().rss < 300e6  # a copy of each repeated frame would take 800 MB
+
+
+def test_a_long_gap_in_the_sound_takes_no_memory(make, tmp_path):
+    source = make(f"{beeping(4)} -af \"asetpts='PTS+gte(T,2)*1800/TB'\" -ac 2 -c:a flac", "matroska")
+    plan = make_plan(source, (144,))
+    script = (
+        "import sys, resource, msgspec, pathlib; from media import encode, plan;"
+        "p = msgspec.json.decode(sys.stdin.read(), type=plan.Plan);"
+        "list(encode.encode_span(p, pathlib.Path(sys.argv[1]), {}, pathlib.Path(sys.argv[2]), 100));"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    sound = msgspec.json.encode(plan.without(["144p"]))
+    peak = subprocess.check_output([sys.executable, "-c", script, source, tmp_path], input=sound)
+    assert plan.duration > 1800
+    assert int(peak) * (1 if sys.platform == "darwin" else 1024) < 200e6  # the gap is 690 MB of samples

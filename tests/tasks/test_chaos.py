@@ -1,9 +1,0 @@
-import subprocess
-import sys
-
-
-def test_a_short_chaos_run_finds_no_violation():
-    command = [sys.executable, "-m", "bench.chaos", "--faults", "12", "--seed", "3"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout + result.stderr
-    assert "12 faults" in result.stdout

@@ -1,0 +1,50 @@
+"""Whether a request speaks for the admin."""
+
+from urllib.parse import urlsplit
+
+from starlette.requests import Request
+
+from models.access import is_sign_in, is_token
+from runtime.services import services
+from web.errors import ApiError, Problem
+
+SIGN_IN_COOKIE = "onereel_sign_in"
+
+
+def is_admin(request: Request) -> bool:
+    """By token or by cookie. It is asked of the database each time, so revoking either acts at once."""
+    if token := bearer_token(request):
+        return is_token(token)
+    secret = request.cookies.get(SIGN_IN_COOKIE)
+    return bool(secret and is_sign_in(secret))
+
+
+def require_admin(request: Request) -> None:
+    if not is_admin(request):
+        raise ApiError(Problem.UNAUTHORIZED, headers={"WWW-Authenticate": "Bearer"})
+
+
+def bearer_token(request: Request) -> str:
+    kind, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if kind.lower() == "bearer" else ""
+
+
+def refuse_forgery(request: Request) -> None:
+    """Refuse a change that another site's page asks a browser to make.
+
+    Browsers say where a request comes from, in headers that no page can set, so forms need no token.
+    `Sec-Fetch-Site` is sent only to HTTPS and localhost; elsewhere `Origin` tells. A request with
+    neither is not from a browser, and one with a bearer token borrows nobody's cookie.
+    """
+    if request.method in ("GET", "HEAD", "OPTIONS") or bearer_token(request):
+        return
+    headers = request.headers
+    if site := headers.get("sec-fetch-site"):
+        is_ours = site in ("same-origin", "none")
+    elif source := headers.get("origin"):
+        hosts = (headers.get("host"), urlsplit(services().settings.public_url).netloc or None)
+        is_ours = source.partition("://")[2] in hosts
+    else:
+        is_ours = True
+    if not is_ours:
+        raise ApiError(Problem.CROSS_SITE)

@@ -1,0 +1,1 @@
+"""Videos and the queue, as both pages and the API show them."""

@@ -1,0 +1,171 @@
+"""A video as pages and programs see it: in a list, in a player, and in full."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from media.package.variants import Variant
+from media.plan import Chapter, Plan
+from models.library.captions import Caption
+from models.library.catalog import find_videos
+from models.queue.attempts import Attempt
+from models.streams import Stream
+from models.videos import Video, Visibility
+from web.auth.viewing import media_root
+from web.views.status import VideoStatus, with_statuses
+
+ATTEMPTS_SHOWN = 50
+
+Term = Annotated[str, Meta(max_length=500, pattern=r"^[^\x00]*$")]
+StatusFilter = Literal[
+    "queued",
+    "processing",
+    "completed",
+    "failed",
+    "preparing",
+    "transcoding",
+    "generating_storyboard",
+    "creating_manifest",
+    "uploading_to_storage",
+    "finalizing",
+]
+
+
+class Search(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    q: Annotated[
+        Term, Meta(description="Words that must all occur in the title, description or file name")
+    ] = ""
+    status: StatusFilter | None = None
+    visibility: Visibility | None = None
+    import_key: Term | None = None
+    page: Annotated[int, Meta(ge=1, le=10**9)] = 1
+    per_page: Annotated[int, Meta(ge=1, le=200)] = 50
+
+
+class VideoSummary(VideoStatus, frozen=True, kw_only=True):
+    id: str
+    title: str
+    description: str
+    visibility: Visibility
+    filename: str
+    size: int
+    import_key: str | None
+    created_at: datetime
+    duration: float | None
+    width: int | None
+    height: int | None
+    watch_url: str
+    embed_url: str
+
+
+class VideoPage(Struct, frozen=True):
+    videos: list[VideoSummary]
+    total: int
+    page: int
+    pages: int
+
+
+class CaptionLink(Struct, frozen=True):
+    language: str
+    label: str
+    url: str
+
+
+class AttemptRecord(Struct, frozen=True):
+    started_at: datetime
+    ended_at: datetime | None
+    stage: str
+    outcome: str | None
+    error: str | None
+    timings: dict[str, float]
+
+
+class VideoDetails(VideoSummary, frozen=True, kw_only=True):
+    original_url: str
+    stream_size: int
+    has_custom_poster: bool
+    source: dict[str, str]
+    renditions: list[Variant]
+    chapters: list[Chapter]
+    captions: list[CaptionLink]
+    attempts: list[AttemptRecord]
+
+
+def video_page(search: Search, origin: str = "", *, playable: bool = False) -> VideoPage:
+    filters = asdict(search)
+    videos, total = find_videos(search=filters.pop("q"), playable=playable, **filters)
+    return VideoPage(summaries(videos, origin), total, search.page, max(1, -(-total // search.per_page)))
+
+
+def summaries(videos: Sequence[Video], origin: str = "") -> list[VideoSummary]:
+    return [_summary(video, status, origin) for video, status in with_statuses(videos, origin)]
+
+
+def _summary(video: Video, status: VideoStatus, origin: str) -> VideoSummary:
+    return VideoSummary(
+        **asdict(status),
+        id=video.id,
+        title=video.title,
+        description=video.description,
+        visibility=Visibility(video.visibility),
+        filename=video.filename,
+        size=video.size,
+        import_key=video.import_key,
+        created_at=video.created_at,
+        duration=video.duration,
+        width=video.width,
+        height=video.height,
+        watch_url=f"{origin}/watch/{video.id}",
+        embed_url=f"{origin}/embed/{video.id}",
+    )
+
+
+def details(video: Video, origin: str = "") -> VideoDetails:
+    [(video, status)] = with_statuses([video], origin)
+    stream = shown_stream(video)
+    plan = plan_of(stream) if stream else None
+    attempts = Attempt.select().where(Attempt.video_id == video.id).order_by(Attempt.started_at.desc())
+    return VideoDetails(
+        **asdict(_summary(video, status, origin)),
+        original_url=f"{origin}/api/videos/{video.id}/original",
+        stream_size=video.stream_size,
+        has_custom_poster=bool(video.custom_poster),
+        source=plan.facts if plan else {},
+        renditions=variants_of(stream) if stream else [],
+        chapters=list(plan.chapters) if plan else [],
+        captions=caption_links(video.id, media_root(video.id, origin=origin)),
+        attempts=[
+            msgspec.convert(attempt, AttemptRecord, from_attributes=True)
+            for attempt in attempts.limit(ATTEMPTS_SHOWN)
+        ],
+    )
+
+
+def caption_links(video_id: str, root: str, *, with_revision: bool = False) -> list[CaptionLink]:
+    """With its revision, an address changes whenever the captions do, so an open player loads them again."""
+    columns = Caption.select(Caption.language, Caption.label, Caption.revision)
+    links = []
+    for caption in columns.where(Caption.video_id == video_id).order_by(Caption.language):
+        query = f"?revision={caption.revision}" if with_revision else ""
+        links.append(
+            CaptionLink(caption.language, caption.label, f"{root}captions/{caption.language}.vtt{query}")
+        )
+    return links
+
+
+def shown_stream(video: Video) -> Stream | None:
+    """The stream that viewers get, or else the one being made."""
+    current = Stream.select().where(Stream.video_id == video.id, Stream.expires_at.is_null())
+    return current.order_by(Stream.is_draft).get_or_none()
+
+
+def plan_of(stream: Stream) -> Plan:
+    return msgspec.json.decode(stream.plan, type=Plan)
+
+
+def variants_of(stream: Stream) -> list[Variant]:
+    return msgspec.json.decode(stream.variants, type=list[Variant])
