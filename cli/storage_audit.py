@@ -1,7 +1,7 @@
 """Comparing what storage has with what the database knows, for `doctor` and `backup` alike."""
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from enum import Enum
 
 import msgspec
@@ -13,9 +13,10 @@ from media.package.segments import INIT
 from media.package.variants import Variant
 from models.database import db
 from models.discards import Discard
-from models.referenced_keys import keys_of, referenced_keys
+from models.referenced_keys import published_keys, referenced_keys
+from models.sources import Source
 from models.streams import Stream
-from models.videos import Video, original_key
+from models.videos import Video
 from storage.base import INCOMING, Storage
 
 SEGMENTS = "*.m4s"  # One entry stands for all of a rendition's segments, which keeps the tally small.
@@ -84,26 +85,39 @@ def audit_storage(storage: Storage, reads: bool) -> StorageAudit:
 
 
 def find_damage(database: Database, tally: Tally, sought: Container[str]) -> Damage:
-    """What the database's videos lack, of the referenced_keys that were looked for."""
+    """What the database's videos lack, of the keys that were looked for."""
     damage: Damage = {part: [] for part in Part}
-    videos = Video.select(Video, Stream.variants).left_outer_join(Stream, on=Stream.id == Video.stream_id)
-    for video in videos.order_by(Video.created_at, Video.id).objects().iterator(database):
-        for held in keys_of(video):
-            part, files = _expected(video, held)
-            is_short = any(key not in tally.sizes or tally.sizes[key] < least for key, least in files)
-            if held in sought and (is_short or held in tally.unreadable):
-                title = f" {video.title!r}" if video.title else ""
-                cause = " (a read failed)" if held in tally.unreadable else ""
-                damage[part].append(video.id + title + cause)
+    for part, name, held, files in _expected(database):
+        is_short = any(key not in tally.sizes or tally.sizes[key] < least for key, least in files)
+        if held in sought and (is_short or held in tally.unreadable):
+            cause = " (a read failed)" if held in tally.unreadable else ""
+            damage[part].append(name + cause)
     return {part: lines for part, lines in damage.items() if lines}
 
 
-def _expected(video: Video, held: str) -> tuple[Part, list[tuple[str, int]]]:
-    if held == original_key(video.id):
-        return Part.ORIGINAL, [(held, video.size)]
-    if held.endswith("/"):
-        return Part.STREAM, list(_stream_files(video, held))
-    return Part.POSTER, [(held, 1)]
+def _expected(database: Database) -> Iterator[tuple[Part, str, str, Iterable[tuple[str, int]]]]:
+    """Each referenced key, with its video's name and the files that it stands for."""
+    oldest_first = Video.select().order_by(Video.created_at, Video.id)
+    sources = oldest_first.select(Video.id, Video.title, Video.source_id, Source).join(
+        Source, on=Source.video_id == Video.id, attr="source"
+    )
+    for video in sources.iterator(database):
+        source = vars(video)["source"]
+        which = "" if source.id == video.source_id else f", its other file {source.filename!r}"
+        yield Part.ORIGINAL, _name(video) + which, source.key, [(source.key, source.size)]
+    videos = oldest_first.select(Video, Stream.variants).left_outer_join(
+        Stream, on=Stream.id == Video.stream_id
+    )
+    for video in videos.objects().iterator(database):
+        for key in published_keys(video):
+            if key.endswith("/"):
+                yield Part.STREAM, _name(video), key, _stream_files(video, key)
+            else:
+                yield Part.POSTER, _name(video), key, [(key, 1)]
+
+
+def _name(video: Video) -> str:
+    return f"{video.id} {video.title!r}" if video.title else video.id
 
 
 def _known() -> set[str]:

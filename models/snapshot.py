@@ -51,9 +51,11 @@ def take_snapshot(folder: Path) -> Database:
     with db.connection_context(), db.atomic("DEFERRED" if is_sqlite() else "REPEATABLE READ"):
         runner(snapshot).up(applied_migrations(db.obj)[-1])
         with snapshot.atomic():
+            snapshot.execute_sql("PRAGMA defer_foreign_keys = ON")
             _clear(snapshot, _tables(snapshot))
             for table in _tables(snapshot):
                 _copy(table, db.obj, snapshot)
+            _drop_orphans(snapshot)
     runner(snapshot).up()
     _drop_disposable(snapshot)
     return snapshot
@@ -77,6 +79,12 @@ def require_unused() -> None:
             raise InUse(f"The database is in use (it has {table}). Restore into a new, empty one.")
     if QueueState.read().worker_is_alive:
         raise InUse("The database is in use (a worker is running on it). Stop the server first.")
+
+
+def _drop_orphans(snapshot: Database) -> None:
+    """A delete in the sqlite3 shell, which enforces no foreign keys, leaves the rows that referred to it."""
+    for table, row, *_ in snapshot.execute_sql("PRAGMA foreign_key_check").fetchall():
+        snapshot.execute_sql(f'DELETE FROM "{table}" WHERE rowid = ?', (row,))
 
 
 def _drop_disposable(snapshot: Database) -> None:

@@ -1,4 +1,4 @@
-"""A stream is one encode of a video, under a prefix of its own. Its segments are the checkpoint."""
+"""A stream is one encode of a source, under a prefix of its own. Its segments are the checkpoint."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -27,6 +27,7 @@ KEPT_AT_LEAST = timedelta(hours=1)
 class Stream(Table):
     id = TextField(primary_key=True, default=lambda: token_hex(8))
     video_id = TextField()
+    source_id = TextField(null=True)
     is_draft = BooleanField(default=True)  # A draft that outlives its attempt is the mark for resuming.
     fingerprint = TextField()
     plan = TextField()  # JSON of a media.plan.Plan

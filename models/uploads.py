@@ -10,9 +10,12 @@ from typing import Any, Self
 from peewee import BigIntegerField, TextField
 
 from models.database import Table, db, is_sqlite
+from models.discards import discard
 from models.fields import UtcDateTime, new_id, now
 from models.library.edits import edit
-from models.videos import Video
+from models.queue import replacing
+from models.sources import Source
+from models.videos import Video, video_prefix
 
 ADMISSION_LOCK = int.from_bytes(b"uploads")
 # A request that was still writing when its upload ended has stopped by then, so nothing more can appear.
@@ -26,19 +29,28 @@ class State(StrEnum):
 
 
 class Upload(Table):
-    id = TextField(primary_key=True, default=new_id)  # It becomes the video's.
+    id = TextField(primary_key=True, default=new_id)  # It becomes the source's, and a new video's.
+    replaces = TextField(null=True)  # The video that it is the next source of, in place of making one.
     state = TextField(default=State.RECEIVING)
     metadata = TextField(default="")  # The header, as it was sent.
     visibility = TextField(null=True)  # Chosen later, in place of the metadata's.
     length = BigIntegerField(null=True)  # Unknown while it is deferred.
     received = BigIntegerField(default=0)
-    pieces = TextField(default="")  # With `received`, storage's receipt.
+    pieces = TextField(default="")  # With `received`, storage's checkpoint.
     holder = TextField(default=lambda: token_hex(8))  # The one request that may add bytes.
     active_at = UtcDateTime[datetime](default=now)  # When it was last admitted, or last got a byte.
     expires_at = UtcDateTime[datetime]()  # When its pieces, and then the row, are removed.
 
     class Meta:
         table_name = "uploads"
+
+    @property
+    def video_id(self) -> str:
+        return self.replaces or self.id
+
+    @property
+    def key(self) -> str:
+        return video_prefix(self.video_id) + (f"original-{self.id}" if self.replaces else "original")
 
     @property
     def is_complete(self) -> bool:
@@ -56,11 +68,11 @@ class Upload(Table):
             upload = cls.get_or_none(cls.id == upload_id)
         if upload and upload.state == State.RECEIVING:
             return upload if upload.is_complete or upload.expires_at > now() else None
-        video = Video.get_or_none(Video.id == upload_id)
-        if not video or (upload and upload.state == State.TERMINATED):
+        source = Source.get_or_none(Source.id == upload_id)
+        if not source or (upload and upload.state == State.TERMINATED):
             return None
-        # A finished upload lasts as long as its video, which is longer than its row.
-        return upload or cls(id=video.id, state=State.FINISHED, length=video.size, received=video.size)
+        # A finished upload lasts as long as its source, which is longer than its row.
+        return upload or cls(id=source.id, state=State.FINISHED, length=source.size, received=source.size)
 
     def is_idle(self, seconds: float) -> bool:
         return self.active_at <= now() - timedelta(seconds=seconds)
@@ -80,17 +92,28 @@ class Upload(Table):
         return True
 
     def finish(self, details: Mapping[str, str | None]) -> bool:
-        """Queue the video. However many try, and whatever became of the video, only one call ever does."""
+        """End it, and queue its video if there still is one. However many try, only one call ever does."""
         with db.atomic():
+            if self.replaces and not edit(self.replaces):  # The video's row first, as deleting takes them.
+                discard(self.replaces, self.key)
+                self.state = State.TERMINATED
+                return self._end(_is_receiving())
             finished = Upload.update(state=State.FINISHED, received=self.length, pieces="")
-            is_first = bool(finished.where(Upload.id == self.id, _is_receiving()).execute())
-            if is_first:
-                # Read only now that the row is locked, since it may have changed during the last request.
-                if chosen := Upload.select(Upload.visibility).where(Upload.id == self.id).scalar():
-                    details = {**details, "visibility": chosen}
-                Video.insert(id=self.id, size=self.length, **details).on_conflict_ignore().execute()
+            if is_first := bool(finished.where(Upload.id == self.id, _is_receiving()).execute()):
+                self._queue(details)
         self.state = State.FINISHED
         return is_first
+
+    def _queue(self, details: Mapping[str, str | None]) -> None:
+        # Read only now that the row is locked, since it may have changed during the last request.
+        if chosen := Upload.select(Upload.visibility).where(Upload.id == self.id).scalar():
+            details = {**details, "visibility": chosen}
+        if not self.replaces:
+            Video.create(id=self.id, source_id=self.id, size=self.length, **details)
+        names = {name: details[name] for name in ("filename", "import_key") if name in details}
+        Source.create(id=self.id, video_id=self.video_id, key=self.key, size=self.length, **names)
+        if self.replaces:
+            replacing.queue(self.replaces, self.id)
 
     def terminate(self) -> bool:
         """False if its last byte arrived meanwhile: then it is bound to become a video."""
@@ -135,6 +158,12 @@ def set_visibility(upload_id: str, visibility: str) -> bool:
     return bool(changed.execute()) or edit(upload_id, visibility=visibility)
 
 
+def terminate_replacements(video_id: str) -> None:
+    """Of a video that is deleted. One that has all its bytes finds that out as it finishes."""
+    for upload in list(Upload.select(Upload.id).where(Upload.replaces == video_id, _is_receiving())):
+        upload.terminate()
+
+
 def unfinished() -> list[Upload]:
     """Those that have all their bytes and no video, because their last request died."""
     return list(Upload.select().where(_awaits_finishing()).order_by(Upload.active_at))
@@ -143,7 +172,7 @@ def unfinished() -> list[Upload]:
 def expire() -> list[Upload]:
     """End those whose time is up. Gives every upload of which nothing need be kept."""
     is_due = Upload.expires_at <= now()
-    due = Upload.select(Upload.id).where(is_due, ~_awaits_finishing())
+    due = Upload.select(Upload.id, Upload.replaces).where(is_due, ~_awaits_finishing())
     if not due.exists():
         return []
     Upload.update(state=State.TERMINATED).where(is_due, _is_receiving(), ~_awaits_finishing()).execute()

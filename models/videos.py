@@ -1,4 +1,4 @@
-"""The `videos` table, which is also the queue."""
+"""A video is what people link to. Its row is also its place in the queue."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -37,19 +37,24 @@ class Video(Table):
     title = TextField(default="")
     description = TextField(default="")
     visibility = TextField(default=Visibility.UNLISTED)
-    filename = TextField(default="")
-    size = BigIntegerField(default=0)
-    import_key = TextField(null=True)  # How `onereel upload` knows a file that is already here.
+    import_key = TextField(null=True)  # From its first upload.
     created_at = UtcDateTime[datetime](default=now)
-    search_text = TextField(
-        null=True
-    )  # Kept by models.library.search. A trigger clears it when its sources change.
+    search_text = TextField(null=True)  # Kept by library/search.py. A trigger clears it when it is outdated.
 
     processing_status = TextField(default=Status.QUEUED)
     processing_error = TextField(null=True)
     warnings = Json[list[str]](default=list)
+    notice = TextField(null=True)  # Why a replacement came to nothing, until the next encode.
     queue_rank = IntegerField(default=0)  # Below zero: moved ahead of older videos.
+    queued_at = UtcDateTime[datetime | None](null=True)  # When its next source came, in place of its age.
     work = DoubleField(null=True)  # What encoding it is expected to cost, for the ETA.
+
+    source_id = TextField(null=True)
+    next_source_id = TextField(null=True)  # A replacement that waits, runs or has failed.
+    previous_source_id = TextField(null=True)
+    # Copied from the current source, so that lists and searches read one table.
+    filename = TextField(default="")
+    size = BigIntegerField(default=0)
 
     # The stream that viewers get. These stay as they are while the video is processed again.
     stream_id = TextField(null=True)
@@ -72,11 +77,11 @@ class Video(Table):
     def is_in_progress(self) -> bool:
         return self.processing_status in IN_PROGRESS
 
+    @property
+    def is_unfinished(self) -> bool:
+        return self.processing_status not in (Status.COMPLETED, Status.FAILED)
+
 
 def video_prefix(video_id: str) -> str:
     """Every stored byte of a video lies under this."""
     return f"videos/{video_id}/"
-
-
-def original_key(video_id: str) -> str:
-    return video_prefix(video_id) + "original"

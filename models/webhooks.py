@@ -15,7 +15,7 @@ from models.videos import Status, Video
 SECRET_PREFIX = "whsec_"
 KEPT_FOR = timedelta(days=30)  # How long a message is remembered once it is no longer due.
 
-EventType = Literal["video.completed", "video.failed"]
+EventType = Literal["video.completed", "video.failed", "video.replaced"]
 
 
 class Webhook(Table):
@@ -57,13 +57,13 @@ class Event(msgspec.Struct):
     data: EventData
 
 
-def announce(video_id: str) -> None:
-    """Owe every endpoint the news that a video has completed or failed. Call it in that transaction."""
+def announce(video_id: str, event_type: EventType | None = None) -> None:
+    """Owe every endpoint an event, by default that of the video's status. Call it in that transaction."""
     video = Video.get_by_id(video_id)
     status = Status(video.processing_status)
-    news = EventData(video.id, video.title, status, video.processing_error, video.manifest_url)
-    event = Event("video.completed" if status is Status.COMPLETED else "video.failed", now(), news)
-    body = msgspec.json.encode(event).decode()
+    data = EventData(video.id, video.title, status, video.processing_error, video.manifest_url)
+    event_type = event_type or ("video.completed" if status is Status.COMPLETED else "video.failed")
+    body = msgspec.json.encode(Event(event_type, now(), data)).decode()
     for webhook in Webhook.select().where(~Webhook.is_disabled):
         Delivery.create(webhook_id=webhook.id, body=body)
 

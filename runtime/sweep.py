@@ -5,6 +5,7 @@ from contextlib import suppress
 from models.database import DATABASE_AWAY, db
 from models.discards import Discard
 from models.queue.attempts import Attempt
+from models.queue.replacing import expire_previous
 from models.streams import discard_expired
 from runtime.services import services
 from storage.base import StorageError
@@ -15,6 +16,7 @@ def sweep() -> None:
     with db.connection_context():
         with suppress(*DATABASE_AWAY):  # On a full disk, removing files must come first.
             discard_expired()
+            expire_previous()
         discards = list(Discard.select())
         attempt = Attempt.open() if discards else None
         # An attempt that is being stopped may yet store a file, so its video is swept again afterwards.

@@ -32,7 +32,7 @@ def generate_storyboard(context: StepContext) -> Flow:
 
 def create_manifest(context: StepContext) -> Flow:
     publishing.write_playlists(context)
-    publishing.add_embedded_captions(context)
+    publishing.read_embedded_captions(context)
     return Flow.NEXT
 
 

@@ -6,6 +6,7 @@ from models.queue import lifecycle
 from models.queue.attempts import Attempt
 from models.queue.order import head
 from models.queue.state import QueueState, set_hold
+from models.sources import Source
 from models.videos import Video
 from runtime import disk, store
 from runtime.services import services
@@ -45,4 +46,5 @@ def log_failure(video_id: str, message: str) -> None:
 
 
 def _reason_to_hold(video: Video) -> str | None:
-    return disk.shortage(services().settings, video.size) or store.monitor.poll()
+    source = Source.to_encode(video.id)
+    return disk.shortage(services().settings, source.size if source else 0) or store.monitor.poll()

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from web.auth.identity import refuse_forgery, require_admin
+from web.auth.identity import refuse_forgery, require_manager
 from web.errors import ApiError, Problem
 from web.headers import ROUTE_HEADERS
 from web.threads import ADMIN, PAGES, STORE_WRITES, Threads, connected
@@ -108,11 +108,11 @@ async def _call(endpoint: Endpoint, request: Request, max_body: int) -> Response
 
     def guarded() -> Answer:
         if is_guarded and not has_body:  # One trip to a thread serves both.
-            require_admin(request)
+            require_manager(request)
         return endpoint(request)
 
     if is_guarded and (is_async or has_body):  # Before any of a stranger's body is read.
-        await ADMIN.run(request, connected, require_admin, request)
+        await ADMIN.run(request, connected, require_manager, request)
     if has_body and not is_async:
         await read_body(request, max_body)
     threads = _threads.get(endpoint, ADMIN if is_guarded else PAGES)

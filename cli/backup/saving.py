@@ -26,6 +26,7 @@ from models.fields import now
 from models.referenced_keys import referenced_keys
 from models.schema import applied_migrations
 from models.snapshot import take_snapshot
+from models.sources import Source
 from models.videos import Video
 from runtime.store import require_store
 from storage.base import Storage, StorageError
@@ -140,7 +141,8 @@ def _output(file: str) -> Iterator[IO[bytes]]:
 
 def _require_room(settings: Settings, snapshot: Database, folder: Path) -> None:
     """It may be the server's own disk, which a backup must not fill."""
-    size = Video.select(fn.SUM(Video.size + Video.stream_size)).scalar(snapshot) or 0
+    totals = Source.select(fn.SUM(Source.size)), Video.select(fn.SUM(Video.stream_size))
+    size = sum(total.scalar(snapshot) or 0 for total in totals)
     if (needed := size + settings.disk_reserve) > (free := shutil.disk_usage(folder).free):
         raise click.ClickException(
             f"The backup needs {decimal(needed)}, and {folder.absolute()} has {decimal(free)} free. "

@@ -1,6 +1,7 @@
 """The command: its options, where it connects, and what it prints."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -8,9 +9,10 @@ from pathlib import Path
 import click
 import httpx
 import msgspec
+from click.core import ParameterSource
 
 from cli.upload.finding import Find, find
-from cli.upload.importing import Report, await_video, import_file, printable, say
+from cli.upload.importing import Options, Report, await_video, import_file, printable, say
 from cli.upload.sending import Sender
 from cli.upload.server import Server, Unreachable
 from config import Settings
@@ -30,6 +32,7 @@ TIMEOUT = httpx.Timeout(60, connect=10, read=180)
     default="unlisted",
     show_default=True,
 )
+@click.option("--replace", "video_id", metavar="ID", help="Make one file this video's new source.")
 @click.option("--language", default=UNDETERMINED, help="Of caption files whose names give none, such as en.")
 @click.option("--replace-captions", is_flag=True, help="Even those that were changed on the server.")
 @click.option("--wait", is_flag=True, help="Stay until every video has completed or failed.")
@@ -39,6 +42,7 @@ def upload(
     url: str | None,
     token: str | None,
     visibility: str,
+    video_id: str | None,
     language: str,
     replace_captions: bool,
     wait: bool,
@@ -48,7 +52,10 @@ def upload(
 
     Run again, it resumes what was cut short, skips what is already there, and sends corrected captions.
     """
+    if video_id is not None:
+        _check_replacement(video_id, paths)
     finds = _find(paths, language)
+    options = Options(visibility, replace_captions, video_id)
     reports = [Report(path=click.format_filename(found.path)) for found in finds]
     try:
         with _connection(url, token) as server:
@@ -57,7 +64,7 @@ def upload(
             captioned: dict[str | None, set[str]] = {}
             for number, (found, report) in enumerate(zip(finds, reports, strict=True), 1):
                 place = f"{number}/{len(finds)}"
-                import_file(sender, found, visibility, replace_captions, report, captioned, place)
+                import_file(sender, found, options, report, captioned, place)
                 if report.action == "skipped":
                     say(f"{report.path}: already there, as {report.visibility}.")
                 if report.watch_url and not as_json:
@@ -75,6 +82,15 @@ def upload(
             click.echo(msgspec.json.format(msgspec.json.encode(reports)))
     if failures := sum(bool(report.errors) for report in reports):
         raise click.ClickException(f"{failures} of {len(reports)} files had errors.")
+
+
+def _check_replacement(video_id: str, paths: tuple[Path, ...]) -> None:
+    if not re.fullmatch(r"[\w-]+", video_id):
+        raise click.UsageError("--replace takes a video's ID, which is the last part of its link.")
+    if len(paths) != 1 or paths[0].is_dir():
+        raise click.UsageError("--replace takes exactly one file.")
+    if click.get_current_context().get_parameter_source("visibility") is not ParameterSource.DEFAULT:
+        raise click.UsageError("A video keeps its visibility when it is replaced. Leave out --visibility.")
 
 
 def _find(paths: tuple[Path, ...], language: str) -> list[Find]:

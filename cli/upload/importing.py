@@ -27,8 +27,9 @@ class Report(Struct, kw_only=True):
     """What became of a file, as `--json` prints it."""
 
     path: str
-    action: Literal["uploaded", "skipped"] | None = None
+    action: Literal["uploaded", "replaced", "skipped"] | None = None
     video_id: str | None = None
+    source_id: str | None = None  # Of a replacement.
     watch_url: str | None = None
     visibility: str | None = None
     status: str | None = None
@@ -47,49 +48,74 @@ class Report(Struct, kw_only=True):
             self.fail(status["error"] or "Processing failed.")
 
 
+class Options(Struct, frozen=True):
+    visibility: str
+    replace_captions: bool
+    replaces: str | None  # A video's ID.
+
+
 def import_file(
     sender: Sender,
     found: Find,
-    visibility: str,
-    replace_captions: bool,
+    options: Options,
     report: Report,
     captioned: dict[str | None, set[str]],
     place: str,
 ) -> None:
     """`captioned` gathers the languages that this run has sent, by video."""
-    server, name = sender.server, f"{place} {click.format_filename(found.path.name)}"
+    server = sender.server
     with _reporting(report):
-        if found.path.exists() and not (found.path.is_file() or found.path.is_dir()):
-            raise Failure("It is a pipe or a device, which cannot be read twice.")
-        with found.path.open("rb") as file:
-            original = Original(file)
-            with _bytes_bar(f"{name}: reading", original.size) as show:
-                key = original.import_key(show)
-            if there := server.json("GET", "/api/videos", params={"import_key": key})["videos"]:
-                report.action, report.video_id = "skipped", there[0]["id"]
-            else:
-                metadata = {
-                    "filename": found.path.name,
-                    "title": found.title,
-                    "visibility": visibility,
-                    "import_key": key,
-                }
-                with _bytes_bar(name, original.size) as show:
-                    video_id = sender.send(original, {k: os.fsencode(v) for k, v in metadata.items()}, show)
-                report.action, report.video_id = "uploaded", video_id
-
+        _send(sender, found, options, report, f"{place} {click.format_filename(found.path.name)}")
         video = server.json("GET", f"/api/videos/{report.video_id}")
         report.watch_url, report.visibility = urljoin(server.url, video["watch_url"]), video["visibility"]
         report.note(video)
         # Copies of a file are one video, whose captions they would overwrite in turn.
         taken = captioned.setdefault(report.video_id, set())
         for language, path in found.captions.items():
-            if language in taken:
-                file_name = click.format_filename(path.name)
+            file_name = click.format_filename(path.name)
+            if options.replaces and not options.replace_captions:
+                say(f"{report.path}: {file_name}: not sent. To send it, use --replace-captions.", "yellow")
+            elif language in taken:
                 say(f"{report.path}: {file_name}: a copy of this video came first.", "yellow")
             else:
-                _send_captions(server, report, language, path, replace=replace_captions or not there)
+                replace = options.replace_captions or report.action == "uploaded"
+                _send_captions(server, report, language, path, replace=replace)
         taken.update(report.captions)
+
+
+def _send(sender: Sender, found: Find, options: Options, report: Report, name: str) -> None:
+    """Unless the server has the file already."""
+    if found.path.exists() and not (found.path.is_file() or found.path.is_dir()):
+        raise Failure("It is a pipe or a device, which cannot be read twice.")
+    with found.path.open("rb") as file:
+        original = Original(file)
+        with _bytes_bar(f"{name}: reading", original.size) as show:
+            key = original.import_key(show)
+
+        def send(**fields: str) -> str:
+            fields |= {"filename": found.path.name, "import_key": key}
+            with _bytes_bar(name, original.size) as show:
+                return sender.send(original, {k: os.fsencode(v) for k, v in fields.items()}, show)
+
+        if options.replaces:
+            there = _source_on_its_way(sender.server, options.replaces, key)
+            report.source_id = there or send(replaces=options.replaces)
+            report.action, report.video_id = "skipped" if there else "replaced", options.replaces
+        elif videos := sender.server.json("GET", "/api/videos", params={"import_key": key})["videos"]:
+            report.action, report.video_id = "skipped", videos[0]["id"]
+        else:
+            report.action, report.video_id = (
+                "uploaded",
+                send(title=found.title, visibility=options.visibility),
+            )
+
+
+def _source_on_its_way(server: Server, video_id: str, key: str) -> str | None:
+    """The ID under which the video plays this file, or is about to."""
+    video = server.json("GET", f"/api/videos/{video_id}")
+    source = video["next_source"] or video["current_source"]
+    is_stuck = video["is_failed"] or (video["is_completed"] and video["is_replacing"])
+    return source["id"] if source and source["import_key"] == key and not is_stuck else None
 
 
 def _send_captions(server: Server, report: Report, language: str, path: Path, *, replace: bool) -> None:
@@ -119,6 +145,10 @@ def await_video(server: Server, report: Report) -> None:
             if description != shown and not console.is_terminal:  # A log must tell why nothing moves.
                 say(description)
             shown = description
+        if report.source_id and report.status == "completed":
+            video = server.json("GET", f"/api/videos/{report.video_id}")
+            if video["current_source"]["id"] != report.source_id:
+                report.fail("The replacement was cancelled, or a later one took its place.")
     for warning in report.warnings:
         say(f"{report.path}: {warning}", "yellow")
 

@@ -21,7 +21,7 @@ class Sender:
         self.chunk = CHUNK
 
     def send(self, original: Original, metadata: Mapping[str, bytes], show: Callable[[int], None]) -> str:
-        """Upload a file, or what an earlier run left of it, and give its video's ID."""
+        """Upload a file, or what an earlier run left of it, and give the upload's ID."""
         header = ",".join(f"{key} {b64encode(value).decode()}" for key, value in metadata.items())
         question = ("upload", self.server.url, metadata["import_key"])
         path = memory.recall(*question)

@@ -1,6 +1,6 @@
 """Captions, as WebVTT. They are small and change often, so they live here and not in a stream."""
 
-from peewee import CompositeKey, TextField
+from peewee import BooleanField, CompositeKey, TextField
 
 from models.database import Table
 from models.fields import new_id
@@ -12,6 +12,7 @@ class Caption(Table):
     label = TextField()
     vtt = TextField()
     revision = TextField(default=new_id)  # New with every change of `vtt`, so that it can be cached.
+    is_embedded = BooleanField(default=False)  # It came from inside the source, and goes with it.
 
     class Meta:
         table_name = "captions"

@@ -7,6 +7,7 @@ from peewee import NodeList, fn
 from models.database import db
 from models.fields import now
 from models.library.search import mentioning
+from models.sources import Source
 from models.streams import StoredSegment, Stream
 from models.videos import IN_PROGRESS, Video
 
@@ -67,7 +68,9 @@ def matching(
     if visibility:
         conditions.append(Video.visibility == visibility)
     if import_key is not None:
-        conditions.append(Video.import_key == import_key)
+        first = Video.select(Video.id).where(Video.import_key == import_key)
+        later = Source.select(Source.video_id).where(Source.import_key == import_key)
+        conditions.append(Video.id.in_(first + later))
     if playable:
         conditions.append(Video.manifest_url.is_null(False))
     # In a row: `where` would nest them, and SQLite's parser gives up at about ninety.
@@ -80,8 +83,9 @@ def stored_segments(stream_id: str, renditions: list[str]) -> list[dict[str, Any
     return list(rows.where(StoredSegment.rendition.in_(renditions)).dicts().execute())
 
 
-def stored_totals() -> tuple[int, int, int]:
-    """How many videos there are, and the bytes of their originals and of their streams."""
-    totals = Video.select(fn.COUNT(Video.id), fn.SUM(Video.size), fn.SUM(Video.stream_size))
-    videos, originals, streams = (int(total or 0) for total in totals.scalar(as_tuple=True))
-    return videos, originals, streams
+def stored_totals() -> tuple[int, int, int, int]:
+    """How many videos there are, and the bytes of all originals, of the previous ones, and of the streams."""
+    videos, streams = Video.select(fn.COUNT(Video.id), fn.SUM(Video.stream_size)).scalar(as_tuple=True)
+    originals = Source.select(fn.SUM(Source.size))
+    previous = originals.where(Source.expires_at.is_null(False))
+    return videos, int(originals.scalar() or 0), int(previous.scalar() or 0), int(streams or 0)

@@ -1,4 +1,4 @@
-"""Changes to what a video shows, which leave its processing alone. Each says whether the video exists."""
+"""Changes to a video's row, poster and captions. Each says whether the video exists."""
 
 from models.database import db
 from models.discards import discard
@@ -6,20 +6,24 @@ from models.library.captions import Caption, RemovedCaption
 from models.videos import Video, video_prefix
 
 
-def edit(video_id: str, **columns: str | None) -> bool:
+def edit(video_id: str, **columns: object) -> bool:
     """Inside a transaction it also holds the video's row, even with no columns."""
     return bool(Video.update(id=Video.id, **columns).where(Video.id == video_id).execute())
+
+
+def locked(video_id: str) -> Video | None:
+    """The row, which nobody else can change until this transaction ends."""
+    return Video.get_by_id(video_id) if edit(video_id) else None
 
 
 def set_poster(video_id: str, name: str | None) -> bool:
     """Adopt a file that is already stored below the video's prefix, or with None go back to a frame."""
     with db.atomic():
-        exists = edit(video_id)
-        unused = Video.get_by_id(video_id).custom_poster if exists else name
+        video = locked(video_id)
         edit(video_id, custom_poster=name)
-        if unused:
+        if unused := video.custom_poster if video else name:
             discard(video_id, video_prefix(video_id) + unused)
-        return exists
+        return bool(video)
 
 
 def set_caption(video_id: str, language: str, label: str, vtt: str) -> bool:
@@ -27,7 +31,7 @@ def set_caption(video_id: str, language: str, label: str, vtt: str) -> bool:
     with db.atomic():
         if exists := edit(video_id):
             key = [Caption.video_id, Caption.language]
-            changed = [Caption.label, Caption.vtt, Caption.revision]
+            changed = [Caption.label, Caption.vtt, Caption.revision, Caption.is_embedded]
             row.on_conflict(conflict_target=key, preserve=changed).execute()
         return exists
 
@@ -36,7 +40,7 @@ def offer_caption(video_id: str, language: str, label: str, vtt: str) -> None:
     """From the video's own file. It never takes the place of another, nor of one that was removed."""
     if not RemovedCaption.get_or_none(video_id=video_id, language=language):
         Caption.insert(
-            video_id=video_id, language=language, label=label, vtt=vtt
+            video_id=video_id, language=language, label=label, vtt=vtt, is_embedded=True
         ).on_conflict_ignore().execute()
 
 

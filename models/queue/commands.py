@@ -7,10 +7,13 @@ from peewee import fn
 
 from models.database import db
 from models.discards import discard
+from models.library.edits import edit, locked
 from models.queue.attempts import Attempt
 from models.queue.order import head_rank
+from models.sources import Source, discard_unused
 from models.streams import Stream, discard_draft
-from models.videos import IN_PROGRESS, Status, Video, video_prefix
+from models.uploads import terminate_replacements
+from models.videos import Status, Video, video_prefix
 from models.webhooks import announce
 
 CANCELLED = "Processing was cancelled."
@@ -22,21 +25,25 @@ def retry(video_id: str) -> bool:
 
 
 def cancel(video_id: str) -> bool:
-    """For a video that waits or runs. One that has a stream goes back to it, and any other fails."""
-    restored = Video.update(
-        processing_status=Status.COMPLETED,
-        warnings=fn.COALESCE(Video.stream_warnings, Video.warnings),
-        stream_warnings=None,
-        queue_rank=0,
-    ).where(Video.stream_id.is_null(False))
-    failed = Video.update(processing_status=Status.FAILED, processing_error=CANCELLED, queue_rank=0)
-    unfinished = (Video.id == video_id) & Video.processing_status.in_([Status.QUEUED, *IN_PROGRESS])
+    """For a video that waits or runs."""
     with db.atomic():
-        if not (restored.where(unfinished).execute() or failed.where(unfinished).execute()):
+        if not (video := locked(video_id)) or not video.is_unfinished:
             return False
-        discard_draft(video_id)
-        announce(video_id)
+        _give_up(video)
         return True
+
+
+def delete_source(video_id: str, source_id: str) -> bool:
+    """For its next or its previous one."""
+    with db.atomic():
+        if not (video := locked(video_id)):
+            return False
+        if is_previous := source_id == video.previous_source_id:
+            edit(video_id, previous_source_id=None)
+            discard_unused(video_id)
+        if is_next := source_id == video.next_source_id:
+            _give_up(video)
+        return is_previous or is_next
 
 
 def process_next(video_id: str) -> bool:
@@ -50,7 +57,24 @@ def delete(video_id: str) -> bool:
         if not Video.delete().where(Video.id == video_id).execute():
             return False
         discard(video_id, video_prefix(video_id))
+        terminate_replacements(video_id)
         Stream.delete().where(Stream.video_id == video_id).execute()
         # An open attempt stays until the worker has stopped it.
         Attempt.delete().where(Attempt.video_id == video_id, Attempt.is_open.is_null()).execute()
         return True
+
+
+def _give_up(video: Video) -> None:
+    """A video that has a stream goes back to it, and any other fails."""
+    if video.stream_id:
+        warnings = fn.COALESCE(Video.stream_warnings, Video.warnings)
+        edit(video.id, processing_status=Status.COMPLETED, processing_error=None, queue_rank=0)
+        edit(video.id, warnings=warnings, stream_warnings=None)
+    else:
+        edit(video.id, processing_status=Status.FAILED, processing_error=CANCELLED, queue_rank=0)
+    if source := Source.get_or_none(Source.id == video.next_source_id):
+        notice = f"The replacement with “{source.filename or 'a new file'}” was cancelled."
+        edit(video.id, next_source_id=None, queued_at=None, work=None, notice=notice)
+        discard_unused(video.id)
+    discard_draft(video.id)
+    announce(video.id)

@@ -10,6 +10,7 @@ from peewee import fn
 
 from models.database import db
 from models.fields import now
+from models.queue import replacing
 from models.queue.attempts import Attempt, Outcome
 from models.queue.order import WAITING, head, head_rank
 from models.streams import StoredSegment, Stream, discard_draft, retire_published
@@ -24,6 +25,7 @@ def claim(video: Video) -> Attempt | None:
     claimed = Video.update(
         processing_status=Status.PREPARING,
         processing_error=None,
+        notice=None,
         queue_rank=0,
         stream_warnings=fn.COALESCE(Video.stream_warnings, Video.warnings),
     )
@@ -51,9 +53,12 @@ def warn(attempt: Attempt, warning: str) -> None:
 
 
 def complete(attempt: Attempt, draft: Stream, **columns: Any) -> None:
-    """Make the draft the video's stream, in place of any earlier one."""
+    """Make the draft the video's stream, and its source the video's source, in place of any earlier ones."""
     with attempt.fence():
-        retire_published(Video.get_by_id(draft.video_id))
+        video = Video.get_by_id(draft.video_id)
+        if video.next_source_id:
+            replacing.swap(video)
+        retire_published(video)
         Stream.update(is_draft=False).where(Stream.id == draft.id).execute()
         StoredSegment.delete().where(StoredSegment.stream_id == draft.id).execute()
         attempt.record(outcome=Outcome.COMPLETED, error=None)
@@ -65,7 +70,9 @@ def complete(attempt: Attempt, draft: Stream, **columns: Any) -> None:
             manifest_url=f"/media/{draft.video_id}/master.m3u8",
             **columns,
         )
-        announce(attempt.video_id)
+        announce(video.id)
+        if video.next_source_id:
+            announce(video.id, "video.replaced")
 
 
 def fail(attempt: Attempt, message: str, outcome: Outcome = Outcome.FAILED) -> None:

@@ -7,7 +7,7 @@ from peewee import SQL, Case, Tuple, fn
 
 from models.videos import Status, Video
 
-ORDER = (Video.queue_rank, Video.created_at, Video.id)
+ORDER = (Video.queue_rank, fn.COALESCE(Video.queued_at, Video.created_at), Video.id)
 WAITING = Video.processing_status == Status.QUEUED
 
 
@@ -33,7 +33,7 @@ def backlogs(videos: Iterable[Video]) -> dict[str, Backlog]:
     waiting = [video for video in videos if video.processing_status == Status.QUEUED]
     if not waiting:
         return {}
-    waiting.sort(key=lambda video: (video.queue_rank, video.created_at, video.id))
+    waiting.sort(key=lambda video: (video.queue_rank, video.queued_at or video.created_at, video.id))
     first, last, place = _place(waiting[0]), _place(waiting[-1]), Tuple(*ORDER)
     unestimated = Case(None, [(Video.work.is_null(), Video.size)], 0)
     totals = [fn.COUNT(SQL("*")), fn.SUM(fn.COALESCE(Video.work, 0)), fn.SUM(unestimated)]
@@ -52,4 +52,5 @@ def backlogs(videos: Iterable[Video]) -> dict[str, Backlog]:
 def _place(video: Video) -> Tuple:
     # SQLite compares times as text, so take the time as it was written, perhaps by hand.
     twin = Video.alias()
-    return Tuple(video.queue_rank, twin.select(twin.created_at).where(twin.id == video.id), video.id)
+    arrival = twin.select(fn.COALESCE(twin.queued_at, twin.created_at)).where(twin.id == video.id)
+    return Tuple(video.queue_rank, arrival, video.id)

@@ -3,7 +3,8 @@
 from media.planning import estimate_work
 from models.database import db
 from models.queue.order import ORDER, WAITING
-from models.videos import Video, original_key
+from models.sources import TO_ENCODE, Source
+from models.videos import Video
 from runtime.services import services
 
 DEPTH = 200  # Further back, an estimate from the file's size will do.
@@ -15,15 +16,19 @@ class WorkEstimator:
 
     def run(self) -> None:
         with db.connection_context():
-            waiting = Video.select(Video.id, Video.work).where(WAITING).order_by(*ORDER).limit(DEPTH)
-            unknown = [video.id for video in waiting if video.work is None]
-        for video_id in unknown:
-            if video_id not in self._tried:
-                _estimate(video_id)
+            waiting = Video.select(TO_ENCODE, Video.work).where(WAITING).order_by(*ORDER).limit(DEPTH)
+            unknown = [source_id for source_id, work in db.execute(waiting) if work is None]
+        for source_id in unknown:
+            if source_id not in self._tried:
+                _estimate(source_id)
         self._tried = set(unknown)
 
 
-def _estimate(video_id: str) -> None:
-    work = estimate_work(services().storage.locate(original_key(video_id)), services().settings.rungs)
+def _estimate(source_id: str) -> None:
     with db.connection_context():
-        Video.update(work=work).where(Video.id == video_id, Video.work.is_null()).execute()
+        if not (source := Source.get_or_none(Source.id == source_id)):
+            return
+    work = estimate_work(services().storage.locate(source.key), services().settings.rungs)
+    with db.connection_context():
+        is_still_unknown = (Video.id == source.video_id) & (source.id == TO_ENCODE) & Video.work.is_null()
+        Video.update(work=work).where(is_still_unknown).execute()

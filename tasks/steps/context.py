@@ -12,8 +12,8 @@ from media.errors import UnusableMedia
 from media.package.segments import Segment
 from media.plan import Plan
 from models.queue.attempts import Attempt, Stale
+from models.sources import Source
 from models.streams import Stream
-from models.videos import Video, original_key
 from runtime.services import services
 
 log = logging.getLogger(__name__)
@@ -44,11 +44,17 @@ class StepContext:
     def segments(self) -> list[Segment]:
         return msgspec.convert(self.draft.segments(), list[Segment])
 
-    def source(self, deadline: float = math.inf) -> Path:
-        """The original. One that has lost bytes since its upload must not replace a whole stream."""
-        path = self.storage.fetch(original_key(self.attempt.video_id), self.scratch / "original", deadline)
-        uploaded = Video.select(Video.size).where(Video.id == self.attempt.video_id).scalar() or 0
-        if (size := path.stat().st_size) < uploaded:
+    @cached_property
+    def source(self) -> Source:
+        """Any change of source ends the attempt."""
+        if source := Source.to_encode(self.attempt.video_id):
+            return source
+        raise UnusableMedia("The video has no original. Replace its file.")
+
+    def original(self, deadline: float = math.inf) -> Path:
+        """The source's file. One that has lost bytes since its upload must not replace a whole stream."""
+        path = self.storage.fetch(self.source.key, self.scratch / "original", deadline)
+        if (size := path.stat().st_size) < (uploaded := self.source.size):
             raise UnusableMedia(
                 f"The stored original has only {size:,} of its {uploaded:,} bytes. "
                 "Copy it back from a backup and retry, or upload it again."

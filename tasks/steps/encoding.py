@@ -17,6 +17,7 @@ from media.plan.progress import is_done, progress
 from media.planning import fingerprint, make_plan
 from media.revising import keeps_segments, revise
 from models.fields import now
+from models.sources import Source
 from models.streams import Stream, discard_draft
 from models.videos import Video
 from runtime import disk, viewers
@@ -32,7 +33,7 @@ def fetch_original(context: StepContext) -> bool:
         _require_room_for_original(context)
         context.scratch.mkdir(parents=True)
     try:
-        context.source(deadline=time.monotonic() + context.settings.span_budget)
+        context.original(deadline=time.monotonic() + context.settings.span_budget)
     except OutOfTime:
         return False
     return True
@@ -41,7 +42,7 @@ def fetch_original(context: StepContext) -> bool:
 def open_draft(context: StepContext) -> None:
     """Plan the encode. Go on with the last attempt's segments if it left any that fit the plan."""
     attempt = context.attempt
-    plan = make_plan(context.source(), context.settings.rungs)
+    plan = make_plan(context.original(), context.settings.rungs)
     mark = fingerprint(plan)
     with attempt.fence():
         left = Stream.draft_of(attempt.video_id)
@@ -74,7 +75,7 @@ def _encode_span(context: StepContext) -> bool:
     is_watched = partial(viewers.has_viewer, context.attempt.video_id)
     budget = context.settings.span_budget
     span = encode_span(
-        context.plan, context.source(), dict(stored), context.folder("span"), budget, is_watched
+        context.plan, context.original(), dict(stored), context.folder("span"), budget, is_watched
     )
     try:
         with closing(span):
@@ -90,30 +91,33 @@ def _encode_span(context: StepContext) -> bool:
 
 def _start_draft(context: StepContext, plan: Plan, mark: str, warnings: list[str]) -> None:
     discard_draft(context.attempt.video_id)
-    Stream.create(
-        video_id=context.attempt.video_id, fingerprint=mark, plan=msgspec.json.encode(plan).decode()
-    )
+    source, encoded = context.source, msgspec.json.encode(plan).decode()
+    Stream.create(video_id=source.video_id, source_id=source.id, fingerprint=mark, plan=encoded)
+    _record_plan(context, plan, warnings)
+
+
+def _record_plan(context: StepContext, plan: Plan, warnings: list[str]) -> None:
     context.attempt.update_video(warnings=warnings, work=plan.work)
+    Source.update(duration=plan.duration, info=plan.facts).where(Source.id == context.source.id).execute()
 
 
 def _revise_plan(context: StepContext, finding: WrongPlan) -> None:
     """The draft keeps the first plan's fingerprint, which is what a later attempt will look for."""
     context.log(logging.INFO, f"{finding} Revising the plan.")
     old, attempt = context.plan, context.attempt
-    new = revise(old, context.source(), context.settings.rungs, finding)
+    new = revise(old, context.original(), context.settings.rungs, finding)
     with attempt.fence():
         others = [each for each in Video.get_by_id(attempt.video_id).warnings if each not in old.warnings]
         if keeps_segments(old, new):
             context.draft.revise(msgspec.json.encode(new).decode())
-            attempt.update_video(warnings=[*new.warnings, *others])
+            _record_plan(context, new, [*new.warnings, *others])
         else:  # A stream's files never change, so other segments need another stream.
             _start_draft(context, new, context.draft.fingerprint, [*new.warnings, *others])
             attempt.record(work=new.work, resumed_from=0, progress=0, preview=[])
 
 
 def _require_room_for_original(context: StepContext) -> None:
-    with context.attempt.fence():
-        size = Video.get_by_id(context.attempt.video_id).size
+    size = context.source.size
     if disk.shortage(context.settings, size):
         raise disk.DiskFull
     if lacking := disk.bytes_lacking(context.settings, size):
@@ -147,7 +151,7 @@ def _record_progress(context: StepContext, stored: dict[str, int]) -> None:
 
 
 def _drop_faulty_renditions(context: StepContext, stored: dict[str, int], error: EncodeFailed) -> None:
-    faulty = find_faulty(context.plan, context.source(), stored, context.folder("trial"))
+    faulty = find_faulty(context.plan, context.original(), stored, context.folder("trial"))
     if not faulty:
         raise error  # Each works alone, so the cause may pass: memory, say.
     log_error(context, error)

@@ -4,7 +4,7 @@ from itertools import groupby
 
 import msgspec
 
-from media.captions.embedded import extract_captions
+from media.captions.embedded import EmbeddedCaption, extract_captions
 from media.package.playlists import finished_playlists
 from media.package.variants import Variant, measure
 from media.thumbnails.poster import make_poster
@@ -16,6 +16,7 @@ from tasks.failures import optional
 from tasks.steps.context import StepContext
 
 OUTBOX = "outbox"  # A scratch folder laid out like the stream, for upload_to_storage.
+CAPTIONS = "captions.json"
 
 
 def make_pictures(context: StepContext) -> None:
@@ -36,14 +37,13 @@ def write_playlists(context: StepContext) -> None:
     _update_draft(context, variants=msgspec.json.encode(measure(context.plan, segments)).decode())
 
 
-def add_embedded_captions(context: StepContext) -> None:
+def read_embedded_captions(context: StepContext) -> None:
+    """They wait in `scratch`, since they do not belong with the stream that viewers get now."""
     with optional(context, "The embedded subtitles"):
-        captions, warnings = extract_captions(context.plan, context.source(), context.folder("captions"))
+        captions, warnings = extract_captions(context.plan, context.original(), context.folder("captions"))
         for warning in warnings:
             lifecycle.warn(context.attempt, warning)
-        for caption in captions:
-            with context.attempt.fence():
-                offer_caption(context.attempt.video_id, caption.language, caption.label, caption.vtt)
+        (context.scratch / CAPTIONS).write_bytes(msgspec.json.encode(captions))
 
 
 def store_outbox(context: StepContext) -> None:
@@ -53,6 +53,15 @@ def store_outbox(context: StepContext) -> None:
 
 
 def publish(context: StepContext) -> None:
+    file = context.scratch / CAPTIONS
+    captions = msgspec.json.decode(file.read_bytes(), type=list[EmbeddedCaption]) if file.exists() else []
+    with context.attempt.fence():
+        _complete(context)
+        for caption in captions:
+            offer_caption(context.attempt.video_id, caption.language, caption.label, caption.vtt)
+
+
+def _complete(context: StepContext) -> None:
     draft, plan = context.draft, context.plan
     lifecycle.complete(
         context.attempt,

@@ -11,8 +11,8 @@ from models.schema import DatabaseTooNew, migrate
 
 
 def test_the_migrations_build_the_tables_that_the_models_describe(database):
-    for module in pkgutil.iter_modules(models.__path__):
-        import_module(f"models.{module.name}")
+    for module in pkgutil.walk_packages(models.__path__, "models."):
+        import_module(module.name)
     described = {
         table._meta.table_name: {(name, field.null) for name, field in table._meta.columns.items()}
         for table in Table.__subclasses__()

@@ -1,5 +1,6 @@
 """Videos in any state, made of rows and stand-in files, for tests of the web app that need no worker."""
 
+import json
 import random
 from io import BytesIO
 from secrets import token_hex
@@ -13,6 +14,7 @@ from media.package.playlists import media_playlist
 from media.package.segments import Segment
 from media.package.variants import measure
 from media.plan import Picture, Plan, Rung, Sound
+from tests.support.rows import insert, insert_video
 from tests.support.site import PASSWORD
 
 PLAN = Plan(
@@ -42,10 +44,6 @@ def signed_in(site, password=PASSWORD):
     return browser
 
 
-def insert(site, table, **row):
-    site.sql(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join(['%s'] * len(row))})", *row.values())
-
-
 def store(site, video_id, name, data):
     if bucket := site.env.get("S3_BUCKET"):
         site.s3.client.put_object(Bucket=bucket, Key=f"videos/{video_id}/{name}", Body=data)
@@ -61,7 +59,7 @@ def segments(rendition, count=PLAN.segment_count):
 def add_video(site, **columns):
     """A queued video, unless the columns say otherwise."""
     video_id = str(uuid4())
-    insert(site, "videos", id=video_id, **columns)
+    insert_video(site, video_id, **columns)
     store(site, video_id, "original", b"the original")
     return video_id
 
@@ -72,7 +70,7 @@ def add_stream(site, video_id):
     variants = measure(PLAN, [segment for each in PLAN.renditions for segment in segments(each.name)])
     plan, variants = (msgspec.json.encode(value).decode() for value in (PLAN, variants))
     row = {"video_id": video_id, "is_draft": True, "fingerprint": "", "plan": plan, "variants": variants}
-    insert(site, "streams", id=stream_id, **row)
+    insert(site, "streams", id=stream_id, source_id=video_id, **row)
     files = {
         "poster.jpg": POSTER,
         "storyboard.vtt": b"WEBVTT\n",
@@ -87,6 +85,7 @@ def add_stream(site, video_id):
 
 def complete(site, video_id, stream_id):
     site.sql("UPDATE streams SET is_draft = FALSE WHERE id = %s", stream_id)
+    site.sql("UPDATE sources SET duration = 6, info = %s WHERE id = %s", json.dumps(PLAN.facts), video_id)
     site.sql("DELETE FROM segments WHERE stream_id = %s", stream_id)
     site.sql(
         "UPDATE videos SET processing_status = 'completed', stream_id = %s, manifest_url = %s, poster = %s, "

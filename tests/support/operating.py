@@ -1,10 +1,11 @@
-"""For tests of running an install: its chores, and the ways to deploy it."""
+"""For tests of running an install: its commands, and the ways to deploy it."""
 
 import json
 from random import Random
 from uuid import uuid4
 
 from tests.support.clips import ffmpeg
+from tests.support.rows import insert_video
 
 
 def store(site, key, content):
@@ -38,7 +39,7 @@ def add_stream(site, video_id, is_draft=False):
 
 def add_video(site, video_id, size=1000, status="completed"):
     store(site, f"videos/{video_id}/original", Random(video_id).randbytes(size))
-    site.sql("INSERT INTO videos (id, size, processing_status) VALUES (%s, %s, %s)", video_id, size, status)
+    insert_video(site, video_id, size=size, processing_status=status)
     return add_stream(site, video_id, is_draft=status != "completed")
 
 

@@ -23,8 +23,10 @@ def released(site):
         code.mkdir()
         subprocess.run(["tar", "-xf", "-"], input=tar.stdout, cwd=code, check=True)
     site.env["PYTHONPATH"] = code  # It comes before the installed checkout.
+    site.is_released = True
     try:
         yield site
     finally:
         del site.env["PYTHONPATH"]
+        site.is_released = False
         site.stop()

@@ -40,7 +40,7 @@ def poll_statuses(query: Poll, origin: str) -> Statuses:
 
 
 def retry(video_id: str, origin: str) -> VideoStatus:
-    """Queue a video again, whatever its state. A completed one keeps playing meanwhile."""
+    """Queue a video again, whatever its state. It keeps playing, and a failed replacement is tried again."""
     commands.retry(video_id)
     status = get_status(video_id, origin)
     wake_worker_soon()
@@ -48,7 +48,7 @@ def retry(video_id: str, origin: str) -> VideoStatus:
 
 
 def cancel(video_id: str, origin: str) -> VideoStatus:
-    """Stop a video that waits or runs. It ends as failed, or as completed if it has an earlier encode."""
+    """Stop a video that waits or runs, and drop its replacement. Unless it has a stream, it fails."""
     if not commands.cancel(video_id):
         status = existing(video_id).processing_status
         raise ApiError(Problem.CONFLICT, f"The video has already {status}, so there is nothing to cancel.")

@@ -22,6 +22,7 @@ class StorageUse(Struct, frozen=True):
     kind: Literal["local", "s3"]
     videos: int
     original_bytes: int
+    previous_original_bytes: int  # A part of `original_bytes`.
     stream_bytes: int
     free_bytes: int | None
 

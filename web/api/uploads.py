@@ -27,6 +27,7 @@ class UploadChanges(Input, frozen=True):
 
 class UploadRecord(Struct, frozen=True):
     id: str
+    replaces: str | None  # A video's ID. The title and the visibility are then that video's.
     title: str
     filename: str
     visibility: Visibility
@@ -62,6 +63,8 @@ def update_upload(upload_id: str, body: UploadChanges) -> None:
     """Set the visibility that its video begins with. If it has finished, its video is changed."""
     if body.visibility is UNSET:
         get_upload(upload_id)
+    elif (upload := uploads.receiving(upload_id)) and upload.replaces:
+        raise ApiError(Problem.CONFLICT, "A replacement has its video's visibility. Change the video.")
     elif not uploads.set_visibility(upload_id, body.visibility):
         raise ApiError(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
 
@@ -80,11 +83,14 @@ def cancel_upload(upload_id: str) -> None:
 
 def _record(upload: Upload) -> UploadRecord:
     details = protocol.video_details(upload.metadata)
+    replaced = Video.get_or_none(Video.id == upload.replaces) if upload.replaces else None
+    visibility = replaced.visibility if replaced else upload.visibility
     return UploadRecord(
         id=upload.id,
-        title=str(details["title"]),
+        replaces=upload.replaces,
+        title=replaced.title if replaced else str(details["title"]),
         filename=str(details["filename"]),
-        visibility=Visibility(upload.visibility or str(details["visibility"])),
+        visibility=Visibility(visibility or str(details["visibility"])),
         length=upload.length,
         received=upload.received,
         is_idle=upload.is_idle(slots.idle_seconds()),

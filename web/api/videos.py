@@ -13,7 +13,8 @@ from media.filenames import is_blank
 from models.database import db
 from models.library.edits import edit
 from models.queue import commands
-from models.videos import Visibility, original_key
+from models.sources import Source
+from models.videos import Visibility
 from runtime.disk_reserve import with_disk_reserve
 from web.api.background import sweep_soon, wake_worker_soon
 from web.api.operations import Id, Input, text
@@ -67,14 +68,14 @@ def delete_video(video_id: str) -> None:
 
 
 def download_original(request: Request, video_id: str) -> Awaitable[Answer]:
-    """The file as it was uploaded."""
-    name = existing(video_id).filename or "original"
+    """The current source, as it was uploaded."""
+    if not (source := Source.get_or_none(Source.id == existing(video_id).source_id)):
+        raise ApiError(Problem.NOT_FOUND)
+    name = source.filename or "original"
     plain = re.sub(r"[^\w .()-]", "_", name, flags=re.ASCII)
     disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
     headers = {"Content-Disposition": disposition}
-    return MEDIA.run(
-        request, stored_file, request, original_key(video_id), "application/octet-stream", headers
-    )
+    return MEDIA.run(request, stored_file, request, source.key, "application/octet-stream", headers)
 
 
 def act_in_bulk(body: Bulk) -> BulkResult:

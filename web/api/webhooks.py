@@ -1,4 +1,4 @@
-"""The endpoints that are told when a video completes or fails."""
+"""The endpoints that are told when a video completes, fails or is replaced."""
 
 from contextlib import suppress
 from datetime import datetime

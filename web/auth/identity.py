@@ -1,4 +1,4 @@
-"""Whether a request speaks for the admin."""
+"""Whom a request speaks for."""
 
 from urllib.parse import urlsplit
 
@@ -6,21 +6,22 @@ from starlette.requests import Request
 
 from models.access import is_sign_in, is_token
 from runtime.services import services
+from web.auth.access import Person, Principal, Stranger, TokenHolder, may_manage
 from web.errors import ApiError, Problem
 
 SIGN_IN_COOKIE = "onereel_sign_in"
 
 
-def is_admin(request: Request) -> bool:
+def identify(request: Request) -> Principal:
     """By token or by cookie. It is asked of the database each time, so revoking either acts at once."""
     if token := bearer_token(request):
-        return is_token(token)
+        return TokenHolder() if is_token(token) else Stranger()
     secret = request.cookies.get(SIGN_IN_COOKIE)
-    return bool(secret and is_sign_in(secret))
+    return Person() if secret and is_sign_in(secret) else Stranger()
 
 
-def require_admin(request: Request) -> None:
-    if not is_admin(request):
+def require_manager(request: Request) -> None:
+    if not may_manage(identify(request)):
         raise ApiError(Problem.UNAUTHORIZED, headers={"WWW-Authenticate": "Bearer"})
 
 

@@ -1,11 +1,12 @@
-"""Who may see a video, and at which addresses."""
+"""Holding a request for a video to the access rule, and the addresses at which a video is seen."""
 
 import time
 
 from starlette.requests import Request
 
-from models.videos import Video, Visibility
-from web.auth.identity import is_admin
+from models.videos import Video
+from web.auth.access import LinkHolder, Stranger, may_watch
+from web.auth.identity import identify
 from web.auth.signing import signer
 from web.errors import ApiError, Problem
 
@@ -24,20 +25,18 @@ def viewable(request: Request, video_id: str) -> tuple[Video, str]:
     token = request.query_params.get("token", "")
     if not (video := Video.get_or_none(Video.id == video_id)):
         raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
-    admit(request, video.id, video.visibility, token)
+    require_viewer(request, video.id, video.visibility, token)
     return video, token
 
 
-def admit(request: Request, video_id: str, visibility: str, token: str) -> None:
+def require_viewer(request: Request, video_id: str, visibility: str, token: str) -> None:
     """A request with a token stands or falls by it. To a stranger, a private video looks like none at all."""
-    is_private = visibility == Visibility.PRIVATE
-    if not token:
-        if is_private and not is_admin(request):
-            raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
-    elif not (expiry := _expiry(video_id, token)):
-        raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO if is_private else "This link is not valid.")
-    elif expiry <= time.time():
-        raise ApiError(Problem.LINK_EXPIRED)
+    is_open = may_watch(Stranger(), video_id, visibility)
+    if is_open and not token:  # Which spares each segment a query.
+        return
+    principal = _signed_link(video_id, token) if token else identify(request)
+    if not (principal and may_watch(principal, video_id, visibility)):
+        raise ApiError(Problem.NOT_FOUND, "This link is not valid." if is_open else NO_SUCH_VIDEO)
 
 
 def link_token(video_id: str, expiry: int) -> str:
@@ -50,8 +49,10 @@ def media_root(video_id: str, token: str = "", origin: str = "") -> str:
     return f"{origin}/media/{video_id}{'~' if token else ''}{token}/"
 
 
-def _expiry(video_id: str, token: str) -> int:
-    """Zero for a token that was not made here for this video."""
-    seconds = token.partition(".")[0]
-    is_ours = token.count(".") == 1 and signer("link").validate(f"{video_id}.{token}")
-    return int(seconds) if is_ours else 0
+def _signed_link(video_id: str, token: str) -> LinkHolder | None:
+    """None for a token that was not made here for this video."""
+    if token.count(".") != 1 or not signer("link").validate(f"{video_id}.{token}"):
+        return None
+    if int(token.partition(".")[0]) <= time.time():
+        raise ApiError(Problem.LINK_EXPIRED)
+    return LinkHolder(video_id)

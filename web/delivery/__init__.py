@@ -12,7 +12,7 @@ from models.library.catalog import MediaAccess, media_access
 from models.videos import Visibility, video_prefix
 from runtime.services import services
 from runtime.viewers import note_viewer
-from web.auth.viewing import NO_SUCH_VIDEO, admit
+from web.auth.viewing import NO_SUCH_VIDEO, require_viewer
 from web.delivery import captions, playlists
 from web.delivery.files import stored_file
 from web.delivery.posters import small_poster
@@ -57,7 +57,7 @@ def _answer(request: Request) -> Answer:
     with db.connection_context():
         if not (video := media_access(video_id, stream_id=name.partition("/")[0])):
             raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
-        admit(request, video_id, video.visibility, token)
+        require_viewer(request, video_id, video.visibility, token)
         text = _render(video_id, video, name)
     if video.visibility == Visibility.PRIVATE:
         changing = immutable = PRIVATE

@@ -6,7 +6,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from runtime.services import services
-from web.auth.identity import is_admin
+from web.auth.access import may_manage
+from web.auth.identity import identify
 from web.auth.sign_in import sign_in, sign_out
 from web.commands import how_to_run
 from web.errors import ApiError
@@ -26,7 +27,7 @@ def destination(asked: str) -> str:
 @public
 def login_page(request: Request) -> Response:
     target = destination(request.query_params.get("next", ""))
-    return RedirectResponse(target, 303) if is_admin(request) else _form(target)
+    return RedirectResponse(target, 303) if may_manage(identify(request)) else _form(target)
 
 
 @public

@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 
 from models.videos import Video, video_prefix
 from storage.base import StorageError
-from web.auth.viewing import NO_SUCH_VIDEO, admit, media_root
+from web.auth.viewing import NO_SUCH_VIDEO, media_root, require_viewer
 from web.delivery.posters import poster_size
 from web.errors import ApiError, Problem
 from web.headers import ANY_ORIGIN
@@ -95,7 +95,7 @@ def _named_video(request: Request) -> tuple[Video, str, float]:
     if not (match and (video := Video.get_or_none(Video.id == match[1]))):
         raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
     token = query.get("token", "")
-    admit(request, video.id, video.visibility, token)
+    require_viewer(request, video.id, video.visibility, token)
     return video, token, start_seconds(query.get("t", ""))
 
 

@@ -5,7 +5,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from runtime.viewers import note_viewer
-from web.auth.identity import is_admin
+from web.auth.access import may_manage
+from web.auth.identity import identify
 from web.auth.viewing import viewable
 from web.errors import ApiError, Problem
 from web.headers import ANY_ORIGIN
@@ -23,12 +24,12 @@ def home(request: Request) -> Response:
     found = video_page(search_from(request, "page", visibility="public", per_page=24), playable=True)
     if found.page > found.pages:
         raise ApiError(Problem.NOT_FOUND, f"There is no such page. The list ends on page {found.pages:,}.")
-    return page("viewer/home.html", found=found, is_admin=is_admin(request))
+    return page("viewer/home.html", found=found, is_admin=may_manage(identify(request)))
 
 
 @public
 def watch(request: Request) -> Response:
-    return with_player(_player_page(request, "viewer/watch.html", is_admin=is_admin(request)))
+    return with_player(_player_page(request, "viewer/watch.html", is_admin=may_manage(identify(request))))
 
 
 @public

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from models import uploads
 from models.uploads import State, Upload
-from models.videos import original_key
 from runtime.services import services
 from runtime.wake_worker import wake_worker
 from storage.base import Missing, StorageError, UploadCheckpoint
@@ -15,16 +14,16 @@ log = logging.getLogger(__name__)
 
 
 def finish(upload: Upload) -> None:
-    """Make a video of an upload that has all its bytes. The file comes first, so no row lacks one."""
+    """Make a source of an upload that has all its bytes. The file comes first, so no row lacks one."""
     if upload.state != State.RECEIVING or not upload.is_complete:
         return
     try:
-        services().storage.assemble(original_key(upload.id), UploadCheckpoint(upload.received, upload.pieces))
+        services().storage.assemble(upload.key, UploadCheckpoint(upload.received, upload.pieces))
     except Missing:
         start_over(upload)
         return
     if upload.finish(protocol.video_details(upload.metadata)):
-        log.info("[upload] Received %s bytes for video_id: %s", upload.length, upload.id)
+        log.info("[upload] Received %s bytes for video_id: %s", upload.length, upload.video_id)
         wake_worker()
         _let_go(upload)
 
@@ -47,10 +46,12 @@ def cancel(upload_id: str) -> bool:
 def start_over(upload: Upload) -> None:
     """Storage has lost the pieces, say to a bucket's lifecycle rule. The client still has the file."""
     if upload.record(services().settings.upload_expiry, received=0, pieces=""):
-        log.warning("[upload] Storage lost what had arrived, so it starts over, for video_id: %s", upload.id)
+        log.warning(
+            "[upload] Storage lost what had arrived, so it starts over, for video_id: %s", upload.video_id
+        )
 
 
 def _let_go(upload: Upload) -> None:
     slots.free(upload.id)
     with suppress(StorageError):  # Maintenance does this again before it removes the row.
-        services().storage.abandon(original_key(upload.id))
+        services().storage.abandon(upload.key)

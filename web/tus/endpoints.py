@@ -57,7 +57,7 @@ async def create_upload(request: Request) -> Response:
         upload = await in_database(admission.begin, length, metadata, sending, _lifetime())
     # If the answer were a refusal, the client would send the file again, and maintenance would queue both.
     with suppress(StorageError, *DATABASE_AWAY):
-        await in_database(completion.finish, upload)
+        await _finish(upload)
     # Relative, and so right behind any proxy.
     return Response(status_code=201, headers={"Location": f"/uploads/{upload.id}", **_progress(upload)})
 
@@ -66,7 +66,7 @@ async def describe_upload(request: Request) -> Response:
     protocol.require_version(request.headers)
     async with lock_upload(request.path_params["id"]) as (upload, _):
         # A client that sees every byte reports success, so by then the video must exist.
-        await in_database(completion.finish, upload)
+        await _finish(upload)
     headers = _progress(upload)
     headers |= (
         {"Upload-Defer-Length": "1"} if upload.length is None else {"Upload-Length": str(upload.length)}
@@ -92,7 +92,7 @@ async def append_to_upload(request: Request) -> Response:
         if not upload.is_complete:
             await transfer(request, BodyWriter(upload, checksum, _lifetime()), lock)
         offset = upload.received
-        await in_database(completion.finish, upload)
+        await _finish(upload)
         _require_offset(upload, offset)
     return Response(status_code=204, headers=_progress(upload))
 
@@ -101,7 +101,7 @@ async def terminate_upload(request: Request) -> Response:
     """Of a finished upload, this ends only the upload. Its video stays."""
     protocol.require_version(request.headers)
     async with lock_upload(request.path_params["id"]) as (upload, _):
-        await in_database(completion.finish, upload)
+        await _finish(upload)
         await in_database(completion.terminate, upload)
     return Response(status_code=204)
 
@@ -113,6 +113,12 @@ async def override_method(request: Request) -> Response:
         raise ApiError(Problem.METHOD_NOT_ALLOWED, headers={"Allow": ", ".join(BY_METHOD).upper()})
     response: Response = await endpoint(request)
     return response
+
+
+async def _finish(upload: Upload) -> None:
+    await in_database(completion.finish, upload)
+    if upload.state == State.TERMINATED:
+        raise ApiError(Problem.NOT_FOUND, admission.NOTHING_TO_REPLACE)
 
 
 def _lifetime() -> float:

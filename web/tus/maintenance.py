@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager
 from starlette.applications import Starlette
 
 from models import uploads
-from models.videos import original_key
 from runtime.services import OUTAGES, services
 from storage.base import StorageError
 from web.routing import in_database
@@ -45,13 +44,13 @@ def _finish_what_has_arrived() -> None:
         try:
             completion.finish(upload)
         except StorageError as error:  # One that is stuck must not hold up the others.
-            log.warning("[upload] %s It will be tried again, for video_id: %s", error, upload.id)
+            log.warning("[upload] %s It will be tried again, for video_id: %s", error, upload.video_id)
 
 
 def _remove_what_has_expired() -> None:
     for upload in uploads.expire():
         slots.free(upload.id)
-        services().storage.abandon(original_key(upload.id))
+        services().storage.abandon(upload.key)
         upload.delete_instance()
 
 

@@ -110,6 +110,10 @@ def video_details(header: str) -> dict[str, str | None]:
     }
 
 
+def replaced_video_id(header: str) -> str | None:
+    return _line(metadata(header).get("replaces", b"").decode(errors="replace")) or None
+
+
 def filename(path: str) -> str:
     """As a video keeps it."""
     return PurePosixPath(_line(path).replace("\\", "/")).name[-MAX_NAME:]

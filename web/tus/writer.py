@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 
 from models.database import DATABASE_AWAY, db
 from models.uploads import Upload
-from models.videos import original_key
 from runtime.services import services
 from storage.base import Missing, UploadCheckpoint, UploadWriter
 from web.errors import ApiError, Problem
@@ -37,7 +36,7 @@ class BodyWriter:
         checkpoint = UploadCheckpoint(upload.received, upload.pieces)
         with self._noticing_loss():
             self.writer = site.storage.open_upload(
-                original_key(upload.id), checkpoint, upload.length or site.settings.max_upload_bytes
+                upload.key, checkpoint, upload.length or site.settings.max_upload_bytes
             )
         with db.connection_context():
             if not upload.is_held():  # Opening may have waited for another writer.

@@ -13,12 +13,14 @@ from media.plan import Chapter, Plan
 from models.library.captions import Caption
 from models.library.catalog import find_videos
 from models.queue.attempts import Attempt
+from models.sources import Source
 from models.streams import Stream
 from models.videos import Video, Visibility
 from web.auth.viewing import media_root
 from web.views.status import VideoStatus, with_statuses
 
 ATTEMPTS_SHOWN = 50
+SAME_LENGTH = 0.25  # Seconds. Two exports of one edit differ by a few frames.
 
 Term = Annotated[str, Meta(max_length=500, pattern=r"^[^\x00]*$")]
 StatusFilter = Literal[
@@ -84,11 +86,25 @@ class AttemptRecord(Struct, frozen=True):
     timings: dict[str, float]
 
 
+class SourceRecord(Struct, frozen=True):
+    id: str
+    filename: str
+    size: int
+    import_key: str | None
+    created_at: datetime
+    duration: float | None
+    expires_at: datetime | None
+
+
 class VideoDetails(VideoSummary, frozen=True, kw_only=True):
     original_url: str
     stream_size: int
     has_custom_poster: bool
     source: dict[str, str]
+    current_source: SourceRecord | None
+    next_source: SourceRecord | None
+    previous_source: SourceRecord | None
+    captions_may_need_retiming: bool  # It has uploaded ones, and the previous source had another length.
     renditions: list[Variant]
     chapters: list[Chapter]
     captions: list[CaptionLink]
@@ -129,12 +145,21 @@ def details(video: Video, origin: str = "") -> VideoDetails:
     stream = shown_stream(video)
     plan = plan_of(stream) if stream else None
     attempts = Attempt.select().where(Attempt.video_id == video.id).order_by(Attempt.started_at.desc())
+    sources: dict[str | None, Source] = {s.id: s for s in Source.select().where(Source.video_id == video.id)}
+    current, previous = sources.get(video.source_id), sources.get(video.previous_source_id)
+    uploaded_captions = Caption.select(Caption.language).where(
+        Caption.video_id == video.id, ~Caption.is_embedded
+    )
     return VideoDetails(
         **asdict(_summary(video, status, origin)),
         original_url=f"{origin}/api/videos/{video.id}/original",
         stream_size=video.stream_size,
         has_custom_poster=bool(video.custom_poster),
-        source=plan.facts if plan else {},
+        source=current.info if current else {},
+        current_source=_source_record(current),
+        next_source=_source_record(sources.get(video.next_source_id)),
+        previous_source=_source_record(previous),
+        captions_may_need_retiming=_differ_in_length(current, previous) and uploaded_captions.exists(),
         renditions=variants_of(stream) if stream else [],
         chapters=list(plan.chapters) if plan else [],
         captions=caption_links(video.id, media_root(video.id, origin=origin)),
@@ -143,6 +168,15 @@ def details(video: Video, origin: str = "") -> VideoDetails:
             for attempt in attempts.limit(ATTEMPTS_SHOWN)
         ],
     )
+
+
+def _source_record(source: Source | None) -> SourceRecord | None:
+    return msgspec.convert(source, SourceRecord, from_attributes=True) if source else None
+
+
+def _differ_in_length(one: Source | None, other: Source | None) -> bool:
+    lengths = [source.duration for source in (one, other) if source and source.duration]
+    return len(lengths) == 2 and abs(lengths[0] - lengths[1]) > SAME_LENGTH
 
 
 def caption_links(video_id: str, root: str, *, with_revision: bool = False) -> list[CaptionLink]:

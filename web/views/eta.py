@@ -34,7 +34,7 @@ class Speed(msgspec.Struct, frozen=True):
 def forecasts(videos: Sequence[Video]) -> dict[str, Forecast]:
     """One for each video. Finished videos cost no query."""
     found = {video.id: Forecast() for video in videos}
-    if all(video.processing_status in (Status.COMPLETED, Status.FAILED) for video in videos):
+    if not any(video.is_unfinished for video in videos):
         return found
 
     state, running = QueueState.read(), Attempt.open()

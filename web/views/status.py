@@ -41,6 +41,7 @@ class VideoStatus(Struct, frozen=True, kw_only=True):
     error: str | None
     is_completed: bool
     is_failed: bool
+    is_replacing: bool  # The status is that of its next source.
     warnings: list[str]
     queue_position: int | None
     eta_seconds: int | None
@@ -69,7 +70,7 @@ def with_statuses(videos: Sequence[Video], origin: str = "") -> list[tuple[Video
     A few queries however many videos there are, and none if all have finished.
     """
     videos, running, draft = _with_work(videos)
-    is_unfinished = any(v.processing_status not in (Status.COMPLETED, Status.FAILED) for v in videos)
+    is_unfinished = any(video.is_unfinished for video in videos)
     state = QueueState.read() if is_unfinished else None
     forecast = forecasts(videos)
     found = []
@@ -86,6 +87,7 @@ def with_statuses(videos: Sequence[Video], origin: str = "") -> list[tuple[Video
                 error=said if status is Status.FAILED else None,
                 is_completed=status is Status.COMPLETED,
                 is_failed=status is Status.FAILED,
+                is_replacing=bool(video.next_source_id),
                 warnings=video.warnings,
                 queue_position=position,
                 eta_seconds=forecast[video.id].eta_seconds,
@@ -128,7 +130,7 @@ def message(
     if status == Status.FAILED:
         return video.processing_error or "Processing failed."
     if status == Status.COMPLETED or not state:
-        return "Ready to play."
+        return f"Ready to play. {video.notice or ''}".strip()
     if status == Status.QUEUED:
         place = "Next in the queue." if position in (1, None) else f"Number {position:,} in the queue."
         return f"{place} {why_idle(state) or ''}".strip()

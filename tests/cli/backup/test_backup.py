@@ -159,6 +159,15 @@ def test_damage_fails_the_backup_which_names_each_video_and_keeps_all_that_is_th
     assert named(target.cli("doctor", check=False).stdout) == ["a", "b", "cut", "gap", "short-segment"]
 
 
+def test_rows_that_a_delete_by_hand_left_behind_do_not_stop_a_backup(live, target):
+    live.sql("INSERT INTO captions (video_id, language, label, vtt) VALUES ('a', 'en', 'English', '')")
+    live.sql("DELETE FROM videos WHERE id = 'a'")
+    assert "videos/a/original" in live.cli("doctor", check=False).stdout.partition("does not know")[2]
+    live.cli("backup", target.folder / "backup.tar")
+    target.cli("restore", "backup.tar")
+    assert target.sql("SELECT * FROM captions") == []
+
+
 def test_a_volume_that_goes_stops_the_backup_and_is_not_taken_for_lost_files(live):
     with spawn(live, "backup", "-", stdout=subprocess.PIPE, stderr=subprocess.PIPE) as backup:
         backup.stdout.read(LARGE // 3)

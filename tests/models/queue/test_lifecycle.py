@@ -113,7 +113,7 @@ def test_a_superseded_stream_stays_for_its_length_and_at_least_an_hour(monkeypat
 
     for seconds, is_kept in ((kept_for - 60, True), (kept_for + 60, False)):
         later = now() + timedelta(seconds=seconds)
-        for module in ("catalog", "streams"):
+        for module in ("library.catalog", "streams"):
             monkeypatch.setattr(f"models.{module}.now", lambda later=later: later)
         assert media_access(first.video_id, old.id).is_served == is_kept
         discard_expired()

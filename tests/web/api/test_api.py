@@ -60,7 +60,7 @@ def test_the_document_is_valid_and_has_exactly_the_routes(site):
         ("/uploads/{id}", "options"),
     }
     assert routed == described - {("/uploads/{id}", "parameters")}
-    assert set(site.document["webhooks"]) == {"video.completed", "video.failed"}
+    assert set(site.document["webhooks"]) == {"video.completed", "video.failed", "video.replaced"}
 
 
 def test_the_document_has_the_headers_that_tus_answers_with(site):
@@ -97,6 +97,7 @@ def test_the_status_of_a_completed_video(site):
         "error": None,
         "is_completed": True,
         "is_failed": False,
+        "is_replacing": False,
         "warnings": ["Cut short."],
         "queue_position": None,
         "eta_seconds": None,
@@ -261,7 +262,13 @@ def test_storage_in_use(site):
         add_video(site, size=size, stream_size=1)
     use = site.api.get("/api/storage").json()
     assert use.pop("free_bytes") > 0
-    assert use == {"kind": "local", "videos": 2, "original_bytes": 2**33 + 5, "stream_bytes": 2}
+    assert use == {
+        "kind": "local",
+        "videos": 2,
+        "original_bytes": 2**33 + 5,
+        "previous_original_bytes": 0,
+        "stream_bytes": 2,
+    }
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ import pytest
 from msgspec.structs import asdict
 
 from tests.support.clips import ffmpeg, make_clip
-from tests.support.library import add_stream, add_video, client, complete, insert, open_attempt, segments
+from tests.support.library import add_stream, add_video, client, complete, open_attempt, segments
 from tests.support.rig import Rig
+from tests.support.rows import insert
 from tests.support.waiting import wait_for
 
 

@@ -2,8 +2,9 @@ from uuid import uuid4
 
 import pytest
 
-from tests.support.library import SRT, code, insert
+from tests.support.library import SRT, code
 from tests.support.markup import Markup
+from tests.support.rows import insert
 from web.pages.selection import MAX_IDS
 
 

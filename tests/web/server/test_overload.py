@@ -12,7 +12,8 @@ import httpx
 import pytest
 
 from tests.support.gateway import Gateway
-from tests.support.library import SEGMENT, add_completed, client, insert
+from tests.support.library import SEGMENT, add_completed, client
+from tests.support.rows import insert
 from tests.support.site import PASSWORD
 from tests.support.waiting import wait_for
 

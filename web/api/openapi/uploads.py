@@ -13,7 +13,7 @@ HEADERS = {
     "Tus-Extension": (TEXT, "The extensions on offer"),
     "Tus-Checksum-Algorithm": (TEXT, "What Upload-Checksum may use"),
     "Tus-Max-Size": (BYTES, "The size of the largest file"),
-    "Location": (TEXT, "The upload's path. Its last part becomes the video's ID"),
+    "Location": (TEXT, "The upload's path. Its last part becomes the ID of the source, and of a new video"),
     "Upload-Length": (BYTES, "The size of the whole file"),
     "Upload-Defer-Length": ({"type": "integer", "enum": [1]}, "In place of a length that is not known yet"),
     "Upload-Offset": (BYTES, "How many bytes the server has"),
@@ -21,7 +21,7 @@ HEADERS = {
     "Upload-Checksum": (TEXT, f"One of {', '.join(protocol.ALGORITHMS)}, and the body's digest in Base64"),
     "Upload-Metadata": (
         TEXT,
-        "Pairs of a key and a value in Base64: filename, title, description, visibility and import_key",
+        "Keys, with values in Base64: filename, title, description, visibility, import_key and replaces",
     ),
 }
 REQUIRED = ("Tus-Resumable", "Upload-Offset")
