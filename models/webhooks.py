@@ -12,7 +12,6 @@ from models.database import Table
 from models.fields import UtcDateTime, new_id, now
 from models.videos import Status, Video
 
-SECRET_PREFIX = "whsec_"
 KEPT_FOR = timedelta(days=30)  # How long a message is remembered once it is no longer due.
 
 EventType = Literal["video.completed", "video.failed", "video.replaced"]
@@ -21,7 +20,7 @@ EventType = Literal["video.completed", "video.failed", "video.replaced"]
 class Webhook(Table):
     id = TextField(primary_key=True, default=new_id)
     url = TextField()
-    secret = TextField(default=lambda: SECRET_PREFIX + b64encode(token_bytes(32)).decode())
+    secret = TextField(default=lambda: "whsec_" + b64encode(token_bytes(32)).decode())
     created_at = UtcDateTime[datetime](default=now)
     is_disabled = BooleanField(default=False)  # It answered 410 Gone.
     quiet_until = UtcDateTime[datetime | None](null=True)  # What its last Retry-After asked for.

@@ -1,30 +1,20 @@
 """Delivering webhooks, signed by the Standard Webhooks scheme (https://www.standardwebhooks.com)."""
 
 import asyncio
-import hmac
 import logging
 import threading
 import time
-from base64 import b64decode, b64encode
 from contextlib import suppress
 from datetime import timedelta
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 
 import msgspec
+import standardwebhooks
 
 from models.database import DATABASE_AWAY, db
-from models.webhooks import (
-    SECRET_PREFIX,
-    Delivery,
-    Event,
-    Webhook,
-    disable,
-    keep_quiet,
-    next_due,
-    settle,
-    webhooks_owed,
-)
+from models.fields import now
+from models.webhooks import Delivery, Event, Webhook, disable, keep_quiet, next_due, settle, webhooks_owed
 from runtime.services import services
 
 log = logging.getLogger(__name__)
@@ -52,13 +42,6 @@ def deliver_due() -> None:
         if webhook.id not in _senders:
             _senders[webhook.id] = threading.Thread(target=_drain, args=(webhook,), daemon=True)
             _senders[webhook.id].start()
-
-
-def signature(secret: str, message_id: str, timestamp: int, body: bytes) -> str:
-    key = b64decode(secret.removeprefix(SECRET_PREFIX))
-    return (
-        "v1," + b64encode(hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")).decode()
-    )
 
 
 def _drain(webhook: Webhook) -> None:
@@ -91,13 +74,13 @@ def _record(webhook: Webhook, delivery: Delivery, answer: Answer) -> None:
 async def _send(webhook: Webhook, delivery: Delivery) -> Answer:
     import httpx  # Most workers never need it.
 
-    body, timestamp = _with_absolute_url(delivery.body), int(time.time())
+    body, sent_at = _with_absolute_url(delivery.body), now()
     headers = {
         "Content-Type": "application/json",
         "User-Agent": "Onereel",
         "webhook-id": delivery.id,
-        "webhook-timestamp": str(timestamp),
-        "webhook-signature": signature(webhook.secret, delivery.id, timestamp, body),
+        "webhook-timestamp": str(int(sent_at.timestamp())),
+        "webhook-signature": standardwebhooks.Webhook(webhook.secret).sign(delivery.id, sent_at, body),
     }
     try:
         async with (

@@ -1,14 +1,16 @@
+import hmac
+import json
 import ssl
 import subprocess
 import threading
 import time
+from base64 import b64decode, b64encode
 from contextlib import ExitStack
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import jsonschema
 import pytest
-from standardwebhooks import Webhook
 
 from tasks.background.webhooks import retry_after
 from tests.support.clips import make_clip
@@ -22,6 +24,15 @@ def make_certificate(path):
     command += " -addext subjectAltName=IP:127.0.0.1 -keyout /dev/stdout"
     path.write_bytes(subprocess.run(command.split(), capture_output=True, check=True).stdout)
     return path
+
+
+def verified(hook, body, headers):
+    """The event, checked by the specification's own steps, and not by the library that signed it."""
+    key = b64decode(hook["secret"].removeprefix("whsec_"))
+    signed = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode() + body
+    assert headers["webhook-signature"] == "v1," + b64encode(hmac.digest(key, signed, "sha256")).decode()
+    assert int(headers["webhook-timestamp"]) == pytest.approx(time.time(), abs=300)
+    return json.loads(body)
 
 
 @pytest.fixture
@@ -78,11 +89,11 @@ def test_webhooks_are_signed_stored_retried_and_independent(make_site, receiver,
     assert listed()[0][1] is None  # The first is still being waited for.
     wait_for(lambda: len(good) == 2 and len(flaky) == 4 and listed()[1:3] == [(0, "HTTP 200")] * 2)
 
-    failure, success = (Webhook(hooks[2]["secret"]).verify(*message) for message in good)
+    failure, success = (verified(hooks[2], *message) for message in good)
     assert (failure["type"], failure["data"]["error"]) == ("video.failed", "Processing was cancelled.")
     assert (success["type"], success["data"]["title"]) == ("video.completed", "Café")
     assert success["data"]["manifest_url"] == f"https://video.example/media/{completed}/master.m3u8"
-    assert all(Webhook(hooks[1]["secret"]).verify(*message) for message in flaky)
+    assert all(verified(hooks[1], *message) for message in flaky)
     assert len({headers["webhook-id"] for _, headers in flaky}) == 2
 
     wait_for(lambda: listed()[3] == (0, "Could not be reached (ConnectError)"))
@@ -132,7 +143,7 @@ def test_receivers_on_https_and_those_that_are_gone_or_ask_for_time(make_site, r
     ]
     wait_for(lambda: states() == settled)
     assert counts() == [3, 0, 1, 1]
-    event = Webhook(hooks["secure"]["secret"]).verify(*receivers["secure"][1][0])
+    event = verified(hooks["secure"], *receivers["secure"][1][0])
     document = site.api.get("/api/openapi.json").json()
     described = document["webhooks"][event["type"]]["post"]["requestBody"]["content"]["application/json"]
     jsonschema.Draft202012Validator(document | described["schema"]).validate(event)
