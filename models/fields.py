@@ -1,11 +1,11 @@
 """Column types that read the same on SQLite and PostgreSQL."""
 
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 from uuid import uuid4
 
-import msgspec
 import peewee
+from playhouse import sqlite_ext
 
 Value = TypeVar("Value")
 
@@ -15,6 +15,11 @@ else:  # peewee's fields are generic only in its type stubs.
 
     class Field(peewee.Field, Generic[Value]):
         pass
+
+
+# It keeps JSON in a TEXT column, through a `json()` that PostgreSQL has too. `peewee.JSONField` would need
+# SQLite 3.38, and JSONB columns, which do not keep the order of keys.
+JSONField = sqlite_ext.JSONField
 
 
 def new_id() -> str:
@@ -36,15 +41,3 @@ class UtcDateTime(Field[Value]):
     def python_value(self, value: datetime | str | None) -> datetime | None:
         moment = datetime.fromisoformat(value) if isinstance(value, str) else value
         return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC) if moment else None
-
-
-class Json(Field[Value]):
-    """A list or a dictionary, which no query looks into."""
-
-    field_type = "TEXT"
-
-    def db_value(self, value: Any) -> str:
-        return msgspec.json.encode(value).decode()
-
-    def python_value(self, value: str) -> Any:
-        return msgspec.json.decode(value)

@@ -7,7 +7,7 @@ from peewee import BigIntegerField, DoubleField, TextField, fn
 
 from models.database import Table
 from models.discards import discard
-from models.fields import Json, UtcDateTime, now
+from models.fields import JSONField, UtcDateTime, now
 from models.videos import Video
 
 TO_ENCODE = fn.COALESCE(Video.next_source_id, Video.source_id)
@@ -25,7 +25,7 @@ class Source(Table):
 
     # What probing found.
     duration = DoubleField(null=True)
-    info = Json[dict[str, str]](default=dict)
+    info: dict[str, str] = JSONField(default=dict)
 
     class Meta:
         table_name = "sources"

@@ -6,7 +6,7 @@ from enum import StrEnum
 from peewee import BigIntegerField, DoubleField, IntegerField, TextField
 
 from models.database import Table
-from models.fields import Json, UtcDateTime, new_id, now
+from models.fields import JSONField, UtcDateTime, new_id, now
 
 
 class Status(StrEnum):
@@ -43,7 +43,7 @@ class Video(Table):
 
     processing_status = TextField(default=Status.QUEUED)
     processing_error = TextField(null=True)
-    warnings = Json[list[str]](default=list)
+    warnings: list[str] = JSONField(default=list)
     notice = TextField(null=True)  # Why a replacement came to nothing, until the next encode.
     queue_rank = IntegerField(default=0)  # Below zero: moved ahead of older videos.
     queued_at = UtcDateTime[datetime | None](null=True)  # When its next source came, in place of its age.

@@ -9,7 +9,7 @@ from typing import Any, Self
 from peewee import BooleanField, DoubleField, IntegerField, TextField, fn
 
 from models.database import Table, db
-from models.fields import Json, UtcDateTime, new_id, now
+from models.fields import JSONField, UtcDateTime, new_id, now
 from models.videos import IN_PROGRESS, Status, Video
 
 
@@ -37,13 +37,13 @@ class Attempt(Table):
     error = TextField(null=True)  # Why it failed, or why it waits for a retry.
     retries = IntegerField(default=0)  # Used since it last made progress.
     retry_at = UtcDateTime[datetime | None](null=True)
-    timings = Json[dict[str, float]](default=dict)  # Seconds of work in each stage.
+    timings: dict[str, float] = JSONField(default=dict)  # Seconds of work in each stage.
 
     work = DoubleField(default=0)  # The whole plan's, of which the next two are fractions.
     resumed_from = DoubleField(default=0)
     progress = DoubleField(default=0)
     progressed_at = UtcDateTime[datetime | None](null=True)
-    preview = Json[list[str]](default=list)  # The draft's renditions that viewers can play so far.
+    preview: list[str] = JSONField(default=list)  # The draft's renditions that viewers can play so far.
 
     class Meta:
         table_name = "attempts"
