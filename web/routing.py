@@ -7,9 +7,12 @@ from functools import partial
 from typing import ParamSpec, TypeVar
 from urllib.parse import parse_qsl
 
-from starlette.requests import Request
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.requests import Request, empty_send
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from web.auth.identity import refuse_forgery, require_manager
 from web.errors import ApiError, Problem
@@ -75,20 +78,21 @@ async def in_database(
     return await STORE_WRITES.finish(connected, partial(work, *args, **kwargs))
 
 
-async def read_body(request: Request, limit: int) -> bytes:
-    too_large = ApiError(Problem.TOO_LARGE, f"The request's body is over the limit of {limit // 1024:,} KiB.")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
-    received, chunks = bytearray(), request.stream()
-    try:
-        while chunk := await asyncio.wait_for(anext(chunks), BODY_PATIENCE):
-            received += chunk
-            if len(received) > limit:
-                raise too_large
-    except TimeoutError:
-        raise ApiError(Problem.TIMED_OUT) from None
-    request.state.body = bytes(received)
-    return body(request)
+async def read_body(request: Request, limit: int) -> None:
+    """Starlette's limit goes around the reading alone. Around a route, it would answer in plain text."""
+
+    async def read(scope: Scope, receive: Receive, _: Send) -> None:
+        request.state.body = bytearray()  # A list of a slow sender's tiny chunks would take far more.
+        try:
+            async for chunk in Request(scope, lambda: asyncio.wait_for(receive(), BODY_PATIENCE)).stream():
+                request.state.body += chunk
+        except TimeoutError:
+            raise ApiError(Problem.TIMED_OUT) from None
+        except HTTPException:
+            message = f"The request's body is over the limit of {limit // 1024:,} KiB."
+            raise ApiError(Problem.TOO_LARGE, message) from None
+
+    await RequestBodyLimitMiddleware(read, limit)(request.scope, request.receive, empty_send)
 
 
 def body(request: Request) -> bytes:

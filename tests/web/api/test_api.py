@@ -9,7 +9,7 @@ from PIL import Image
 
 from app import app
 from models.videos import Video
-from tests.support.library import SRT, add_completed, add_video, code, open_attempt, signed_in
+from tests.support.library import SRT, add_completed, add_video, client, code, open_attempt, signed_in
 from tests.support.waiting import wait_for
 from web.views.descriptions import details, summaries
 
@@ -204,6 +204,8 @@ def test_every_refusal_has_the_one_shape(site):
     assert code(site.api.put("/api/videos")) == (405, "method_not_allowed")
     for body in (b" " * 200_000, iter([b" " * 100_000] * 2)):
         assert code(site.api.post("/api/tokens", content=body)) == (413, "too_large")
+    with client(site) as stranger:
+        assert code(stranger.post("/api/tokens", content=b" " * 200_000)) == (401, "unauthorized")
     for path, methods in site.document["paths"].items():
         for method in methods if "{" in path and path.startswith("/api/") else ():
             assert code(site.api.request(method, re.sub("{.*?}", "en", path))) == (404, "not_found"), path
