@@ -32,7 +32,26 @@ KINDS = {
 @click.argument("seconds", type=click.FloatRange(min=0, min_open=True))
 @click.argument("target", type=click.Path(dir_okay=False, path_type=Path))
 def clips(kind: str, source: Path, seconds: float, target: Path) -> None:
-    """Repeat SOURCE for SECONDS, as a phone would record it. `loop` repeats it without encoding."""
+    """Repeat SOURCE for SECONDS, as a phone would record it. `loop` repeats it without encoding.
+
+    The clips in docs/performance.md are not in the repository. All were compressed before, so they compare
+    recipes fairly but say little about absolute quality. These are the four originals:
+
+    \b
+    bbb_1080p24_30s             Big Buck Bunny (Blender Foundation, CC BY 3.0), H.264 at 5.9 Mb/s, 5.1 sound
+    screen_blender_1080p30_41s  A silent screen recording, from the PyPI package pose2sim 0.10.49
+    cam_sports_1768x994p30_8s   An outdoor camera, VP9, from the PyPI package sports2d 0.8.34
+    cam_dog_720p30_10s          An outdoor camera, H.264, from the demo gallery of facebookresearch/sam2
+
+    The others are made with these arguments, and those of 30s and 1h like the last:
+
+    \b
+    phone  cam_sports_1768x994p30_8s.mp4 10   phone_1080p30_10s.mp4
+    phone  cam_dog_720p30_10s.mp4        9    dog_1080p30_9s.mp4
+    60fps  cam_dog_720p30_10s.mp4        4.5  dog_1080p60_5s.mp4
+    4k-hdr cam_sports_1768x994p30_8s.mp4 3    hdr_2160p30_3s.mp4
+    loop   phone_1080p30_10s.mp4         3600 phone_1080p30_1h.mp4
+    """
     target.parent.mkdir(parents=True, exist_ok=True)
     if kind == "loop":
         loop(source, seconds, target)

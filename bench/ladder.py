@@ -54,7 +54,21 @@ class Result(Struct, frozen=True):
 @click.option("--samples", default=20, show_default=True, help="About how many frames VMAF scores in a rung.")
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(1), help="It gives their median.")
 def ladder(videos: tuple[Path, ...], samples: int, rounds: int) -> None:
-    """Time each of VIDEOS from the end of its upload until it has completed, then both baselines."""
+    """Time each of VIDEOS from the end of its upload until it has completed, then both baselines.
+
+    Onereel's time includes its storyboard, poster and playlists, with nobody watching. The baselines in
+    bench/recipes.py are timed as bare commands, and each makes a storyboard too. They scale with bicubic, and
+    get Onereel's HDR colours from a 3D table, which is quicker than the usual zscale and tonemap and is also
+    VMAF's reference. 4K HDR is nearly half decoding and tone mapping, which PeerTube's recipe also does once.
+
+    Bytes are those of the picture alone, over the rungs that Onereel encodes. A copied rung is left out on
+    both sides, and can be larger than an encode. Short clips come out larger than long ones, since each
+    segment starts with a keyframe.
+
+    VMAF is model 0.6.1, not clipped at 0. Two samplings of one rung can differ by most of a point. Where a
+    rung halves the frame rate, the first difference is over the frames that both have, and the one "with
+    repeats" scores each dropped frame against the picture left on screen.
+    """
     results: list[Result] = []
 
     def row(video: Path) -> list[str]:

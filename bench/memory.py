@@ -18,7 +18,11 @@ SAMPLE_SECONDS = 0.1
 @click.command()
 @videos
 def memory(videos: tuple[Path, ...]) -> None:
-    """Process each of VIDEOS, and again repeated to ten times its length."""
+    """Process each of VIDEOS, and again repeated to ten times its length.
+
+    The peak is that of the summed proportional set sizes of the worker, its consumer and their FFmpegs, read
+    ten times a second. It needs Linux.
+    """
     table(["Clip", "Peak memory", "At ten times the length"], map(_row, videos))
 
 

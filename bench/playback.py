@@ -31,10 +31,15 @@ WATCH = """async (seconds) => {
 @videos
 @click.option("--watch", default=30.0, show_default=True, help="Seconds to go on watching for stalls.")
 def playback(videos: tuple[Path, ...], watch: float) -> None:
-    """Open the watch page of each of VIDEOS while it waits in a paused queue, then let the queue go."""
+    """Open the watch page of each of VIDEOS while it waits in a paused queue, then let the queue go.
+
+    The time runs from the worker's claim to the player's `playing` event, and differs by up to a second
+    between runs. The window is 640×360, and the picture is decoded but not drawn. Stalls are `waiting`
+    events, and the time lost is how far the picture has fallen behind the clock.
+    """
     with running() as product, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-        headings = ["Clip", "Top rung", "UploadLock to playing", "Watched for", "Waits after", "Time lost"]
+        headings = ["Clip", "Top rung", "Turn to playing", "Watched for", "Waits after", "Time lost"]
         table(headings, (_row(product, browser, video, watch) for video in videos))
 
 

@@ -39,7 +39,11 @@ end
 @click.option("--viewers", default=200, show_default=True)
 @click.option("--seconds", default=8, show_default=True, help="For each row.")
 def serving(video: Path, library: int, viewers: int, seconds: int) -> None:
-    """Serve VIDEO's top rung, and pages, while VIDEO repeated to ten minutes is being encoded."""
+    """Serve VIDEO's top rung, and pages, while VIDEO repeated to ten minutes is being encoded.
+
+    Pages are asked for one at a time, from a library with no descriptions in which 100 videos are queued.
+    Then `wrk`, which you must install, fetches segments as fast as it can, over loopback without TLS.
+    """
     with running() as product:
         served = product.upload(video)
         product.completed_at(served)

@@ -23,7 +23,10 @@ QUIET_PERCENT = 15  # of a core: the server has done what it will for the crowd
 @click.argument("video", type=VIDEO)
 @click.option("--clients", default=2000, show_default=True)
 def stalled(video: Path, clients: int) -> None:
-    """Ask for VIDEO's watch page, over and over, while a crowd connects at once and then stalls."""
+    """Ask for VIDEO's watch page, over and over, while a crowd connects at once and then stalls.
+
+    Each request for the page uses a new connection. Memory is the web process's resident size.
+    """
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 10_000), hard))
     rows = []
