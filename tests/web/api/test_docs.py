@@ -13,7 +13,7 @@ MANUAL = (Path(__file__).parents[3] / "docs/api.md").read_text()
 
 
 def test_the_manual_lists_exactly_the_routes():
-    rows = re.findall(r"^\| ((?:`\w+`, )*`\w+) (/api/\S+)` \|", MANUAL, re.MULTILINE)
+    rows = re.findall(r"((?:`[A-Z]+`,\s)*`[A-Z]+) (/api/\S+)`", MANUAL)
     listed = {(method, path) for methods, path in rows for method in re.findall(r"\w+", methods)}
     assert listed == {(each.method.upper(), re.sub(r"{\w+_id}", "{id}", each.path)) for each in OPERATIONS}
 
