@@ -27,7 +27,7 @@ def api(site):
 @pytest_asyncio.fixture(loop_scope="module")
 async def page(visit, site, api):
     visitor = await visit(site, signed_in=True)
-    visitor.expect_failed_requests(400, 409)
+    visitor.expect_failed_requests(400, 409, 422)
     await visitor.page.goto(api.replace("/api/", "/admin/"))
     return visitor.page
 
@@ -135,6 +135,43 @@ async def test_captions_go_to_the_language_that_is_meant(site, api, page, tmp_pa
     await confirm(page, "Replace")
     await expect(page.locator("#toasts")).to_have_text("From another tab: 1 cue added.")
     assert "Ciao" in stored()["it"]
+
+
+async def test_a_wrong_encoding_is_seen_and_mended_without_choosing_the_file_again(site, api, page, tmp_path):
+    first_cues, text = page.get_by_role("form", name="First cues"), "<b>Příliš</b> žluťoučký <kůň>"
+
+    async def add(encoding):
+        (file := tmp_path / "talk.cs.srt").write_text(SRT.replace("Hello", text), encoding)
+        await page.get_by_label("Caption file").set_input_files(file)
+        await page.get_by_label("Label").fill("Mine")
+        await page.get_by_role("button", name="Add captions").click()
+        await expect(first_cues).to_be_visible()
+        file.unlink()
+
+    async def read_again(encoding):
+        await first_cues.get_by_label("Encoding").select_option(label=encoding)
+        await first_cues.get_by_role("button", name="Read again").click()
+
+    await expect(first_cues).to_be_hidden()
+    await add("iso8859-2")
+    await first_cues.get_by_text("Wrong letters?").click()
+    await read_again("Western (Windows-1252)")
+    await expect(first_cues.get_by_role("listitem")).to_have_text("Pøíli¹ ¾lu»ouèký <kùò>")
+    await read_again("Japanese (EUC-JP)")
+    await expect(page.locator("#toasts .bad")).to_contain_text("not valid euc_jis_2004")
+    await read_again("Central European (ISO 8859-2)")
+    await expect(first_cues.get_by_role("status")).to_have_text(
+        "Mine, read as Central European (ISO 8859-2):"
+    )
+    await expect(first_cues.get_by_role("listitem")).to_have_text("Příliš žluťoučký <kůň>")
+    assert "žluťoučký" in site.api.get(site.api.get(api).json()["captions"][0]["url"]).text
+
+    site.api.delete(f"{api}/captions/cs").raise_for_status()
+    await catch_up(page)
+    await expect(first_cues).to_be_hidden()
+    await add("utf-8")
+    await expect(first_cues.get_by_role("status")).to_have_text("Mine, read as UTF-8:")
+    await expect(first_cues.get_by_text("Wrong letters?")).to_be_hidden()
 
 
 async def test_a_link_that_expires_comes_with_private_and_is_shown_only_while_it_holds(site, api, page):

@@ -32,6 +32,7 @@ class CaptionOptions(Input, frozen=True):
 class StoredCaption(CaptionLink, frozen=True):
     cues: int
     encoding: str
+    first_cues: Annotated[list[str], Meta(description="As they were read, to show a wrong encoding")]
 
 
 def put_poster(video_id: str, body: bytes, origin: str) -> VideoDetails:
@@ -61,7 +62,7 @@ def put_caption(
     with refusing(Problem.INVALID):
         tag, name = caption_language(language)
     with refusing(Problem.UNREADABLE_FILE):
-        captions = read_captions(body, tag, query.encoding)
+        captions = read_captions(body, query.encoding)
     with db.atomic():
         edit(video_id)  # Holds the row, so that of two requests to add a language, one finds the other's.
         labels = {link.language: link.label for link in caption_links(video_id, "")}
@@ -70,7 +71,9 @@ def put_caption(
         set_caption(video_id, tag, query.label.strip() or labels.get(tag, name), captions.vtt)
     for link in caption_links(video_id, media_root(video_id, origin=origin)):
         if link.language == tag:
-            return StoredCaption(tag, link.label, link.url, captions.cues, captions.encoding)
+            return StoredCaption(
+                tag, link.label, link.url, captions.cues, captions.encoding, captions.first_cues
+            )
     raise ApiError(Problem.NOT_FOUND)
 
 

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from media.captions.parsing import MAX_BYTES, caption_language, read_captions
+from media.captions.code_pages import CODE_PAGES
+from media.captions.parsing import MAX_BYTES, Captions, caption_language, read_captions
 from media.captions.telemetry import cue_texts, is_telemetry
 from models.library.sidecars import Outcome, take_sidecar
 from web.api.attachments import refusing
@@ -34,14 +35,18 @@ def put_sidecar(video_id: str, language: str, query: SidecarOptions, body: bytes
     existing(video_id)
     with refusing(Problem.INVALID):
         tag, label = caption_language(language)
-    vtt = _unless_telemetry(body, tag)
-    outcome = take_sidecar(video_id, tag, label, vtt, replace=query.replace) if vtt else Outcome.TELEMETRY
-    if not outcome:
+    if not (captions := _unless_telemetry(body)):
+        return SidecarResult(Outcome.TELEMETRY, WARNINGS[Outcome.TELEMETRY])
+    if not (outcome := take_sidecar(video_id, tag, label, captions.vtt, replace=query.replace)):
         raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+    if outcome in (Outcome.ADDED, Outcome.REPLACED) and (guess := CODE_PAGES.get(captions.encoding)):
+        cue = " ".join(captions.first_cues[0].split())
+        advice = "If that looks wrong, add the file on the video’s page, and choose its encoding."
+        return SidecarResult(outcome, f"It was added, and read as {guess}: “{cue}”. {advice}")
     return SidecarResult(outcome, WARNINGS.get(outcome))
 
 
-def _unless_telemetry(file: bytes, language: str) -> str | None:
+def _unless_telemetry(file: bytes) -> Captions | None:
     """Judged as it lies, since a log may be unreadable as captions, and again as it would be shown."""
     if is_telemetry(cue_texts(file[:MAX_BYTES].decode(errors="replace"))):
         return None
@@ -50,5 +55,5 @@ def _unless_telemetry(file: bytes, language: str) -> str | None:
             Problem.TOO_LARGE, f"The file is over the limit of {MAX_BYTES // 2**20} MiB for captions."
         )
     with refusing(Problem.UNREADABLE_FILE):
-        vtt = read_captions(file, language).vtt
-    return None if is_telemetry(cue_texts(vtt)) else vtt
+        captions = read_captions(file)
+    return None if is_telemetry(cue_texts(captions.vtt)) else captions

@@ -3,11 +3,13 @@
 import { element } from "../dom.js";
 import { clearingLater, perform } from "./actions.js";
 import { request } from "./api.js";
+import { attachFirstCues } from "./encoding.js";
 import { confirmed, counted, toast } from "./feedback.js";
 import { findLanguage, languages } from "./languages.js";
 
 export function attachCaptions(form, api) {
   const { file, language, label } = form.elements;
+  const showFirstCues = attachFirstCues(document.getElementById("first-cues"), api);
   let guess = "";
 
   function offerLanguages() {
@@ -24,8 +26,10 @@ export function attachCaptions(form, api) {
   async function add() {
     const clear = clearingLater(form);
     const tag = findLanguage(language.value)?.tag ?? language.value.trim();
-    const added = await putCaptions(`${api}/captions/${encodeURIComponent(tag)}`, file.files[0], label.value);
+    const [chosen] = file.files;
+    const added = await putCaptions(`${api}/captions/${encodeURIComponent(tag)}`, chosen, label.value);
     if (!added) return;
+    showFirstCues(added, new Blob([await chosen.arrayBuffer()])); // A file that changes on disk can no longer be sent.
     clear();
     guessLanguage(); // Of a file that was chosen meanwhile.
     return `${added.label}: ${counted(added.cues, "cue")} added.`;

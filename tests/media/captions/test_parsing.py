@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from media.captions.code_pages import CODE_PAGES
 from media.captions.parsing import caption_language, read_captions
 from media.errors import UnusableMedia
 
@@ -79,15 +80,17 @@ def srt(text):
     return f"1\n00:00:01,000 --> 00:00:02,000\n{text}\n"
 
 
-def said(data, language="en", encoding=""):
-    return read_captions(data, language, encoding).vtt.split("\n", 3)[3].rstrip("\n")
+def said(data, encoding=""):
+    return read_captions(data, encoding).vtt.split("\n", 3)[3].rstrip("\n")
 
 
 @pytest.mark.parametrize("text", [SRT, VTT, ASS], ids=["srt", "vtt", "ass"])
 @pytest.mark.parametrize("way", SAVED)
 def test_the_same_cues_however_it_was_saved(text, way):
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"):
-        assert read_captions(SAVED[way](text).encode(encoding), "fr").vtt == CLEAN, encoding
+        is_too_little_to_go_by = (text, encoding) == (ASS, "cp1252")  # A few words, among much markup.
+        named = encoding if is_too_little_to_go_by else ""
+        assert read_captions(SAVED[way](text).encode(encoding), named).vtt == CLEAN, encoding
 
 
 @pytest.mark.parametrize(
@@ -102,65 +105,87 @@ def test_the_same_cues_however_it_was_saved(text, way):
     ],
 )
 def test_srt_as_it_is_typed(text):
-    assert read_captions(text.encode(), "fr").vtt == CLEAN
+    assert read_captions(text.encode()).vtt == CLEAN
 
 
 @pytest.mark.parametrize(
-    ("language", "encoding", "text"),
+    ("encoding", "text"),
     [
-        ("en", "cp1252", "It’s a “café” — £5"),
-        ("en", "cp1252", "© 2020 Søren"),
-        ("de", "cp1252", "Grüße aus Köln"),
-        ("fr", "cp1252", "À côté, l’été"),
-        ("pt", "cp1252", "NÃO É\nAção"),
-        ("es-MX", "cp1252", "¿Qué pasó, señor?"),
-        ("pl", "cp1250", "Zażółć gęślą jaźń"),
-        ("pl", "iso8859_2", "Zażółć gęślą jaźń"),
-        ("cs", "iso8859_2", "Příliš žluťoučký kůň"),
-        ("cs", "iso8859_2", "Máte právě čas? Přijďte později, děkuji vám. Její přítel říká, že přijde včas."),
-        ("sk", "iso8859_2", "Môže byť, že už je dobré ráno."),
-        ("tr", "cp1254", "İyi günler, nasılsın? Şişli"),
-        ("lt", "cp1257", "Ačiū, labai gražu"),
-        ("ru", "cp1251", "Привет, как дела?"),
-        ("ru", "koi8_r", "Привет, как дела?"),
-        ("uk", "cp1251", "Привіт, як справи? Їжак"),
-        ("sr", "cp1250", "Šta ćeš, Đorđe?"),
-        ("el", "cp1253", "Καλημέρα, τι κάνεις;"),
-        ("el", "cp1253", "Άλλη μια φορά, καλημέρα σε όλους τους φίλους μας"),
-        ("el", "iso8859_7", "Άλλη μια φορά, καλημέρα σε όλους τους φίλους μας"),
-        ("el", "iso8859_7", "Καλημέρα σ’ όλους τους φίλους μας"),
-        ("he", "cp1255", "שלום, מה שלומך?"),
-        ("ar", "cp1256", "مرحبا، كيف حالك؟"),
-        ("th", "cp874", "สวัสดีครับ ยินดีต้อนรับ"),
-        ("ja", "cp932", "こんにちは、元気ですか"),
-        ("ko", "cp949", "안녕하세요 반갑습니다"),
-        ("zh", "gbk", "你好，今天天气很好"),
-        ("zh", "gbk", "再见"),
-        ("zh", "cp950", "你好，今天天氣很好"),
-        ("zh-TW", "cp950", "你好，今天天氣很好"),
+        ("cp1252", "© 2020 Søren"),
+        ("cp1252", "Grüße aus Köln"),
+        ("cp1252", "À côté, l’été"),
+        ("cp1252", "NÃO É\nAção"),
+        ("cp1252", "¿Qué pasó, señor?"),
+        ("cp1250", "Zażółć gęślą jaźń"),
+        ("iso8859_2", "Zażółć gęślą jaźń"),
+        ("iso8859_2", "Máte právě čas? Přijďte později, děkuji vám. Její přítel říká, že přijde včas."),
+        ("iso8859_2", "Môže byť, že už je dobré ráno."),
+        ("cp1254", "İyi günler, nasılsın? Şişli"),
+        ("cp1257", "Ačiū, labai gražu"),
+        ("cp1251", "Привет, как дела?"),
+        ("koi8_r", "Привет, как дела?"),
+        ("cp1251", "Привіт, як справи? Їжак"),
+        ("cp1250", "Šta ćeš, Đorđe?"),
+        ("cp1253", "Καλημέρα, τι κάνεις;"),
+        ("cp1253", "Άλλη μια φορά, καλημέρα σε όλους τους φίλους μας"),
+        ("iso8859_7", "Άλλη μια φορά, καλημέρα σε όλους τους φίλους μας"),
+        ("iso8859_7", "Καλημέρα σ’ όλους τους φίλους μας"),
+        ("cp1255", "שלום, מה שלומך?"),
+        ("cp1256", "مرحبا، كيف حالك؟"),
+        ("cp874", "สวัสดีครับ ยินดีต้อนรับ"),
+        ("cp932", "こんにちは、元気ですか"),
+        ("cp949", "안녕하세요 반갑습니다"),
+        ("gbk", "你好，今天天气很好"),
+        ("gbk", "再见"),
+        ("cp950", "你好，今天天氣很好"),
+        ("cp1254", "Günaydın, nasılsın?"),
+        ("cp1252", "Où est l’été ? Déjà fini"),
+        ("mac_roman", "Grüße aus Köln"),
+        ("cp850", "Grüße aus Köln"),
     ],
 )
-def test_a_languages_code_page(language, encoding, text):
-    assert said(srt(text).encode(encoding), language) == text
+def test_a_code_page_is_found(encoding, text):
+    captions = read_captions(srt(text).encode(encoding))
+    assert captions.first_cues == [text] and captions.vtt.endswith(f"\n{text}\n")
+    assert captions.encoding in CODE_PAGES
 
 
 @pytest.mark.parametrize(
-    ("language", "encoding", "text"),
+    ("encoding", "text"),
     [
-        ("en", "cp1251", "Привет, как дела?"),
-        ("en", "cp1254", "Günaydın, nasılsın?"),
-        ("en", "cp1255", "שלום, מה שלומך?"),
-        ("ru", "cp1252", "Où est l’été ? Déjà fini"),
-        ("de", "mac_roman", "Grüße aus Köln"),
-        ("de", "cp850", "Grüße aus Köln"),
-        ("am", "cp1252", "café"),
-        ("und", "cp1252", "café"),
+        ("cp1252", "It’s a “café” — £5"),
+        ("iso8859_2", "Příliš žluťoučký kůň"),
+        ("cp1252", "café"),
+        ("cp866", "Привет, как дела?"),
     ],
 )
-def test_another_code_page_is_refused_unless_it_is_named(language, encoding, text):
-    with pytest.raises(UnusableMedia, match="UTF-8"):
-        said(srt(text).encode(encoding), language)
-    assert said(srt(text).encode(encoding), language, encoding) == text
+def test_a_named_encoding_overrides_the_guess(encoding, text):
+    assert said(srt(text).encode(encoding), encoding) == text
+
+
+def test_a_named_encoding_must_exist_and_fit():
+    for encoding, cause in {
+        "klingon": "no text encoding",
+        "hex": "no text encoding",
+        "utf-8": "not valid",
+    }.items():
+        with pytest.raises(UnusableMedia, match=cause):
+            said(SRT.encode("cp1252"), encoding)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "usual"), [("utf-8", "Plain words. "), ("cp1252", "Der Bär ist müde, das ist schön. ")]
+)
+def test_a_character_that_comes_late_in_a_long_file_is_read_right(encoding, usual):
+    assert said((srt(usual * 20_000) + srt("It’s “so”")).encode(encoding)).endswith("It’s “so”")
+
+
+def test_the_first_cues_are_plain_text_that_would_show_a_wrong_encoding():
+    def first_cues(*texts):
+        return read_captions("\n".join(map(srt, texts)).encode()).first_cues
+
+    assert first_cues("<i>a</i> < b", "c", "d" * 999, "e") == ["a < b", "c", "d" * 200]
+    assert first_cues("a", "b", "c", "é", "d", "ü") == ["é", "ü"]
 
 
 @pytest.mark.parametrize(
@@ -175,14 +200,14 @@ def test_another_code_page_is_refused_unless_it_is_named(language, encoding, tex
         (SRT.replace("01:02:05", "01:02:01").encode(), "line 7 ends before"),
         (SRT.replace("é", "\ufffd").encode(), "Line 3 has letters"),
         (SRT.encode().decode("cp1252", "ignore").encode(), "Line 3 has letters"),
-        (SRT.encode() + b"\xe9", "not UTF-8"),
+        (SRT.encode() + b"\xe9", "not valid utf-8"),
         (SRT.encode("utf-16")[:-1], "not valid utf-16"),
         (ASS.replace("0:00:01.00", "soon").encode(), "soon"),
     ],
 )
 def test_refusals_name_the_cause(data, cause):
     with pytest.raises(UnusableMedia, match=cause):
-        read_captions(data, "fr")
+        read_captions(data)
 
 
 @pytest.mark.parametrize(
@@ -196,7 +221,7 @@ def test_refusals_name_the_cause(data, cause):
     ],
 )
 def test_a_time_that_was_rounded_up_is_carried(timing, expected):
-    assert read_captions(f"1\n{timing}\nText\n".encode(), "en").vtt == f"WEBVTT\n\n{expected}\nText\n"
+    assert read_captions(f"1\n{timing}\nText\n".encode()).vtt == f"WEBVTT\n\n{expected}\nText\n"
 
 
 @pytest.mark.parametrize(
@@ -218,11 +243,11 @@ def test_times_in_a_cue_are_text(line, before, numbers):
     text = f"{numbers[0]}{first}\n{before}{line}\n\n{numbers[1]}{second}\n{line}\n"
     shown = line.replace(">", "&gt;")
     expected = f"WEBVTT\n\n{first}\n{before}{shown}\n\n{second}\n{shown}\n"
-    assert read_captions(text.encode(), "en").vtt == re.sub(r",(\d{3})", r".\1", expected)
+    assert read_captions(text.encode()).vtt == re.sub(r",(\d{3})", r".\1", expected)
 
 
 def test_a_file_with_rough_times_alone_is_still_read():
-    assert read_captions(b"0:01 -> 0:02\nOne\n0:03 -> 0:04\nTwo\n", "en").cues == 2
+    assert read_captions(b"0:01 -> 0:02\nOne\n0:03 -> 0:04\nTwo\n").cues == 2
 
 
 def test_a_long_run_of_accents_is_normalised_in_short_pieces(monkeypatch):
@@ -231,7 +256,7 @@ def test_a_long_run_of_accents_is_normalised_in_short_pieces(monkeypatch):
         unicodedata, "normalize", lambda form, text: sizes.append(len(text)) or normalize(form, text)
     )
     cue = "cafe\u0301 " * 100 + "a" + "\u0301\u0316" * 40_000
-    captions = read_captions(f"1\n00:00:01,000 --> 00:00:02,000\n{cue}\n".encode(), "en")
+    captions = read_captions(f"1\n00:00:01,000 --> 00:00:02,000\n{cue}\n".encode())
     assert max(sizes) <= 200 and captions.vtt.count("caf\u00e9 ") == 100
 
 
@@ -243,7 +268,7 @@ def test_text_stays_text():
 
 def test_webvtt_keeps_its_placing_and_voices():
     vtt = "WEBVTT\n\n00:00:01.000 --> 00:00:02.000 line:0 align:start\n<v Ann>Hi &lt;3</v>\n"
-    assert read_captions(vtt.encode(), "en").vtt == vtt
+    assert read_captions(vtt.encode()).vtt == vtt
 
 
 PIECES = [
@@ -269,7 +294,7 @@ PIECES = [
 )
 def test_anything_is_refused_or_becomes_sound_webvtt(pieces, between, tail):
     with suppress(UnusableMedia):
-        captions = read_captions((srt("a") + between.join(pieces)).encode() + tail, "fr")
+        captions = read_captions((srt("a") + between.join(pieces)).encode() + tail)
         blocks = captions.vtt.rstrip("\n").split("\n\n")[1:]
         assert len(blocks) == captions.cues == captions.vtt.count("-->") and "\0" not in captions.vtt
         assert all(re.match(r"[\d:.]+ --> [\d:.]+.*\n.", block) for block in blocks)

@@ -246,10 +246,13 @@ def test_captions_are_replaced_by_language_and_a_bad_file_loses_nothing(site):
     video_id = add_video(site)
     url = f"/api/videos/{video_id}/captions"
     assert site.api.put(f"{url}/pt_br", content=SRT).json()["label"] == "Português (Brasil)"
-    stored = site.api.put(
-        f"{url}/pt-BR?label=Legendas", content=SRT.replace("Hello", "Olá").encode("cp1252")
-    ).json()
+    file = SRT.replace("Hello", "Olá, não há ação").encode("cp1252")
+    assert site.api.put(f"{url}/pt-BR?encoding=cp1250", content=file).json()["first_cues"] == [
+        "Olá, năo há açăo"
+    ]
+    stored = site.api.put(f"{url}/pt-BR?label=Legendas", content=file).json()
     assert (stored["language"], stored["cues"], stored["encoding"]) == ("pt-BR", 1, "cp1252")
+    assert stored["first_cues"] == ["Olá, não há ação"]
     assert code(site.api.put(f"{url}/pt-BR", content="Olá")) == (422, "unreadable_file")
     assert code(site.api.put(f"{url}/portuguese", content=SRT)) == (400, "invalid")
     (caption,) = site.api.get(f"/api/videos/{video_id}").json()["captions"]

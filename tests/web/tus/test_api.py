@@ -106,6 +106,14 @@ def test_a_sidecar_is_followed_until_someone_corrects_the_captions(tus):
     assert not tus.site.sql("SELECT 1 FROM sidecars WHERE video_id = %s", video_id)
 
 
+def test_a_sidecar_in_a_code_page_says_once_how_it_was_read(tus):
+    address = f"/api/videos/{add_video(tus.site)}/sidecars/und"
+    file = SRT.replace("Hello", "Привет, как дела?").encode("cp1251")
+    added, again = (tus.api.put(address, content=file).json() for _ in range(2))
+    assert added["outcome"] == "added" and "(Windows-1251): “Привет, как дела?”" in added["warning"]
+    assert again == {"outcome": "unchanged", "warning": None}
+
+
 @pytest.mark.parametrize(
     "log",
     [as_srt(FLIGHT).encode("utf-16"), as_srt(FLIGHT).encode() + b" " * 6_000_000],
