@@ -73,6 +73,10 @@ def _relay(key: str, method: str, part: slice | None, headers: Mapping[str, str]
 
 
 class _File(Response):
+    """Starlette's `FileResponse` goes to a thread for every read, which takes over twice the CPU time, and
+    reads ahead of the viewer, so that 2,000 stalled ones take over 400 MB.
+    """
+
     def __init__(
         self,
         size: int,
