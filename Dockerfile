@@ -8,6 +8,8 @@ RUN apt-get update \
 
 WORKDIR /opt/onereel
 COPY . .
+# The image has no git history to take its version from, so a build may name one.
+ARG SETUPTOOLS_SCM_PRETEND_VERSION
 RUN PIP_NO_CACHE_DIR=1 scripts/setup
 
 USER onereel
