@@ -8,6 +8,8 @@ from peewee import BigIntegerField, DoubleField, IntegerField, TextField
 from models.database import Table
 from models.fields import JSONField, UtcDateTime, new_id, now
 
+MAX_DESCRIPTION = 10_000
+
 
 class Status(StrEnum):
     QUEUED = "queued"

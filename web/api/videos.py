@@ -9,12 +9,12 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 from starlette.requests import Request
 
-from media.filenames import is_blank
+from media.filenames import MAX_TITLE, is_blank
 from models.database import db
 from models.library.edits import edit
 from models.queue import commands
 from models.sources import Source
-from models.videos import Visibility
+from models.videos import MAX_DESCRIPTION, Visibility
 from runtime.disk_reserve import with_disk_reserve
 from web.api.background import sweep_soon, wake_worker_soon
 from web.api.operations import Id, Input, text
@@ -27,8 +27,8 @@ from web.views.descriptions import Search, VideoDetails, VideoPage, details, vid
 
 
 class Changes(Input, frozen=True):
-    title: Annotated[str, text(300), Meta(description="Not blank")] | UnsetType = UNSET
-    description: Annotated[str, text(10_000)] | UnsetType = UNSET
+    title: Annotated[str, text(MAX_TITLE), Meta(description="Not blank")] | UnsetType = UNSET
+    description: Annotated[str, text(MAX_DESCRIPTION)] | UnsetType = UNSET
     visibility: Visibility | UnsetType = UNSET
 
 

@@ -3,7 +3,6 @@
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from media.captions.code_pages import CODE_PAGES
 from models.access import MIN_PASSWORD_LENGTH, PASSWORD_IS_FIXED, Admin
 from models.videos import IN_PROGRESS, Video
 from web.api.server import storage_in_use
@@ -50,7 +49,6 @@ def one_video_page(request: Request) -> Response:
         "admin/video.html",
         video=details(video),
         playback=playback(video),
-        code_pages=CODE_PAGES,
         origin=site,
         embed_code=embed_code(video, f"{site}/embed/{video.id}", frame_size(video)),
     )

@@ -13,6 +13,9 @@ from markupsafe import Markup, escape
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from media.captions.code_pages import CODE_PAGES
+from media.filenames import MAX_TITLE
+from models.videos import MAX_DESCRIPTION
 from web.delivery.posters import WIDTHS
 from web.headers import content_security_policy
 from web.pages import wording
@@ -52,8 +55,9 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+templates.globals.update(static_url=static_url, imports_of=imports_of, link=link, icons=ICONS)
 templates.globals.update(
-    icons=ICONS, poster_widths=WIDTHS, static_url=static_url, imports_of=imports_of, link=link
+    code_pages=CODE_PAGES, max_description=MAX_DESCRIPTION, max_title=MAX_TITLE, poster_widths=WIDTHS
 )
 templates.filters.update(
     ago=wording.ago,

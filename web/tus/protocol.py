@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 import msgspec
 
 from media.filenames import as_title, stem
-from models.videos import Visibility
+from models.videos import MAX_DESCRIPTION, Visibility
 from web.errors import ApiError, Problem
 
 VERSION = "1.0.0"
@@ -20,7 +20,6 @@ CONTENT_TYPE = "application/offset+octet-stream"
 MAX_METADATA = 32 * 1024
 MAX_ECHO = 3 * 1024  # By default nginx takes 4 KiB for a response's whole head, and answers 502 to more.
 MAX_NAME = 300
-MAX_DESCRIPTION = 10_000
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _LINE_BREAKS = re.compile(r"[\t\n\u2028\u2029]+")
