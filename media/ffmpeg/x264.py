@@ -26,6 +26,8 @@ HALF_RATE_BONUS = 1.5  # a frame that also stands for a dropped one is on screen
 BUFFER_SECONDS = 2  # of the peak bit rate, by which a burst may pass it
 
 # Changes to the `veryfast` preset.
+# It keeps the macroblock tree, without which a screen recording doubles in size, and CABAC and deblocking,
+# which take only a few percent of the time. CAVLC would cost 7% more bytes.
 TUNING = (
     "me=dia",  # the lookahead's vectors are so near that a wider search finds nothing
     "subme=1",  # a third quicker than 2, and as good for its bytes
@@ -49,6 +51,7 @@ def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
     pixels = rung.width * rung.height
     crf = next((crf for most, crf in CRF.items() if pixels <= most), LARGE_CRF)
     crf -= HIGH_RATE_BONUS if rate > 31 else HALF_RATE_BONUS if rung.step > 1 else 0
+    # A ceiling costs 3 to 5% of the time, but without one noise would make a rung too large for its viewers.
     ceiling = peak_bit_rate(pixels, rate)
     return [
         *("-c:v", "libx264", "-preset", "veryfast", "-profile:v", "high", "-crf", f"{crf:g}"),
