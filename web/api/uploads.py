@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from models import uploads
+from models.sources import Source
 from models.uploads import Upload
 from models.videos import Video, Visibility
 from runtime.disk_reserve import with_disk_reserve
@@ -70,13 +71,16 @@ def update_upload(upload_id: str, body: UploadChanges) -> None:
 
 
 def cancel_upload(upload_id: str) -> None:
-    """Remove an unfinished upload and its bytes. One that has become a video is refused, and stays."""
+    """Remove an unfinished upload and its bytes. One that has finished is refused, and stays."""
     if with_disk_reserve(completion.cancel, upload_id):
         return
     if video := Video.get_or_none(Video.id == upload_id):
         message = (
             f"“{video.title}” has finished uploading, and is now a video. Delete it if it is not wanted."
         )
+        raise ApiError(Problem.CONFLICT, message)
+    if Source.get_or_none(Source.id == upload_id):
+        message = "The replacement has finished uploading. If it is not wanted, cancel it on its video."
         raise ApiError(Problem.CONFLICT, message)
     raise ApiError(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
 
