@@ -10,11 +10,12 @@ import { offerTimedLinks } from "./share.js";
 const root = document.querySelector(".player");
 const notice = document.getElementById("processing");
 const chapterList = document.querySelector(".chapters");
+let listed; // The chapters, as JSON.
 
 root.addEventListener("withdrawn", () => notice?.remove());
 root.addEventListener("playback", ({ detail: { is_finished: isFinished, chapters } }) => {
   if (isFinished) dismissNotice();
-  if (chapterList?.children.length === 0) chapterList.append(...chapters.map(chapterButton));
+  if (chapterList) listChapters(chapters);
 });
 
 const { video: videoId, start, autoplay } = root.dataset;
@@ -37,6 +38,13 @@ function dismissNotice() {
   } else {
     notice.hidden = true;
   }
+}
+
+/** Only when they have changed, since a button may have the focus. */
+function listChapters(chapters) {
+  if (listed === JSON.stringify(chapters)) return;
+  listed = JSON.stringify(chapters);
+  chapterList.replaceChildren(...chapters.map(chapterButton));
 }
 
 function chapterButton({ title, start }) {

@@ -4,18 +4,21 @@ from msgspec import Struct
 
 from media.plan import Chapter
 from models.videos import Status, Video
-from web.auth.viewing import media_root
+from web.auth.viewing import existing, media_root
 from web.pages.rendering import link
 from web.views.descriptions import CaptionLink, caption_links, plan_of, shown_stream
 from web.views.status import media_urls
 
 WAITING = "It will play here as soon as there is something to show."
 STOPPED = "Processing has stopped. Its owner has to start it again."
+FINISHED_POLL_SECONDS = 15  # A player that loads nothing has no other way to learn of a replacement.
 
 
 class Playback(Struct, frozen=True, kw_only=True):
     is_finished: bool  # It stays so while the video is processed again.
     source_url: str | None
+    stream_id: str | None
+    content_id: str | None  # Streams with the same one show the same thing at the same time.
     message: str | None  # What is shown when there is no source.
     poster_url: str | None
     storyboard_url: str | None
@@ -26,19 +29,22 @@ class Playback(Struct, frozen=True, kw_only=True):
     width: int
     height: int
     poll_url: str
-    poll_seconds: float | None  # When to ask again, if at all.
+    poll_seconds: float  # When to ask again.
 
 
 def playback(video: Video, token: str = "") -> Playback:
     urls = media_urls(video, token)
-    source_url = urls.manifest_url or urls.preview_url
-    stream = shown_stream(video) if source_url else None
+    stream = shown_stream(video) if urls.manifest_url or urls.preview_url else None
+    if stream and not stream.is_draft and stream.id != video.stream_id:  # Published since the row was read.
+        urls = media_urls(existing(video.id), token)
     plan = plan_of(stream) if stream else None
-    is_finished = bool(urls.manifest_url)
+    source_url, is_finished = urls.manifest_url or urls.preview_url, bool(urls.manifest_url)
     root = media_root(video.id, token)
     return Playback(
         is_finished=is_finished,
         source_url=source_url,
+        stream_id=stream.id if stream else None,
+        content_id=stream.source_id if stream else None,
         message=None if source_url else STOPPED if video.processing_status == Status.FAILED else WAITING,
         poster_url=urls.poster_url,
         storyboard_url=urls.storyboard_url,
@@ -49,7 +55,9 @@ def playback(video: Video, token: str = "") -> Playback:
         width=plan.width if plan else 0,
         height=plan.height if plan else 0,
         poll_url=link(f"/watch/{video.id}/playback", token=token),
-        poll_seconds=None if is_finished else _poll_seconds(video, has_preview=bool(source_url)),
+        poll_seconds=FINISHED_POLL_SECONDS
+        if is_finished
+        else _poll_seconds(video, has_preview=bool(source_url)),
     )
 
 

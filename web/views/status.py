@@ -99,7 +99,9 @@ def with_statuses(videos: Sequence[Video], origin: str = "") -> list[tuple[Video
 
 def media_urls(video: Video, token: str = "", origin: str = "") -> MediaUrls:
     """All that a viewer needs of a status, at no cost in the length of the queue."""
-    (video,), _, draft = _with_work([video])
+    draft = None
+    if not video.manifest_url:  # Or else they get that, and no preview.
+        (video,), _, draft = _with_work([video])
     return _urls(video, draft, media_root(video.id, token, origin))
 
 

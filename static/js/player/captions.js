@@ -15,6 +15,8 @@ export class Captions {
       this.shown = this.shown ? undefined : this.#preferred;
     };
     root.addEventListener("mediatogglesubtitlesrequest", toggle, { capture: true });
+    // A browser that plays HLS itself makes them anew for each stream, in its own time.
+    video.textTracks.addEventListener("addtrack", () => this.restore());
     video.textTracks.addEventListener("change", () => {
       // When a track is added, Chromium may show one that it prefers beside the viewer's.
       if (this.#chosen?.mode === "showing") this.shown = this.#chosen;

@@ -5,6 +5,7 @@ import { setIcon, stamp } from "../dom.js";
 /**
  * `sections()` is asked each time that the menu is drawn, so the menu keeps no state of the player's. It gives
  * [{ name, options: [{ label, note, isChosen, choose }] }]. A section that offers no choice is left out.
+ * It returns a function that closes the menu.
  */
 export function attachMenu(button, menu, sections) {
   function item(label, note, icon, aria, action) {
@@ -38,7 +39,6 @@ export function attachMenu(button, menu, sections) {
       item(label, note, "check", { role: "menuitemradio", ariaChecked: String(isChosen) }, () => {
         choose();
         close();
-        button.focus();
       }),
     );
     const back = item(name, "", "left", aria, () => showSections(name));
@@ -46,6 +46,7 @@ export function attachMenu(button, menu, sections) {
   }
 
   function close() {
+    if (menu.contains(document.activeElement)) button.focus();
     menu.hidden = true;
     button.ariaExpanded = "false";
   }
@@ -61,11 +62,10 @@ export function attachMenu(button, menu, sections) {
     if (next !== undefined) items.at(next).focus();
     else if (event.key === "ArrowLeft") menu.querySelector(".back")?.click();
     else if (event.key === "ArrowRight") event.target.closest("[aria-haspopup]")?.click();
-    else if (event.key === "Escape" || event.key === "Tab") {
-      close();
-      button.focus();
-    } else return;
+    else if (event.key === "Escape" || event.key === "Tab") close();
+    else return;
     event.stopPropagation(); // The arrows are also the player's shortcuts.
     if (event.key !== "Tab") event.preventDefault();
   });
+  return close;
 }

@@ -1,4 +1,4 @@
-/** Shows a video as the server describes it, and follows it from waiting, through its preview, to finished. */
+/** Shows a video as the server describes it, and follows it: waiting, preview, finished, replaced. */
 
 import { Captions } from "./captions.js";
 import { attachKeys } from "./keys.js";
@@ -14,12 +14,16 @@ const MAX_RETRY_SECONDS = 6;
 const AWAY = "The server cannot be reached. Still trying…";
 const FAILING = "This video cannot be played right now. Still trying…";
 
+/** A preview starts at its beginning, since a later place may not be there yet. */
+const placeIn = ({ is_finished: isFinished, duration }, seconds) => (isFinished && seconds < duration ? seconds : 0);
+
 /** Announces each state as a `playback` event on its root. The state is `Playback` in web/pages/playback.py. */
 export class Player {
   #root;
   #overlay;
   #start; // Where the next stream starts, if none is playing.
   #autoplay; // "always" plays even if that takes turning the sound off; "try" does so only for a preview.
+  #contentId; // Of the last stream.
   #timer;
   #turn = 0;
   #isLost = false; // The stream waits to be opened again.
@@ -31,14 +35,14 @@ export class Player {
     const video = (this.video = root.querySelector("video"));
     this.#root = root;
     this.#overlay = new Overlay(root, video);
-    // A preview starts at its beginning, since a later place may not be there yet.
-    this.#start = playback.is_finished && start < playback.duration ? start : 0;
+    this.#start = placeIn(playback, start);
     this.#autoplay = autoplay === "try" && !playback.is_finished ? "always" : autoplay;
     this.controller = root.querySelector("media-controller");
     this.stream = new Stream(video, (failure) => this.#lost(failure));
     this.captions = new Captions(root, video);
     attachKeys(this.controller, video);
-    attachMenu(root.querySelector(".settings-button"), root.querySelector(".settings"), () => settings(this));
+    const closeMenu = attachMenu(root.querySelector(".settings-button"), root.querySelector(".settings"), () => settings(this));
+    video.addEventListener("emptied", closeMenu); // It lists what the last stream had.
     root.querySelector(".unmute").addEventListener("click", () => (video.muted = false));
     video.addEventListener("canplay", () => (this.#losses = 0));
     onTrackError(video, () => this.#hasFailed || this.#retryIn(MAX_RETRY_SECONDS));
@@ -55,6 +59,8 @@ export class Player {
       this.#show(playback);
     } else if (refusal) {
       this.#withdraw(refusal);
+    } else if (this.playback.is_finished && !this.#hasFailed) {
+      this.#refreshIn(Math.max(this.playback.poll_seconds, retryAfter)); // Nothing waits for the answer.
     } else {
       this.#overlay.trouble = AWAY;
       this.#retryIn(Math.max(RETRY_SECONDS, retryAfter));
@@ -72,7 +78,7 @@ export class Player {
     this.#refreshIn(seconds * (1 + Math.random() / 4));
   }
 
-  /** If a file is refused, the video has most likely been encoded again. If that goes on, something is wrong. */
+  /** If a file is refused, the video most likely has a new stream. If that goes on, something is wrong. */
   #lost({ isAway, retryAfter = 0 }) {
     if (this.#isLost) return;
     this.#isLost = true;
@@ -86,7 +92,7 @@ export class Player {
     const { video, stream } = this;
     const { source_url: source, poster_url: poster, width, height } = playback;
     this.playback = playback;
-    if (playback.poll_seconds) this.#refreshIn(playback.poll_seconds);
+    this.#refreshIn(playback.poll_seconds);
 
     this.#overlay.message = playback.message;
     // That the server answers does not yet mean that a lost stream will play.
@@ -94,7 +100,7 @@ export class Player {
     if (source) {
       this.#root.classList.toggle("portrait", height > width);
       this.#root.style.setProperty("--ratio", width / height);
-      if (source !== stream.url || this.#isLost) this.#open(source);
+      if (source !== stream.url || playback.content_id !== this.#contentId || this.#isLost) this.#open(playback);
     } else {
       this.#close();
     }
@@ -113,10 +119,13 @@ export class Player {
     if (this.video.readyState) this.#start = this.video.currentTime;
   }
 
-  #open(source) {
+  #open(playback) {
     const isFirst = !this.stream.url;
+    const isReplaced = Boolean(this.#contentId) && playback.content_id !== this.#contentId;
+    this.#contentId = playback.content_id;
     this.#notePosition();
-    this.stream.open(source, this.#start);
+    if (isReplaced) this.#start = placeIn(playback, this.#start);
+    this.stream.open(playback.source_url, this.#start, { id: playback.stream_id, dropsBuffer: isReplaced });
     if (isFirst && this.#autoplay) this.#play();
   }
 

@@ -58,8 +58,11 @@ export class Stream {
     video.addEventListener("play", () => this.#hls && (this.#hls.config.maxMaxBufferLength = AHEAD_SECONDS.playing));
   }
 
-  /** Play `url` from a position, or go on from the present one. */
-  open(url, position = this.#video.currentTime) {
+  /**
+   * Play `url` from a position, or go on from the present one. With an `id`, the stream is lost if the address has
+   * come to name another. `dropsBuffer` is for one that shows something else than the last did.
+   */
+  open(url, position = this.#video.currentTime, { id = "", dropsBuffer = false } = {}) {
     const video = this.#video;
     const isPlaying = !video.paused || this.#wasInterrupted;
     this.#wasInterrupted = false;
@@ -68,7 +71,7 @@ export class Stream {
       this.#disconnect();
       video.src = url;
       video.addEventListener("loadedmetadata", () => (video.currentTime = position), { once: true });
-    } else if (this.#connect(position)) {
+    } else if (this.#connect(position, id, dropsBuffer)) {
       return;
     }
     if (isPlaying) video.play().catch(() => {}); // A pause or another stream may come first.
@@ -136,9 +139,9 @@ export class Stream {
   }
 
   /** Says whether the new stream took over the old one's buffer, so that playing never paused. */
-  #connect(position) {
+  #connect(position, id, dropsBuffer) {
     const earlier = this.#hls;
-    const buffer = this.#video.readyState && !this.#video.error ? earlier?.transferMedia() : null;
+    const buffer = !dropsBuffer && this.#video.readyState && !this.#video.error ? earlier?.transferMedia() : null;
     const lose = (failure) => {
       hls.stopLoad();
       this.#onLost(failure);
@@ -153,6 +156,7 @@ export class Stream {
     earlier?.destroy();
 
     hls.on(Hls.Events.MANIFEST_PARSED, () => {
+      if (!hls.levels[0].uri.includes(id)) return lose({});
       const level = hls.levels.findIndex(({ height }) => height === this.#chosen.height);
       if (level >= 0) hls.startLevel = hls.loadLevel = level;
       if (buffer) hls.startLoad(this.#video.currentTime, true);

@@ -29,7 +29,7 @@ def test_a_video_that_once_completed_keeps_playing(stranger, add_video, status):
     video_id = add_video(status, playable=True)
     assert NOTICE not in stranger.get(f"/watch/{video_id}").text
     playback = stranger.get(f"/watch/{video_id}/playback").json()
-    assert (playback["source_url"], playback["poll_seconds"]) == (f"/media/{video_id}/master.m3u8", None)
+    assert (playback["source_url"], playback["poll_seconds"]) == (f"/media/{video_id}/master.m3u8", 15)
 
 
 @pytest.mark.parametrize("path", ["/watch/{}", "/embed/{}", "/watch/{}/playback", "/oembed?url=/watch/{}"])
