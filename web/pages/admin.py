@@ -1,13 +1,17 @@
 """The admin's pages. They only show: every change goes from the browser to the JSON API."""
 
+from datetime import timedelta
+
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from models.access import MIN_PASSWORD_LENGTH, PASSWORD_IS_FIXED, Admin
+from models.fields import now
+from models.queue.replacing import PREVIOUS_KEPT_FOR
 from models.videos import IN_PROGRESS, Video
 from web.api.server import storage_in_use
 from web.api.tokens import list_tokens
-from web.api.uploads import list_uploads
+from web.api.uploads import UploadQuery, list_uploads
 from web.api.webhooks import list_webhooks
 from web.auth.viewing import existing
 from web.commands import how_to_run
@@ -19,8 +23,10 @@ from web.pages.rendering import link, page, with_player
 from web.pages.sharing import embed_code, frame_size
 from web.proxy import origin
 from web.routing import route
-from web.views.descriptions import details, summaries, video_page
+from web.views.descriptions import SourceRecord, details, summaries, video_page
 from web.views.status import STAGES, queue_status
+
+NEWS_FOR = timedelta(hours=1)  # How long a video's page begins by saying that it was replaced.
 
 
 def videos_page(request: Request) -> Response:
@@ -45,9 +51,14 @@ def videos_page(request: Request) -> Response:
 
 def one_video_page(request: Request) -> Response:
     video, site = existing(request.path_params["id"]), origin(request)
+    described, uploads = details(video), list_uploads(UploadQuery(per_page=200)).uploads
     response = _admin_page(
         "admin/video.html",
-        video=details(video),
+        video=described,
+        uploads=[upload for upload in uploads if upload.replaces == video.id],
+        cancellation=video.notice,
+        is_newly_replaced=_is_newly_replaced(described.previous_source),
+        kept_days=PREVIOUS_KEPT_FOR.days,
         playback=playback(video),
         origin=site,
         embed_code=embed_code(video, f"{site}/embed/{video.id}", frame_size(video)),
@@ -64,6 +75,12 @@ def settings_page(request: Request) -> Response:
         webhooks=list_webhooks().webhooks,
         fixed_password=Admin.get().password_is_fixed and PASSWORD_IS_FIXED,
         min_password_length=MIN_PASSWORD_LENGTH,
+    )
+
+
+def _is_newly_replaced(previous: SourceRecord | None) -> bool:
+    return bool(
+        previous and previous.expires_at and now() < previous.expires_at - PREVIOUS_KEPT_FOR + NEWS_FOR
     )
 
 

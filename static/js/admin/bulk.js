@@ -13,7 +13,7 @@ const panel = document.getElementById("bulk-progress");
 const shortfall = document.getElementById("bulk-shortfall");
 const titles = (videos) => videos.map(({ title }) => title.trim() || "Untitled");
 const count = (videos) => counted(videos.length, "video");
-const withStatus = (videos, wanted) => videos.filter(({ status }) => status === wanted);
+const hasEnded = ({ status }) => ["completed", "failed"].includes(status);
 
 let isRunning = false;
 
@@ -25,7 +25,9 @@ async function remove(videos) {
 
 /** Those that wait or run are left alone, since a retry would make a running one start again. */
 async function retry(videos) {
-  const [failed, completed] = [withStatus(videos, "failed"), withStatus(videos, "completed")];
+  // A replacement that was stopped leaves its video completed, and is what a retry takes up.
+  const outcome = ({ status, is_replacing: isReplacing }) => (isReplacing ? "failed" : status);
+  const { failed = [], completed = [] } = Object.groupBy(videos.filter(hasEnded), outcome);
   if (!failed.length && !completed.length) throw new Error("The selected videos are already waiting or running.");
   const queue = (chosen) => apply(chosen, { action: "retry" }, "queued");
   if (!completed.length) return queue(failed);
@@ -41,10 +43,12 @@ async function retry(videos) {
 }
 
 async function cancel(videos) {
-  const unfinished = videos.filter(({ status }) => !["completed", "failed"].includes(status));
+  const unfinished = videos.filter((video) => !hasEnded(video));
   if (!unfinished.length) throw new Error("None of the selected videos is waiting or running.");
   const question = `Stop processing ${count(unfinished)}?`;
-  const consequence = "Any that completed before stay as they were. The others end as failed, and can be retried.";
+  const replacements = unfinished.filter((video) => video.is_replacing).length;
+  const loss = replacements ? `This drops ${counted(replacements, "replacement")}: any new file that was uploaded is deleted. ` : "";
+  const consequence = `${loss}Videos that completed before stay as they were. The others end as failed, and can be retried.`;
   if (!(await confirmed(question, consequence, "Stop processing", titles(unfinished)))) return;
   return apply(unfinished, { action: "cancel" }, "cancelled");
 }

@@ -23,13 +23,13 @@ export function counted(number, noun) {
   return `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** Resolves to "yes" for `verb`, "other" for a milder `alternative`, or else "". `names` say what is affected. */
+/** Resolves to "yes" for `verb`, "other" for a milder `alternative`, or "" for `refusal`. `names` say what is affected. */
 export function ask(what) {
   // One at a time, or a click would answer both the question that is shown and one that it has covered.
   return (lastAnswer = lastAnswer.then(() => showQuestion(what)));
 }
 
-function showQuestion({ question, consequence, verb, alternative = "", names = [] }) {
+function showQuestion({ question, consequence, verb = "", alternative = "", refusal = "Keep", names = [] }) {
   const dialog = document.getElementById("confirm");
   const part = (selector) => dialog.querySelector(selector);
   const rest = names.length - NAMES_SHOWN;
@@ -37,8 +37,9 @@ function showQuestion({ question, consequence, verb, alternative = "", names = [
   part("h2").textContent = question;
   part("p").textContent = consequence;
   part("ul").replaceChildren(...lines.map((line) => element("li", { className: "truncate", title: line }, line)));
-  part("[value=yes]").textContent = verb;
-  Object.assign(part("[value=other]"), { textContent: alternative, hidden: !alternative });
+  for (const [value, label] of [["", refusal], ["other", alternative], ["yes", verb]]) {
+    Object.assign(part(`[value="${value}"]`), { textContent: label, hidden: !label });
+  }
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));

@@ -1,4 +1,4 @@
-/** A video's page: its player, details, poster, captions and signed links. */
+/** A video's page: its player, details, file, poster, captions and signed links. */
 
 import { Player } from "../player/player.js";
 import { perform } from "./actions.js";
@@ -7,13 +7,14 @@ import { attachCaptions } from "./captions.js";
 import { Edits } from "./edits.js";
 import { captureFrame } from "./frame.js";
 import { onRender } from "./live.js";
+import { attachReplacing } from "./replace.js";
 import { attachSignedLinks } from "./share.js";
 
 const api = location.pathname.replace("/admin/", "/api/");
 const player = new Player(document.querySelector(".player"));
 const byId = (id) => document.getElementById(id);
 
-// A player stops asking once its video is finished or refused. Here it still changes, and a sign-in brings it back.
+// A player seldom asks once its video is finished, and never once it is refused. Here it keeps up with the page.
 onRender(() => player.refresh());
 
 const edits = new Edits(byId("details"), (changes) => request("PATCH", api, changes));
@@ -22,6 +23,7 @@ document.addEventListener("answered", ({ target }) => target.dataset.then && edi
 
 attachCaptions(byId("add-captions"), api);
 attachSignedLinks(byId("sign-link"), api);
+attachReplacing(byId("replace"));
 
 function setPoster(image) {
   perform(byId("poster"), async () => {

@@ -1,7 +1,8 @@
 /** The upload dialog: takes files and folders, lists the videos among them, and says what it left out. */
 
 import { element } from "../dom.js";
-import { chosenFiles, droppedFiles } from "./files.js";
+import { chosenFiles, droppedFiles, identity } from "./files.js";
+import { keepPageWhile } from "./leaving.js";
 import { list, rows, underWay } from "./list.js";
 import { say } from "./notes.js";
 import { describeLeftOut, findEarlierUploads, sortFiles } from "./sorting.js";
@@ -10,7 +11,6 @@ import { keepPrivate, visibility } from "./visibility.js";
 
 const dialog = document.getElementById("upload");
 const folderPicker = element("input", { type: "file", webkitdirectory: true });
-const identity = ({ name, size, lastModified }) => `${size} ${lastModified} ${name}`;
 const isWanted = ({ state }) => state !== "cancelling" && state !== "cancelled";
 const transfers = () => rows.map(({ transfer }) => transfer).filter(isWanted);
 
@@ -18,7 +18,7 @@ let drops = Promise.resolve(); // Each waits for the one before, so that the lis
 let dropsWaiting = 0;
 let unmatched = []; // Caption files whose video may yet come.
 
-function add(files) {
+export function addVideos(files) {
   if (!dialog.open) dialog.showModal();
   dropsWaiting++;
   drops = drops
@@ -76,7 +76,7 @@ async function patiently(attempt) {
 
 for (const picker of [dialog.querySelector("[type=file]"), folderPicker]) {
   picker.addEventListener("change", () => {
-    add(chosenFiles(picker));
+    addVideos(chosenFiles(picker));
     picker.value = "";
   });
 }
@@ -86,8 +86,8 @@ document.getElementById("choose-folder").addEventListener("click", () => folderP
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
     if (!event.dataTransfer.types.includes("Files") || event.target.matches?.("[type=file]")) return;
-    dialog.classList.toggle("dragging", type === "dragover");
-    if (type === "drop" && !event.defaultPrevented) add(droppedFiles(event.dataTransfer));
+    document.body.classList.toggle("dragging", type === "dragover");
+    if (type === "drop" && !event.defaultPrevented) addVideos(droppedFiles(event.dataTransfer));
     event.preventDefault();
   });
 }
@@ -98,14 +98,5 @@ dialog.addEventListener("close", () => {
   say([]);
 });
 
-const isBusy = () => dropsWaiting || underWay();
-
-document.addEventListener("click", (event) => {
-  if (event.target.closest("[data-upload]")) dialog.showModal();
-  // Uploads live in this page, so while there are any, other pages open beside it.
-  const link = event.target.closest("a[href^='/']:not([data-in-place], [download])");
-  if (!link || !isBusy()) return;
-  event.preventDefault();
-  open(link.href, "_blank", "noopener");
-});
-addEventListener("beforeunload", (event) => isBusy() && event.preventDefault());
+document.addEventListener("click", ({ target }) => target.closest("[data-upload]") && dialog.showModal());
+keepPageWhile(() => dropsWaiting || underWay());

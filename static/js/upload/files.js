@@ -1,5 +1,8 @@
 /** The files that were dropped or chosen, each as `{ file, path }`. A path starts at the folder that was chosen. */
 
+/** The same for a file that is chosen again. */
+export const identity = ({ name, size, lastModified }) => `${size} ${lastModified} ${name}`;
+
 export const chosenFiles = (input) => [...input.files].map((file) => ({ file, path: file.webkitRelativePath || file.name }));
 
 /** Call it during the event, after which the browser closes the list. */

@@ -8,12 +8,15 @@ const CHUNK_BYTES = 32 * 2 ** 20; // Well under the 100 MB that common proxies a
 const idOf = (url) => url.split("/").pop();
 const remembered = (file) => new tus.Upload(file, { endpoint: ENDPOINT }).findPreviousUploads();
 
-/** The server's record of an upload of this file that an earlier page left unfinished. */
-export async function findUnfinished(file) {
+/**
+ * The server's record of an upload of this file that an earlier page left unfinished. The library's fingerprint tells
+ * only the file, so the record decides whether it was for the same end: a new video, or the one that it `replaces`.
+ */
+export async function findUnfinished(file, replaces = null) {
   for (const id of (await remembered(file)).map(({ uploadUrl }) => idOf(uploadUrl))) {
     const upload = await request("GET", `/api/uploads/${id}`).catch(unlessGone);
-    if (upload) return upload;
-    await forget(file, id);
+    if (!upload) await forget(file, id);
+    else if (upload.replaces === replaces) return upload;
   }
   return null;
 }

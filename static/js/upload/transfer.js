@@ -4,7 +4,7 @@
  */
 
 import { request, unlessGone } from "../admin/api.js";
-import { forget, send } from "./sending.js";
+import { findUnfinished, forget, send } from "./sending.js";
 import { Speed } from "./speed.js";
 
 const UNREADABLE = "The file has been moved or changed, or cannot be read.";
@@ -12,9 +12,20 @@ const GONE = "This upload was cancelled elsewhere, or has expired.";
 
 const isReadable = (file) => file.slice(0, 1).arrayBuffer().then(() => true, () => false);
 
+/** True once the thing is gone, and false if it has become something else. */
+async function remove(address) {
+  try {
+    await request("DELETE", address);
+  } catch (failure) {
+    if (failure.status === 409) return false;
+    unlessGone(failure);
+  }
+  return true;
+}
+
 /** Its `state` is one of duplicate, waiting, sending, paused, refused, sent, cancelling and cancelled. */
 export class Transfer {
-  id = null; // The upload's, and then the video's.
+  id = null; // The upload's, and then the video's or the source's.
   visibility = null;
   trouble = ""; // Why a step is waiting to be tried again.
   bytesSent = 0;
@@ -24,11 +35,14 @@ export class Transfer {
   #storedVisibility = null; // Null while it is in doubt.
   #interruption = null; // Of the step under way.
   #failures = 0;
-  #isVideo = false;
+  #hasArrived = false;
 
-  /** `unfinished` is the server's record of an upload to go on with. The rest is from the preflight. */
-  constructor({ file, path, title, duplicate, refusal, unfinished }) {
-    Object.assign(this, { file, path, title, duplicate, refusal });
+  /**
+   * `replaces` is the ID of the video that the file is for, unless it is to be a new one. Then `unfinished` is the
+   * server's record of an upload to go on with, and the rest is from the preflight.
+   */
+  constructor({ file, path, replaces, title, duplicate, refusal, unfinished }) {
+    Object.assign(this, { file, path, replaces, title, duplicate, refusal });
     this.state = refusal ? "refused" : duplicate && !unfinished ? "duplicate" : "waiting";
     if (unfinished) [this.id, this.bytesSent, this.#storedVisibility] = [unfinished.id, unfinished.received, unfinished.visibility];
   }
@@ -109,10 +123,12 @@ export class Transfer {
   async #send(signal) {
     this.speed = new Speed();
     this.#storedVisibility = this.visibility;
+    const { replaces, title, visibility } = this;
     try {
+      if (replaces) this.id ??= (await findUnfinished(this.file, replaces))?.id;
       await send(this.file, {
         id: this.id,
-        metadata: { filename: this.file.name.toWellFormed(), title: this.title, visibility: this.visibility },
+        metadata: { filename: this.file.name.toWellFormed(), ...(replaces ? { replaces } : { title, visibility }) },
         signal,
         onCreated: (id) => (this.id = id),
         onProgress: (bytes) => this.#progressed(bytes),
@@ -126,7 +142,7 @@ export class Transfer {
       Object.assign(this, { state: "refused", refusal }, isGone && { refusal: GONE, id: null, bytesSent: 0 });
       return;
     }
-    this.#isVideo = true;
+    this.#hasArrived = true;
     if (this.state !== "cancelling") this.state = "sent";
     await forget(this.file, this.id);
   }
@@ -161,14 +177,12 @@ export class Transfer {
   }
 
   async #withdraw() {
-    if (this.id && !this.#isVideo) {
-      await request("DELETE", `/api/uploads/${this.id}`).catch((failure) => {
-        if (failure.status === 409) this.#isVideo = true; // The last byte came first.
-        else unlessGone(failure);
-      });
-    }
-    if (this.#isVideo) await request("DELETE", `/api/videos/${this.id}`).catch(unlessGone);
-    await forget(this.file, this.id);
-    this.state = "cancelled";
+    const { id, replaces } = this;
+    // The last byte may come first.
+    if (id && !this.#hasArrived) this.#hasArrived = !(await remove(`/api/uploads/${id}`));
+    // And a short replacement may even be playing by now.
+    const stays = this.#hasArrived && !(await remove(`/api/videos/${replaces ? `${replaces}/sources/` : ""}${id}`));
+    await forget(this.file, id);
+    this.state = stays ? "sent" : "cancelled";
   }
 }

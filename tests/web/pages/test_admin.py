@@ -78,7 +78,13 @@ def test_a_selection_is_found_and_looked_up(site, stranger, add_video):
 
     answer = site.api.post("/admin/selection", json=[wreck, *(str(uuid4()) for _ in range(MAX_IDS - 1))])
     assert answer.json() == [
-        {"id": wreck, "title": "Boat wreck", "visibility": "unlisted", "status": "failed"}
+        {
+            "id": wreck,
+            "title": "Boat wreck",
+            "visibility": "unlisted",
+            "status": "failed",
+            "is_replacing": False,
+        }
     ]
     for body in (found, {"ids": []}, ["\0"]):
         assert code(site.api.post("/admin/selection", json=body)) == (400, "invalid")
