@@ -79,9 +79,10 @@ def settings_page(request: Request) -> Response:
 
 
 def _is_newly_replaced(previous: SourceRecord | None) -> bool:
-    return bool(
-        previous and previous.expires_at and now() < previous.expires_at - PREVIOUS_KEPT_FOR + NEWS_FOR
-    )
+    if not (previous and previous.expires_at):
+        return False
+    replaced_at = previous.expires_at - PREVIOUS_KEPT_FOR
+    return now() - replaced_at < NEWS_FOR
 
 
 def _admin_page(template: str, **context: object) -> Response:

@@ -7,11 +7,10 @@ from models.videos import Status, Video
 from web.auth.viewing import existing, media_root
 from web.pages.rendering import link
 from web.views.descriptions import CaptionLink, caption_links, plan_of, shown_stream
-from web.views.status import media_urls
+from web.views.status import MediaUrls, media_urls
 
 WAITING = "It will play here as soon as there is something to show."
 STOPPED = "Processing has stopped. Its owner has to start it again."
-FINISHED_POLL_SECONDS = 15  # A player that loads nothing has no other way to learn of a replacement.
 
 
 class Playback(Struct, frozen=True, kw_only=True):
@@ -38,10 +37,10 @@ def playback(video: Video, token: str = "") -> Playback:
     if stream and not stream.is_draft and stream.id != video.stream_id:  # Published since the row was read.
         urls = media_urls(existing(video.id), token)
     plan = plan_of(stream) if stream else None
-    source_url, is_finished = urls.manifest_url or urls.preview_url, bool(urls.manifest_url)
+    source_url = urls.manifest_url or urls.preview_url
     root = media_root(video.id, token)
     return Playback(
-        is_finished=is_finished,
+        is_finished=bool(urls.manifest_url),
         source_url=source_url,
         stream_id=stream.id if stream else None,
         content_id=stream.source_id if stream else None,
@@ -55,14 +54,14 @@ def playback(video: Video, token: str = "") -> Playback:
         width=plan.width if plan else 0,
         height=plan.height if plan else 0,
         poll_url=link(f"/watch/{video.id}/playback", token=token),
-        poll_seconds=FINISHED_POLL_SECONDS
-        if is_finished
-        else _poll_seconds(video, has_preview=bool(source_url)),
+        poll_seconds=_poll_seconds(video, urls),
     )
 
 
-def _poll_seconds(video: Video, *, has_preview: bool) -> float:
+def _poll_seconds(video: Video, urls: MediaUrls) -> float:
     """Often only in the moments before a first picture, when a late poll is time that a viewer waits."""
+    if urls.manifest_url:
+        return 15  # A player that loads nothing has no other way to learn of a replacement.
     if video.is_in_progress:
-        return 1 if has_preview else 0.2
+        return 1 if urls.preview_url else 0.2
     return 0.5 if video.processing_status == Status.QUEUED else 2

@@ -29,10 +29,10 @@ def look_up(request: Request) -> Response:
     """From a list of IDs, what an action must know of those that still exist, newest first."""
     ids = parse_body(request, Ids)
     status = Video.processing_status.alias("status")
-    is_replacing = Video.next_source_id.is_null(False).alias("is_replacing")
+    is_replacing = Video.next_source_id.is_null(False).converter(bool).alias("is_replacing")
     found = Video.select(Video.id, Video.title, Video.visibility, status, is_replacing)
     newest_first = found.where(Video.id.in_(ids)).order_by(Video.created_at.desc(), Video.id.desc())
-    return JSONResponse([row | {"is_replacing": bool(row["is_replacing"])} for row in newest_first.dicts()])
+    return JSONResponse(list(newest_first.dicts()))
 
 
 routes = [route("/admin/selection", get=matching_ids, post=look_up)]

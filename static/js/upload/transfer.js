@@ -38,8 +38,8 @@ export class Transfer {
   #hasArrived = false;
 
   /**
-   * `replaces` is the ID of the video that the file is for, unless it is to be a new one. Then `unfinished` is the
-   * server's record of an upload to go on with, and the rest is from the preflight.
+   * A replacement has the ID of the video that it `replaces`. A new video has what the preflight said of it, and
+   * perhaps the server's record of an `unfinished` upload to go on with.
    */
   constructor({ file, path, replaces, title, duplicate, refusal, unfinished }) {
     Object.assign(this, { file, path, replaces, title, duplicate, refusal });
