@@ -181,7 +181,7 @@ async def test_a_mute_that_the_browser_forced_is_not_remembered(visit, site, fil
     assert not await visitor.video("video.muted")
 
     await page.goto(f"/embed/{film}?autoplay=1")
-    await page.get_by_role("button", name="UploadLock on sound").press("Space")
+    await page.get_by_role("button", name="Turn on sound").press("Space")
     await visitor.until("!video.muted && !video.paused")
     await expect(page.locator("media-controller")).to_be_focused()
 
