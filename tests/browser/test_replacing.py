@@ -89,6 +89,7 @@ async def test_a_file_resumes_only_the_upload_that_was_for_the_same_end(visit, s
     visitor.expect_failed_requests("ERR_FAILED", 404, 409)
     page, warnings = visitor.page, []
     row, state = page.locator("#new-file .transfer"), page.locator("#replacement")
+    picker = page.locator("#replace [type=file]")
     page.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.accept())[1])
 
     def unfinished():
@@ -99,9 +100,8 @@ async def test_a_file_resumes_only_the_upload_that_was_for_the_same_end(visit, s
 
     async def choose(button, path):
         await page.get_by_role("button", name=button).press("Enter")
-        async with page.expect_file_chooser() as chooser:
-            await page.keyboard.press("Space")
-        await (await chooser.value).set_files(path)
+        await expect(picker).to_be_focused()
+        await picker.set_input_files(path)
 
     async with routed(page, f"{site.url}/uploads/*", lambda route: route.abort()):
         await page.goto(f"/admin/videos/{other_id}")
