@@ -95,7 +95,7 @@ class S3UploadWriter:
             self.first_tail = ""
 
     def join(self) -> None:
-        """UploadLock all that was written into the object."""
+        """Turn all that was written into the object."""
         self.flush()
         with asking("write to"):
             if not self.pieces.etags:
