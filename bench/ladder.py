@@ -45,7 +45,7 @@ class Result(Struct, frozen=True):
 
     @property
     def size_ratio(self) -> float:
-        encoded = [result for result in self.rungs if not result.rung.copied] or self.rungs
+        encoded = [result for result in self.rungs if not result.rung.passthrough] or self.rungs
         return sum(result.size for result in encoded) / sum(result.baseline_size for result in encoded)
 
 
@@ -136,7 +136,7 @@ def compare(judge: Judge, plan: Plan, ours: dict[str, Path], theirs: dict[str, P
 
 
 def _speed_row(result: Result) -> list[str]:
-    copiers = {"Onereel": result.rungs[0].rung.copied, "PeerTube's recipe": result.peertube_copies}
+    copiers = {"Onereel": result.rungs[0].rung.passthrough, "PeerTube's recipe": result.peertube_copies}
     speedups = map(result.speedups, ("per_rung", "peertube"))
     return [
         result.name,
@@ -168,7 +168,7 @@ def _quality_row(result: Result, rungs: list[int]) -> list[str]:
 
 
 def _quality_cell(result: RungResult) -> str:
-    if result.rung.copied:
+    if result.rung.passthrough:
         return "copied"
     repeats = f"; {result.gain_with_repeats:+.1f} with repeats" if result.rung.step > 1 else ""
     return f"{result.vmaf:.1f} ({result.gain:+.1f}{repeats})"

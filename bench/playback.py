@@ -51,7 +51,7 @@ def _row(product: Product, browser: Browser, source: Path, watch: float) -> list
             page.evaluate(f"void (window.watching = ({WATCH})({watch}))")
         seen = page.evaluate("window.watching")
     delay = seen["playing_at"] - product.started_at(upload)
-    is_copied = product.plan(upload).rungs[0].copied
+    is_copied = product.plan(upload).rungs[0].passthrough
     product.delete(upload)
     return [
         source.stem,

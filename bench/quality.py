@@ -39,7 +39,7 @@ class Judge:
 
     def __init__(self, source: Path, plan: Plan, samples: int, folder: Path) -> None:
         self._top = plan.rungs[0]
-        self._stride = min(STRIDES, key=lambda stride: abs(plan.cuts[-1] / stride - samples))
+        self._stride = min(STRIDES, key=lambda stride: abs(plan.frames / stride - samples))
         chosen = f"lt(mod(n+1,{self._stride}),3)"  # 0, 1, then each multiple with its neighbours
         self._select = f"setpts=PTS-STARTPTS,fps={plan.rate},select='{chosen}',settb=1,setpts=N"
         self._reference = folder / "reference.y4m"

@@ -51,7 +51,7 @@ def peertube_copies(source: Probe) -> bool:
 def picture(plan: Plan, rung: Rung, folder: Path, scaler: str = "bicubic") -> str:
     """FFmpeg's default scaler. HDR is then given Onereel's colours, by a table that maps every pixel."""
     scale = f"scale={rung.width}:{rung.height}:flags={scaler}"
-    colour = plan.picture.colour
+    colour = plan.video.colour
     if not colour.needs_mapping:
         return f"{scale},format=yuv420p"
     (folder / LUT).write_text(_cube(colour))

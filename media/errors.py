@@ -1,5 +1,8 @@
 """How media work fails. The class decides the response; the message is for users."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from media.plan import Kind
 
 
@@ -27,31 +30,40 @@ class EncodeFailed(MediaError):
     """FFmpeg failed, or made something other than what was planned."""
 
 
-class WrongPlan(EncodeFailed):
-    """Decoding showed what no header could. `media.revising` makes a plan that allows for it."""
+class PlanMismatch(EncodeFailed):
+    """Decoding showed what no header could. `planning.revising` makes a plan that allows for it."""
 
 
-class Reshaped(WrongPlan):
+class GeometryChanged(PlanMismatch):
     """A frame has another size or shape than the plan's."""
 
 
-class TrackFault(WrongPlan):
+class TrackError(PlanMismatch):
     def __init__(self, message: str, kind: Kind) -> None:
         super().__init__(message)
         self.kind = kind
 
 
-class CannotCopy(TrackFault):
-    """Copying the picture or the sound failed."""
+class PassthroughFailed(TrackError):
+    """A track could not be copied, though it may yet be encoded."""
 
 
-class Damaged(TrackFault):
+class TrackDamaged(TrackError):
     """Some of the picture or the sound does not decode."""
 
 
-class EndsEarly(Damaged):
-    """Nothing of a stream decodes after `seconds` on the timeline, in the take that starts at that frame."""
+class TrackEndedEarly(TrackDamaged):
+    """Nothing of a stream decodes after `seconds` on the timeline. `period` is its period's first frame."""
 
-    def __init__(self, message: str, kind: Kind, stream: int, take: int, seconds: float) -> None:
+    def __init__(self, message: str, kind: Kind, stream: int, period: int, seconds: float) -> None:
         super().__init__(message, kind)
-        self.stream, self.take, self.seconds = stream, take, seconds
+        self.stream, self.period, self.seconds = stream, period, seconds
+
+
+@contextmanager
+def writing(what: str) -> Iterator[None]:
+    """Report a full or broken disk as `WriteFailed`."""
+    try:
+        yield
+    except OSError as error:
+        raise WriteFailed(f"Could not write {what}: {error.strerror or 'disk error'}.", str(error)) from error

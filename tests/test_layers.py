@@ -9,6 +9,15 @@ import pytest
 ROOT = Path(__file__).parent.parent
 LAYERS = [["cli"], ["app"], ["web", "tasks"], ["runtime"], ["models", "storage", "media"], ["config"]]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
+MEDIA_LAYERS = [
+    ["planning", "captions", "thumbnails"],
+    ["encode", "source"],
+    ["package"],
+    ["ffmpeg"],
+    ["errors", "filenames"],
+    ["plan"],
+]
+MEDIA_DEPTH = {f"media.{name}": depth for depth, layer in enumerate(MEDIA_LAYERS) for name in layer}
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for package in DEPTH
@@ -28,18 +37,29 @@ def imports_of(module):
 IMPORTS = {module: set(imports_of(module)) for module in MODULES}
 
 
-def top(module):
-    return module.partition(".")[0]
+def top(module, levels=1):
+    return ".".join(module.split(".")[:levels])
 
 
-def imported_by(package):
-    return {top(name) for module in MODULES if top(module) == package for name in IMPORTS[module]}
+def imported_by(package, levels=1):
+    inside = (module for module in MODULES if f"{module}.".startswith(f"{package}."))
+    return {top(name, levels) for module in inside for name in IMPORTS[module]}
 
 
-@pytest.mark.parametrize("package", DEPTH)
+@pytest.mark.parametrize("package", DEPTH | MEDIA_DEPTH)
 def test_a_package_imports_only_those_below_it(package):
-    others = imported_by(package) & DEPTH.keys() - {package}
-    assert [other for other in others if DEPTH[other] <= DEPTH[package]] == []
+    depth, levels = (DEPTH, 1) if package in DEPTH else (MEDIA_DEPTH, 2)
+    others = imported_by(package, levels) & depth.keys() - {package}
+    assert [other for other in others if depth[other] <= depth[package]] == []
+
+
+def test_all_of_media_has_a_layer():
+    assert {top(module, 2) for module in MODULES if module.startswith("media.")} == MEDIA_DEPTH.keys()
+
+
+def test_a_plan_is_decided_without_files_processes_or_a_clock():
+    pure = {"bisect", "collections", "fractions", "itertools", "math", "msgspec", "statistics", "typing"}
+    assert imported_by("media.plan") - pure == {"media"}
 
 
 def test_no_modules_import_each_other_in_a_circle():

@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import IO
 
 from media.errors import EncodeFailed
-from media.ffmpeg.commands import stream_input
 from media.ffmpeg.filters import on_timeline
-from media.ffmpeg.reading import ANALYSIS, BLOCK, blocks, run_checked
+from media.ffmpeg.inputs import ANALYSIS, stream_input
+from media.ffmpeg.read_check import run_checked
 from media.ffmpeg.runner import FFMPEG, Command
-from media.plan import Plan, Take
+from media.plan import Period, Plan
+from media.source.formats.byte_search import BLOCK, blocks
 
 # By codec: H.264's SEI, HEVC's, and MPEG-2's user data.
 UNITS = {"h264": "6", "hevc": "39", "mpeg2video": "178"}
@@ -28,7 +29,7 @@ CC_DATA = re.compile(
     rb"GA94\x03(.).((?:[\xf8-\xff]..){1,31})|CC\x01\xf8(.)((?:[\xfe\xff]..){1,63})", re.DOTALL
 )
 LONGEST_BLOCK = 200
-UNDATED = ("avi", "h264", "hevc")  # they say only when a frame is decoded
+NO_PTS = ("avi", "h264", "hevc")  # they say only when a frame is decoded
 FRAME = 1001 / 30000
 ERASE = b"\x94\x2c"
 
@@ -37,17 +38,17 @@ Pair = tuple[float, bytes]  # a time on the timeline, and two bytes
 
 def read_channels(plan: Plan, source: Path) -> dict[int, str]:
     """An SCC file for each of CC1 to CC4 that is in use."""
-    if plan.picture.stream is None or plan.picture.codec not in UNITS or not _may_have_captions(source):
+    if plan.video.stream is None or plan.video.codec not in UNITS or not _may_have_captions(source):
         return {}
     channels: defaultdict[int, list[Pair]] = defaultdict(list)
-    for take in plan.takes:
-        fields = _read_fields(plan, source, take, plan.picture.stream)
+    for period in plan.periods:
+        fields = _read_fields(plan, source, period, plan.video.stream)
         for field, pairs in enumerate(fields):
             in_order = sorted(pairs, key=lambda pair: pair[0])
             # What a trimmed file hides may still load a caption that it shows.
-            in_take = ((max(plan.seconds(take.frame), time), pair) for time, pair in in_order)
-            for channel, own in _split_channels(in_take).items():
-                channels[1 + 2 * field + channel] += [*own, (plan.seconds(plan.take_end(take)), ERASE)]
+            in_period = ((max(plan.seconds(period.frame), time), pair) for time, pair in in_order)
+            for channel, own in _split_channels(in_period).items():
+                channels[1 + 2 * field + channel] += [*own, (plan.seconds(plan.period_end(period)), ERASE)]
     return {number: _as_scc(channels[number]) for number in sorted(channels)}
 
 
@@ -57,7 +58,7 @@ def _may_have_captions(source: Path) -> bool:
         return any(ATSC in block or DVD in block for _, block in blocks(file, len(DVD)))
 
 
-def _read_fields(plan: Plan, source: Path, take: Take, stream: int) -> tuple[list[Pair], list[Pair]]:
+def _read_fields(plan: Plan, source: Path, period: Period, stream: int) -> tuple[list[Pair], list[Pair]]:
     """One output has the units, and the other says where each frame's end and when it is shown."""
     ends, times = array("q"), array("d")
     found: list[tuple[int, int, int, bytes]] = []
@@ -75,24 +76,19 @@ def _read_fields(plan: Plan, source: Path, take: Take, stream: int) -> tuple[lis
     def read_units(pipe: IO[bytes]) -> None:
         found.extend(_scan(pipe))
 
-    units = ["-map", f"0:{plan.stream_ids[stream]}", "-c", "copy", "-copyinkf"]
-    units += [
-        "-bsf",
-        f"filter_units=pass_types={UNITS[plan.picture.codec]}",
-        "-avoid_negative_ts",
-        "disabled",
-    ]
-    picture = stream_input(plan, source, take, stream)
-    inlet = ["-copyts", "-fflags", "+genpts", *ANALYSIS, *picture.arguments()]
-    outlets: Command = [*units, "-f", "framecrc", read_listing, *units, "-f", "data", read_units]
-    child = run_checked([*FFMPEG, *inlet, *outlets], picture, [plan.stream_ids[stream]])
+    units = ["-map", f"0:{plan.specifiers[stream]}", "-c", "copy", "-copyinkf"]
+    units += ["-bsf", f"filter_units=pass_types={UNITS[plan.video.codec]}", "-avoid_negative_ts", "disabled"]
+    video = stream_input(plan, source, period, stream)
+    inputs = ["-copyts", "-fflags", "+genpts", *ANALYSIS, *video.arguments()]
+    outputs: Command = [*units, "-f", "framecrc", read_listing, *units, "-f", "data", read_units]
+    child = run_checked([*FFMPEG, *inputs, *outputs], video, [plan.specifiers[stream]])
     if child.status:
         raise EncodeFailed("The closed captions in the picture could not be read.", child.log.text())
-    if found and plan.picture.reorders and plan.picture.codec != "mpeg2video" and plan.container in UNDATED:
+    if found and plan.video.has_b_frames and plan.video.codec != "mpeg2video" and plan.container in NO_PTS:
         raise EncodeFailed("This container does not say in which order its closed captions go.")
     fields: tuple[list[Pair], list[Pair]] = [], []
     for position, field, delay, pair in found:
-        time = on_timeline(plan, take, times[bisect_right(ends, position)]) + delay * FRAME
+        time = on_timeline(plan, period, times[bisect_right(ends, position)]) + delay * FRAME
         fields[field].append((time, pair))
     return fields
 

@@ -1,54 +1,54 @@
-"""Running lanes side by side, each in a thread, and gathering their segments in the caller's."""
+"""Running encoder threads side by side, and gathering their segments in the caller's thread."""
 
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from threading import Semaphore, Thread
 
-from media.encode.encoder_thread import Lane
-from media.package.segments import Closed
+from media.encode.encoder_thread import EncoderThread
+from media.package.segments import FinishedSegment
 from media.plan import Plan, Rendition
 
-MAX_WAITING = 16  # segments of one lane in scratch; past that, its FFmpeg waits for the caller
+MAX_WAITING = 16  # segments of one encoder in scratch; past that, its FFmpeg waits for the caller
 
 
-class Lanes:
+class EncoderGroup:
     def __init__(self, plan: Plan, source: Path, stored: Mapping[str, int], scratch: Path) -> None:
         self.running = 0
         self._plan, self._source, self._stored, self._scratch = plan, source, stored, scratch
-        # A lane reports each segment, with the room to free once it is taken; any error; and then None.
-        self._events: SimpleQueue[tuple[Closed, threading.Semaphore] | Exception | None] = SimpleQueue()
+        # An encoder reports each segment, with the room to free once it is taken; any error; and then None.
+        self._events: SimpleQueue[tuple[FinishedSegment, Semaphore] | Exception | None] = SimpleQueue()
         self._errors: list[Exception] = []
         self._cleanup = ExitStack()
 
     def start(self, renditions: Sequence[Rendition], gate: Callable[[int], object] = lambda _: None) -> None:
-        """`gate` gets each segment's number once it is made, and may block to hold the lane back."""
+        """`gate` gets each segment's number once it is made, and may block to hold the encoder back."""
         if not renditions:
             return
-        room = threading.Semaphore(MAX_WAITING)
+        room = Semaphore(MAX_WAITING)
 
-        def deliver(closed: Closed) -> None:
-            self._events.put((closed, room))
+        def deliver(finished: FinishedSegment) -> None:
+            self._events.put((finished, room))
             room.acquire()
-            gate(closed.segment.number)
+            gate(finished.segment.number)
 
         def work() -> None:
             try:
-                lane.work()
+                encoder.work()
             except Exception as error:
                 self._events.put(error)
             self._events.put(None)
 
-        lane = Lane(self._plan, self._source, renditions, self._stored, self._scratch, deliver)
+        encoder = EncoderThread(self._plan, self._source, renditions, self._stored, self._scratch, deliver)
         self._cleanup.callback(room.release, len(renditions))
-        self._cleanup.callback(lane.stop)
+        self._cleanup.callback(encoder.stop)
         self.running += 1
-        threading.Thread(target=work, daemon=True).start()
+        Thread(target=work, daemon=True).start()
 
     @contextmanager
-    def arrivals(self, timeout: float) -> Iterator[list[Closed]]:
-        """The segments that have closed, if any do in time. They count as waiting until the block ends."""
+    def arrivals(self, timeout: float) -> Iterator[list[FinishedSegment]]:
+        """The segments that are finished, if any do in time. They count as waiting until the block ends."""
         events = []
         with suppress(Empty):
             events.append(self._events.get(timeout=timeout))
@@ -57,7 +57,7 @@ class Lanes:
         self.running -= events.count(None)
         self._errors += [event for event in events if isinstance(event, Exception)]
         batch = [event for event in events if isinstance(event, tuple)]
-        yield [closed for closed, _ in batch]
+        yield [finished for finished, _ in batch]
         for _, room in batch:
             room.release()
 

@@ -1,4 +1,4 @@
-"""A lane makes some renditions with one FFmpeg after another."""
+"""An encoder thread makes some renditions with one FFmpeg after another."""
 
 import threading
 from bisect import bisect_left
@@ -9,38 +9,36 @@ from typing import IO
 
 from msgspec.structs import replace
 
-from media.encode.inspection import Inspection
-from media.encode.segmenter import Cut, Overshot, RanOut, cut_picture, cut_sound, write_cut
-from media.errors import EncodeFailed, MediaError, Reshaped
-from media.ffmpeg.commands import Job, encode_command
-from media.ffmpeg.runner import Run
-from media.package.flv import Coded, read_flv
-from media.package.segments import Closed
-from media.plan import Plan, Rendition, Rung, Sound
+from media.encode.monitor import EncodeMonitor
+from media.encode.segmenter import Fragment, MissingPackets, SeekOvershot, fragments_of, write_segment
+from media.errors import EncodeFailed, GeometryChanged, MediaError
+from media.ffmpeg.commands import EncodeRun, encode_command
+from media.ffmpeg.runner import Process
+from media.package.flv import FlvPacket, read_flv
+from media.package.segments import FinishedSegment
+from media.plan import AudioRendition, Plan, Rendition
 
-MAX_JOB_SEGMENTS = 150  # bounds the command line, which lists their starts, and the frames that fill a pause
+MAX_RUN_SEGMENTS = 150  # bounds the command line, which lists their starts, and the frames that fill a pause
 
 
-def next_job(plan: Plan, renditions: Iterable[Rendition], made: Mapping[str, int]) -> Job | None:
+def next_run(plan: Plan, renditions: Iterable[Rendition], made: Mapping[str, int]) -> EncodeRun | None:
     """The run that continues these renditions from the one furthest behind."""
     places = {each: made.get(each.name, 0) for each in renditions}
     if (start := min(places.values())) == plan.segment_count:
         return None
-    bounds = [*(bisect_left(plan.cuts, take.frame) for take in plan.takes), plan.segment_count]
-    take = bisect_left(bounds, start + 1) - 1
-    # A seam would be heard, so sound always starts over with its take.
-    if sounds := tuple(
-        each for each, at in places.items() if isinstance(each, Sound) and at < bounds[take + 1]
-    ):
-        return Job(sounds, plan.takes[take], range(bounds[take], bounds[take + 1]))
+    bounds = [*(bisect_left(plan.boundaries, period.frame) for period in plan.periods), plan.segment_count]
+    number = bisect_left(bounds, start + 1) - 1
+    period, first, end = plan.periods[number], bounds[number], bounds[number + 1]
+    # A seam would be heard, so sound always starts over with its period.
+    if audio := tuple(each for each, at in places.items() if each.kind == "audio" and at < end):
+        return EncodeRun(audio, period, range(first, end))
     # Those well ahead join in when the others reach them. A span's end may leave some one segment ahead.
     behind = tuple(each for each, at in places.items() if at <= start + 1 and at < plan.segment_count)
     joining = [at for each, at in places.items() if each not in behind]
-    end = min(start + MAX_JOB_SEGMENTS, bounds[take + 1], *joining)
-    return Job(behind, plan.takes[take], range(start, end))
+    return EncodeRun(behind, period, range(start, min(start + MAX_RUN_SEGMENTS, end, *joining)))
 
 
-class Lane:
+class EncoderThread:
     """Runs in a thread, and passes each new segment to `deliver`, which may block to hold FFmpeg back."""
 
     def __init__(
@@ -50,90 +48,86 @@ class Lane:
         renditions: Iterable[Rendition],
         stored: Mapping[str, int],
         scratch: Path,
-        deliver: Callable[[Closed], object],
+        deliver: Callable[[FinishedSegment], object],
     ) -> None:
-        self.renditions = tuple(renditions)
+        self._renditions = tuple(renditions)
         self._plan, self._source, self._scratch, self._deliver = plan, source, scratch, deliver
         self._made = dict(stored)
         self._lock = threading.Lock()
-        self._run: Run | None = None
-        self._inspection: Inspection | None = None
+        self._child: Process | None = None
+        self._monitor: EncodeMonitor | None = None
         self._stopped = False
 
     def work(self) -> None:
-        while not self._stopped and (job := next_job(self._plan, self.renditions, self._made)):
-            while not self._attempt(job):
-                job = replace(job, rewind=job.rewind * 4 + 4)
+        while not self._stopped and (run := next_run(self._plan, self._renditions, self._made)):
+            while not self._attempt(run):
+                run = replace(run, rewind=run.rewind * 4 + 4)
 
     def stop(self) -> None:
         with self._lock:
             self._stopped = True
-        if self._run and self._inspection:
-            self._run.stop()
-            self._inspection.check_reads.stop()
+        if self._child and self._monitor:
+            self._child.stop()
+            self._monitor.check_reads.stop()
 
-    def _attempt(self, job: Job) -> bool:
-        """False if a seek landed too late, which some containers' do: the job should start further back."""
-        for absent in job.renditions:
-            if isinstance(absent, Sound) and absent.stream not in job.take.extents:
-                self._store(absent, self._cut(job, absent, ()))
-                job = replace(job, renditions=tuple(each for each in job.renditions if each != absent))
-        if not job.renditions:
+    def _attempt(self, run: EncodeRun) -> bool:
+        """False if a seek landed too late, which some containers' do: the run should start further back."""
+        for absent in run.renditions:
+            if isinstance(absent, AudioRendition) and absent.stream not in run.period.extents:
+                self._store(absent, fragments_of(self._plan, run, absent, ()))
+                run = replace(run, renditions=tuple(each for each in run.renditions if each != absent))
+        if not run.renditions:
             return True
-        unfinished = set(job.renditions)
-        inspection = Inspection(self._plan, self._source, job)
+        unfinished = set(run.renditions)
+        monitor = EncodeMonitor(self._plan, self._source, run)
 
-        def packets(pipe: IO[bytes]) -> Iterator[Coded]:
+        def packets(pipe: IO[bytes]) -> Iterator[FlvPacket]:
             for number, packet in enumerate(read_flv(pipe)):
                 if not number:
-                    inspection.end_lead_in(run)
+                    monitor.end_lead_in(child)
                 yield packet
-            run.check()  # a crash must not pass for the end of the track
+            child.check()  # a crash must not pass for the end of the track
 
-        def inspected(cuts: Iterable[Cut]) -> Iterator[Cut]:
-            for cut in cuts:
-                inspection.check(run)
-                yield cut
+        def checked(fragments: Iterable[Fragment]) -> Iterator[Fragment]:
+            for fragment in fragments:
+                monitor.check(child)
+                yield fragment
 
         def read(rendition: Rendition, pipe: IO[bytes]) -> None:
             try:
-                self._store(rendition, inspected(self._cut(job, rendition, packets(pipe))))
-            except (Overshot, RanOut) as error:
-                raise inspection.diagnose(rendition, error) from None
+                self._store(rendition, checked(fragments_of(self._plan, run, rendition, packets(pipe))))
+            except (SeekOvershot, MissingPackets) as error:
+                raise monitor.diagnose(rendition, error) from None
             unfinished.remove(rendition)
-            if not unfinished:  # the source may go on far past the job
-                run.stop()
+            if not unfinished:  # the source may go on far past the run
+                child.stop()
 
-        readers = {each.name: partial(read, each) for each in job.renditions}
-        run = Run(encode_command(self._plan, self._source, job, readers), folder=self._scratch)
+        readers = {each.name: partial(read, each) for each in run.renditions}
+        child = Process(encode_command(self._plan, self._source, run, readers), folder=self._scratch)
         with self._lock:
             if self._stopped:
                 return True
-            self._run, self._inspection = run, inspection
-        run.start()
-        run.wait()
-        if self._stopped or run.error is None:
+            self._child, self._monitor = child, monitor
+        child.start()
+        child.wait()
+        if self._stopped or child.error is None:
             return True
         try:
-            may_rewind = isinstance(run.error, Overshot) and job.lead_in(self._plan) is not None
-            if isinstance(run.error, EncodeFailed):  # A failed read can look like any other failure.
-                inspection.check_reads(run, has_failed=not (may_rewind or isinstance(run.error, Reshaped)))
+            may_rewind = isinstance(child.error, SeekOvershot) and run.lead_in(self._plan) is not None
+            if isinstance(child.error, EncodeFailed):  # A failed read can look like any other failure.
+                is_explained = may_rewind or isinstance(child.error, GeometryChanged)
+                monitor.check_reads(child, has_failed=not is_explained)
             if may_rewind:
                 return False
-            raise run.error
+            raise child.error
         except MediaError as error:
-            error.log = f"{run.log.text()}\n{error.log}".strip()
+            error.log = f"{child.log.text()}\n{error.log}".strip()
             raise
 
-    def _cut(self, job: Job, rendition: Rendition, packets: Iterable[Coded]) -> Iterator[Cut]:
-        if isinstance(rendition, Rung):
-            return cut_picture(self._plan, rendition, job.segments, packets)
-        return cut_sound(self._plan, rendition, job.take, job.segments, packets)
-
-    def _store(self, rendition: Rendition, cuts: Iterable[Cut]) -> None:
-        for cut in cuts:
+    def _store(self, rendition: Rendition, fragments: Iterable[Fragment]) -> None:
+        for fragment in fragments:
             if self._stopped:
                 return
-            if cut.number == self._made.get(rendition.name, 0):
-                self._deliver(write_cut(self._plan, rendition, cut, self._scratch))
-                self._made[rendition.name] = cut.number + 1
+            if fragment.number == self._made.get(rendition.name, 0):
+                self._deliver(write_segment(self._plan, rendition, fragment, self._scratch))
+                self._made[rendition.name] = fragment.number + 1

@@ -23,14 +23,9 @@ def check_ffmpeg() -> list[str]:
     if release and (int(release[1]), int(release[2])) < OLDEST:
         return [f"FFmpeg {version} is older than {OLDEST[0]}.{OLDEST[1]}. {REMEDY}"]
     encoders, filters = _ask("-encoders").split(), _ask("-filters").split()
-    return [
-        *(f"FFmpeg lacks the {name} encoder. {REMEDY}" for name in ENCODERS if name not in encoders),
-        *(
-            f"FFmpeg cannot {job}: it lacks the {name} filter. {REMEDY}"
-            for name, job in FILTERS.items()
-            if name not in filters
-        ),
-    ]
+    gaps = [f"lacks the {name} encoder" for name in ENCODERS if name not in encoders]
+    gaps += [f"cannot {FILTERS[name]}: it lacks the {name} filter" for name in FILTERS if name not in filters]
+    return [f"FFmpeg {gap}. {REMEDY}" for gap in gaps]
 
 
 def ffmpeg_version() -> str:

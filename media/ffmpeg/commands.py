@@ -6,72 +6,66 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from media.ffmpeg.filters import picture_graph, sound_graph
-from media.ffmpeg.reading import ANALYSIS, Input
+from media.ffmpeg.filters import audio_graph, video_graph
+from media.ffmpeg.inputs import ANALYSIS, DISCONTINUOUS, UNSEEKABLE, Input, stream_input
 from media.ffmpeg.runner import FFMPEG, Command, Reader
 from media.ffmpeg.threads import decoder_threads
 from media.ffmpeg.x264 import SCALER, x264_arguments
-from media.package.flv import HEADROOM
-from media.plan import Picture, Plan, Rendition, Rung, Sound, Take
-from media.source.packet_scan import JUMPY
+from media.plan import AudioRendition, Period, Plan, Rendition, Rung, SourceVideo
 
 AAC = ("-c:a", "aac", "-aac_coder", "fast", "-b:a", "128k")
+TIMESTAMP_OFFSET = 1000  # seconds added to every timestamp, since FLV has no negative ones
 BACKGROUND = "0x1c1f26"
-# Bare streams have no timestamps to seek by.
-UNSEEKABLE = ("h264", "hevc", "mpegvideo", "m4v", "obu", "gif", "apng")
 # Seconds. MPEG-PS and TS date only some frames. After a seek, FFmpeg's guess for the others can be a frame
 # out until the next date, which is due within 0.7 s.
-MISDATED = 2
+SEEK_MARGIN = 2
 # H.264's SEI and unspecified units, where cameras and encoders describe themselves.
-PRIVATE_UNITS = "0|6|24-31"
+DROP_PRIVATE_UNITS = "filter_units=remove_types=0|6|24-31"
 
 
-class Job(Struct, frozen=True):
-    """One run of FFmpeg: some segments, within one take, of the encoded rungs, the copied one or sounds."""
+class EncodeRun(Struct, frozen=True):
+    """One run of FFmpeg: some segments, within one period, of the encoded rungs, the copied one or audio."""
 
     renditions: tuple[Rendition, ...]
-    take: Take
+    period: Period
     segments: range
     rewind: float = 0.5  # how many seconds before the first segment to seek to
     is_trial: bool = False  # only its packets' times are wanted
 
     def lead_in(self, plan: Plan) -> float | None:
-        """The time on the timeline to read the source from; None for the take's start."""
-        stream = plan.picture.stream
-        if isinstance(self.renditions[0], Sound) or plan.picture.still or stream is None:
+        """The time on the timeline to read the source from; None for the period's start."""
+        stream = plan.video.stream
+        if isinstance(self.renditions[0], AudioRendition) or plan.video.still or stream is None:
             return None
-        extent = self.take.extents[stream]
-        wanted = min(plan.seconds(plan.cuts[self.segments.start]), extent.last) - self.rewind
-        return wanted if wanted > max(plan.seconds(self.take.frame), extent.first) else None
+        extent = self.period.extents[stream]
+        wanted = min(plan.seconds(plan.boundaries[self.segments.start]), extent.last) - self.rewind
+        return wanted if wanted > max(plan.seconds(self.period.frame), extent.first) else None
 
     def inputs(self, plan: Plan, source: Path) -> dict[int, Input]:
         """Where each of the source's streams that it needs is read from."""
-        if sounds := [each for each in self.renditions if isinstance(each, Sound)]:
-            return {sound.stream: stream_input(plan, source, self.take, sound.stream) for sound in sounds}
-        if (stream := plan.picture.stream) is None:
+        if audio := [each for each in self.renditions if isinstance(each, AudioRendition)]:
+            return {track.stream: stream_input(plan, source, self.period, track.stream) for track in audio}
+        if (stream := plan.video.stream) is None:
             return {}
-        if plan.picture.still:
+        if plan.video.still:
             return {stream: Input(source, plan.container)}
-        whole = stream_input(plan, source, self.take, stream)
+        whole = stream_input(plan, source, self.period, stream)
         if (lead_in := self.lead_in(plan)) is None or plan.container in UNSEEKABLE:
             return {stream: whole}
-        opens = plan.seconds(self.take.frame) + self.take.extents[stream].opens
-        return {stream: replace(whole, seek=lead_in - opens - (MISDATED if plan.container in JUMPY else 0))}
+        start = plan.seconds(self.period.frame) + self.period.extents[stream].start_offset
+        margin = SEEK_MARGIN if plan.container in DISCONTINUOUS else 0
+        return {stream: replace(whole, seek=lead_in - start - margin)}
 
 
-def stream_input(plan: Plan, source: Path, take: Take, stream: int) -> Input:
-    extent = take.extents[stream]
-    return Input(source, plan.container, tuple(filter(None, (extent.preamble, extent.window))))
-
-
-def encode_command(plan: Plan, source: Path, job: Job, readers: Mapping[str, Reader]) -> Command:
-    rungs = [rung for rung in job.renditions if isinstance(rung, Rung)]
-    sounds = [sound for sound in job.renditions if isinstance(sound, Sound)]
-    inputs = job.inputs(plan, source)
+def encode_command(plan: Plan, source: Path, run: EncodeRun, readers: Mapping[str, Reader]) -> Command:
+    rungs = [rung for rung in run.renditions if isinstance(rung, Rung)]
+    audio = [track for track in run.renditions if isinstance(track, AudioRendition)]
+    inputs = run.inputs(plan, source)
     command: list[str | Reader] = [*FFMPEG, "-copyts", "-max_error_rate", "1"]
 
     def output(rendition: Rendition, options: list[str]) -> None:
-        offset = HEADROOM - (job.take.origin if rendition.copied else 0)  # no filter moves a copy
+        origin = run.period.origin if rendition.passthrough else 0  # no filter moves a copy
+        offset = TIMESTAMP_OFFSET - origin
         command.extend([*options, "-map_metadata", "-1", "-map_chapters", "-1"])
         command.extend(["-metadata", f"title={rendition.name}"])  # for whoever reads `ps`
         command.extend(["-output_ts_offset", f"{offset:.6f}", "-avoid_negative_ts", "disabled"])
@@ -81,52 +75,50 @@ def encode_command(plan: Plan, source: Path, job: Job, readers: Mapping[str, Rea
         """Damage that is copied stops a browser, and only decoding finds it."""
         command.extend(["-map", stream, "-f", "null", "-"])
 
-    if sounds:
+    if audio:
         distinct = list(dict.fromkeys(inputs.values()))
         for each in distinct:
             command += [*ANALYSIS, *each.arguments()]
-        for sound in sounds:
-            inlet = distinct.index(inputs[sound.stream])
-            if sound.copied:
-                stream = f"{inlet}:{plan.stream_ids[sound.stream]}"
-                output(sound, ["-map", stream, "-c:a", "copy"])
+        for track in audio:
+            number = distinct.index(inputs[track.stream])
+            if track.passthrough:
+                stream = f"{number}:{plan.specifiers[track.stream]}"
+                output(track, ["-map", stream, "-c:a", "copy"])
                 decode(stream)
             else:
-                graph = sound_graph(plan, job.take, sound, inlet)
-                output(sound, ["-filter_complex", graph, "-map", f"[{sound.name}]", *AAC])
+                graph = audio_graph(plan, run.period, track, number)
+                output(track, ["-filter_complex", graph, "-map", f"[{track.name}]", *AAC])
         return command
 
-    command += _picture_input(plan.picture, inputs)
-    if rungs[0].copied and plan.picture.stream is not None:
-        stream = f"0:{plan.stream_ids[plan.picture.stream]}"
-        output(
-            rungs[0], ["-map", stream, "-c:v", "copy", "-bsf:v", f"filter_units=remove_types={PRIVATE_UNITS}"]
-        )
-        if len(plan.rungs) == 1 and not job.is_trial:  # or the other rungs' run does it
+    command += _video_input(plan.video, inputs)
+    if rungs[0].passthrough and plan.video.stream is not None:
+        stream = f"0:{plan.specifiers[plan.video.stream]}"
+        output(rungs[0], ["-map", stream, "-c:v", "copy", "-bsf:v", DROP_PRIVATE_UNITS])
+        if len(plan.rungs) == 1 and not run.is_trial:  # or the other rungs' run does it
             decode(stream)
         return command
 
-    graph = picture_graph(plan, job.take, rungs, job.segments, job.lead_in(plan))
+    graph = video_graph(plan, run.period, rungs, run.segments, run.lead_in(plan))
     command += ["-filter_complex_threads", "1", "-filter_complex", graph]
     for rung in rungs:
         # A little early, so that rounding cannot push a keyframe to the next frame.
-        starts = (max(0, plan.seconds(rung.step) * (plan.first_packet(rung, n) - 0.25)) for n in job.segments)
+        starts = (max(0, plan.seconds(rung.step) * (plan.first_packet(rung, n) - 0.25)) for n in run.segments)
         keyframes = ["-forced-idr", "1", "-force_key_frames", ",".join(f"{start:.4f}" for start in starts)]
         encoder = x264_arguments(rung, plan.rate / rung.step)
         output(rung, ["-map", f"[{rung.name}]", "-fps_mode", "passthrough", *encoder, *keyframes])
     return command
 
 
-def _picture_input(picture: Picture, inputs: Mapping[int, Input]) -> list[str]:
-    if picture.stream is None:
-        return ["-f", "lavfi", "-i", f"color={BACKGROUND}:s={picture.width}x{picture.height}:d=1"]
+def _video_input(video: SourceVideo, inputs: Mapping[int, Input]) -> list[str]:
+    if video.stream is None:
+        return ["-f", "lavfi", "-i", f"color={BACKGROUND}:s={video.width}x{video.height}:d=1"]
     return [
-        *("-threads", str(decoder_threads(picture.width * picture.height))),
+        *("-threads", str(decoder_threads(video.width * video.height))),
         "-noautorotate",  # the graph turns the picture once it is smaller
         *("-reinit_filter", "0"),  # a new graph, at a change of size, would lose count of the frames
-        *(("-c:v", picture.decoder) if picture.decoder else ()),
+        *(("-c:v", video.decoder) if video.decoder else ()),
         *ANALYSIS,
-        *inputs[picture.stream].arguments(),
+        *inputs[video.stream].arguments(),
     ]
 
 

@@ -10,17 +10,17 @@ from enum import Enum
 
 LINES = 40
 MAX_LINE = 4096
-MAX_WORDINGS = 1000
+MAX_MESSAGES = 1000
 # What a failing disk, a lost mount or a vanished file gives.
 DISK_ERRORS = (
     *(errno.EIO, errno.ENXIO, errno.ENODEV, errno.EBADMSG, errno.ENOENT, errno.EACCES, errno.ESTALE),
     *(errno.ENOTCONN, errno.ETIMEDOUT, errno.ECONNABORTED, errno.ECONNRESET, errno.EHOSTDOWN),
 )
-RESHAPED_CODE = 169.43  # The filter graph prints it. It can print only numbers.
+GEOMETRY_CODE = 169.43  # The filter graph prints it. It can print only numbers.
 
 
-class Sign(Enum):
-    """Lines that mean something, as FFmpeg 5.1 to 9 word them. A line is the first sign that it matches."""
+class LogEvent(Enum):
+    """Lines that mean something, as FFmpeg 5.1 to 9 word them. A line is the first event that it matches."""
 
     # An empty packet, which in Ogg or AVI only says that nothing has changed, is an "Invalid argument".
     UNDECODABLE = (
@@ -32,7 +32,7 @@ class Sign(Enum):
     )
     SHORT_PACKET = r"Packet corrupt \(.*\)"
     DEMUXER_GAVE_UP = "^(file|subfile|concatf)[:,].*: |Error during demuxing"
-    RESHAPED = f"(^| ){RESHAPED_CODE:f}$"
+    GEOMETRY_CHANGED = f"(^| ){GEOMETRY_CODE:f}$"
 
 
 NEW_STREAM = re.compile(r"New (?:audio|video) stream (?:0:|with index )(\d+) at pos:(\d+)")
@@ -45,8 +45,8 @@ class Log:
         self._pipe: int | None = None
         self._lines: deque[str] = deque(maxlen=LINES)
         self._unended = b""
-        self._signs: Counter[Sign] = Counter()
-        self._wordings: dict[Sign, set[str]] = {Sign.READ_ERROR: set(), Sign.SHORT_PACKET: set()}
+        self._events: Counter[LogEvent] = Counter()
+        self._messages: dict[LogEvent, set[str]] = {LogEvent.READ_ERROR: set(), LogEvent.SHORT_PACKET: set()}
 
     def text(self) -> str:
         """Its end."""
@@ -54,17 +54,17 @@ class Log:
             text = "\n".join([*self._lines, self._unended.decode(errors="replace")]).replace("\0", "")
         return re.sub(r"https?://\S+", "(address)", text).strip()  # a presigned URL is a secret
 
-    def signs(self) -> Counter[Sign]:
+    def events(self) -> Counter[LogEvent]:
         """Of all that has been written, so whoever holds some output also knows what was logged before it."""
         self._catch_up()
         with self._lock:
-            return self._signs.copy()
+            return self._events.copy()
 
-    def wordings(self, sign: Sign) -> set[str]:
+    def messages(self, event: LogEvent) -> set[str]:
         """The different ways in which a failed or short read has been logged."""
         self._catch_up()
         with self._lock:
-            return self._wordings[sign].copy()
+            return self._messages[event].copy()
 
     def open(self) -> int:
         """A descriptor for the child to write to. Call `follow` next."""
@@ -102,11 +102,11 @@ class Log:
         self._lines.append(line)
         if new := NEW_STREAM.search(line):
             self.new_streams[int(new[1])] = int(new[2])
-        for sign in Sign:
-            if found := re.search(sign.value, line):
-                self._signs[sign] += 1
+        for event in LogEvent:
+            if found := re.search(event.value, line):
+                self._events[event] += 1
                 # FFmpeg 5.1 reads on after the demuxer has given up, into whatever follows.
-                is_astray = sign is Sign.SHORT_PACKET and self._signs[Sign.DEMUXER_GAVE_UP]
-                if sign in self._wordings and len(self._wordings[sign]) < MAX_WORDINGS and not is_astray:
-                    self._wordings[sign].add(found[0])
+                is_astray = event is LogEvent.SHORT_PACKET and self._events[LogEvent.DEMUXER_GAVE_UP]
+                if event in self._messages and len(self._messages[event]) < MAX_MESSAGES and not is_astray:
+                    self._messages[event].add(found[0])
                 return

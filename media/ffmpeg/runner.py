@@ -19,7 +19,7 @@ Reader = Callable[[IO[bytes]], object]
 Command = Sequence[str | Reader]
 
 
-class Run:
+class Process:
     """One child process. Each reader in its command stands for an output pipe, and reads it in a thread.
 
     The child is started from a thread too. Signal handlers raise only in the main thread, so no exception
@@ -115,12 +115,12 @@ class Run:
                 self.stop()
 
 
-def run(command: Command, *, stdout: Reader | None = None, timeout: float | None = None) -> Run:
+def run(command: Command, *, stdout: Reader | None = None, timeout: float | None = None) -> Process:
     """Run a command to its end, or until the timeout kills it. The caller judges its status."""
-    return Run(command, stdout=stdout).finish(timeout)
+    return Process(command, stdout=stdout).finish(timeout)
 
 
-def capture(command: Command, timeout: float | None = None) -> tuple[bytes, Run]:
+def capture(command: Command, timeout: float | None = None) -> tuple[bytes, Process]:
     """Run a command, and return its standard output too."""
     output = bytearray()
     child = run(command, stdout=lambda pipe: output.extend(pipe.read()), timeout=timeout)

@@ -9,21 +9,20 @@ from typing import IO
 
 from msgspec import Struct
 
-HEADROOM = 1000  # seconds added to every timestamp, since FLV has no negative ones
+from media.ffmpeg.commands import TIMESTAMP_OFFSET
+
 AUDIO, VIDEO = 8, 9
 CONFIGURATION, DATA = 0, 1
 
 
-class Coded(Struct, frozen=True, gc=False):
-    """One coded frame."""
-
+class FlvPacket(Struct, frozen=True, gc=False):
     time: float  # when it is shown, to the millisecond
     keyframe: bool
     data: bytes | memoryview
     configuration: bytes  # the decoder's: an avcC record or an AudioSpecificConfig
 
 
-def read_flv(pipe: IO[bytes]) -> Iterator[Coded]:
+def read_flv(pipe: IO[bytes]) -> Iterator[FlvPacket]:
     """The packets of a stream with one track, up to the last whole one."""
     pipe.read(9)
     configuration = b""
@@ -41,6 +40,5 @@ def read_flv(pipe: IO[bytes]) -> Iterator[Coded]:
             milliseconds = int.from_bytes(tag[11:12] + tag[8:11])
             if kind == VIDEO:
                 milliseconds += int.from_bytes(body[2:5], signed=True)
-            yield Coded(
-                milliseconds / 1000 - HEADROOM, kind == AUDIO or body[0] >> 4 == 1, data, configuration
-            )
+            is_keyframe = kind == AUDIO or body[0] >> 4 == 1
+            yield FlvPacket(milliseconds / 1000 - TIMESTAMP_OFFSET, is_keyframe, data, configuration)

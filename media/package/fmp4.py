@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from media.plan import AAC_FRAME, Plan, Rendition, Rung, Sound
+from media.plan import AAC_FRAME, AudioRendition, Plan, Rendition, Rung
 
 IDENTITY = struct.pack(">9I", 1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30)
 SYNC, DEPENDENT = 0x02000000, 0x01010000  # sample flags
@@ -91,14 +91,14 @@ def media_segment(number: int, start: int, samples: Sequence[Sample]) -> list[by
     return [fragment(len(fragment(0)) + 8), _pack("I4s", 8 + sum(map(len, data)), b"mdat"), *data]
 
 
-def opening_frame(segment: bytes) -> Sample:
+def first_frame(segment: bytes) -> Sample:
     """The keyframe that one of our own segments starts with."""
     offset, duration, size, _, delay = struct.unpack_from(">IIIII", segment, segment.index(b"trun") + 12)
     return Sample(segment[offset : offset + size], duration, delay)
 
 
 def _avc_entry(plan: Plan, rung: Rung, configuration: bytes) -> bytes:
-    matrix = 6 if plan.picture.colour.output_matrix == "bt601" else 1
+    matrix = 6 if plan.video.colour.output_matrix == "bt601" else 1
     return _box(
         b"avc1",
         _pack("6xH16xHHII4xH32xHh", 1, rung.width, rung.height, 72 << 16, 72 << 16, 1, 24, -1),
@@ -108,14 +108,14 @@ def _avc_entry(plan: Plan, rung: Rung, configuration: bytes) -> bytes:
     )
 
 
-def _aac_entry(sound: Sound, configuration: bytes) -> bytes:
+def _aac_entry(track: AudioRendition, configuration: bytes) -> bytes:
     def descriptor(tag: int, body: bytes) -> bytes:
         return bytes([tag, len(body)]) + body
 
     decoder = descriptor(4, _pack("BB11x", 0x40, 0x15) + descriptor(5, configuration))  # MPEG-4 audio
     stream = descriptor(3, _pack("Hx", 1) + decoder + descriptor(6, b"\2"))
     return _box(
-        b"mp4a", _pack("6xH8xHH4xI", 1, 2, 16, sound.sample_rate << 16), _box(b"esds", bytes(4), stream)
+        b"mp4a", _pack("6xH8xHH4xI", 1, 2, 16, track.sample_rate << 16), _box(b"esds", bytes(4), stream)
     )
 
 

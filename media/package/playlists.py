@@ -29,29 +29,29 @@ def master_playlist(
 ) -> str:
     """`root` leads to the renditions' folders, in each of which it names `playlist`."""
     rungs = [variant for variant in variants if variant.kind == "video"]
-    sounds = [variant for variant in variants if variant.kind == "audio"]
+    audio = [variant for variant in variants if variant.kind == "audio"]
     lines = ["#EXT-X-INDEPENDENT-SEGMENTS"]
-    for sound, name in zip(sounds, _names(sound.label for sound in sounds), strict=True):
-        language = _quoted(sound.language or "und")  # Apple requires one, and this is "undetermined".
+    for track, name in zip(audio, _names(track.label for track in audio), strict=True):
+        language = _quoted(track.language or "und")  # Apple requires one, and this is "undetermined".
         lines.append(
             f'#EXT-X-MEDIA:TYPE=AUDIO,GROUP-ID="audio",NAME={name},LANGUAGE={language},'
-            f'DEFAULT={"YES" if sound is sounds[0] else "NO"},AUTOSELECT=YES,CHANNELS="2",'
-            f'URI="{root}{sound.name}/{playlist}"'
+            f'DEFAULT={"YES" if track is audio[0] else "NO"},AUTOSELECT=YES,CHANNELS="2",'
+            f'URI="{root}{track.name}/{playlist}"'
         )
-    for track, name in zip(captions, _names(track.label for track in captions), strict=True):
+    for each, name in zip(captions, _names(each.label for each in captions), strict=True):
         lines.append(
-            f'#EXT-X-MEDIA:TYPE=SUBTITLES,GROUP-ID="captions",NAME={name},LANGUAGE={_quoted(track.language)},'
-            f"DEFAULT=NO,AUTOSELECT=YES,URI={_quoted(track.uri)}"
+            f'#EXT-X-MEDIA:TYPE=SUBTITLES,GROUP-ID="captions",NAME={name},LANGUAGE={_quoted(each.language)},'
+            f"DEFAULT=NO,AUTOSELECT=YES,URI={_quoted(each.uri)}"
         )
-    groups = (',AUDIO="audio"' if sounds else "") + (',SUBTITLES="captions"' if captions else "")
-    sound_peak = max((sound.bandwidth for sound in sounds), default=0)
-    sound_average = max((sound.average_bandwidth for sound in sounds), default=0)
+    groups = (',AUDIO="audio"' if audio else "") + (',SUBTITLES="captions"' if captions else "")
+    audio_peak = max((track.bandwidth for track in audio), default=0)
+    audio_average = max((track.average_bandwidth for track in audio), default=0)
     opening = [rung for rung in rungs if rung.average_bandwidth <= OPENING_BANDWIDTH][:1] or rungs[-1:]
     for rung in opening + [rung for rung in rungs if rung not in opening]:
-        codecs = ",".join(dict.fromkeys(variant.codecs for variant in (rung, *sounds)))
+        codecs = ",".join(dict.fromkeys(variant.codecs for variant in (rung, *audio)))
         lines += [
-            f"#EXT-X-STREAM-INF:BANDWIDTH={rung.bandwidth + sound_peak},"
-            f'AVERAGE-BANDWIDTH={rung.average_bandwidth + sound_average},CODECS="{codecs}",'
+            f"#EXT-X-STREAM-INF:BANDWIDTH={rung.bandwidth + audio_peak},"
+            f'AVERAGE-BANDWIDTH={rung.average_bandwidth + audio_average},CODECS="{codecs}",'
             f"RESOLUTION={rung.width}x{rung.height},FRAME-RATE={rung.frame_rate:.3f},"
             f"CLOSED-CAPTIONS=NONE{groups}",
             f"{root}{rung.name}/{playlist}",
@@ -73,7 +73,7 @@ def finished_playlists(plan: Plan, segments: Sequence[Segment]) -> dict[str, str
     if frames := i_frames(segments):
         lines = [*_media_header(plan, FINISHED), "#EXT-X-I-FRAMES-ONLY"]
         for frame in frames:
-            lines += [_duration(frame), f"#EXT-X-BYTERANGE:{frame.size}@0", segment_file(frame.number)]
+            lines += [_extinf(frame.duration), f"#EXT-X-BYTERANGE:{frame.size}@0", segment_file(frame.number)]
         playlists[I_FRAMES] = _playlist([*lines, "#EXT-X-ENDLIST"])
     return playlists
 
@@ -81,7 +81,7 @@ def finished_playlists(plan: Plan, segments: Sequence[Segment]) -> dict[str, str
 def media_playlist(plan: Plan, segments: Iterable[Segment], *, growing: bool) -> str:
     lines = _media_header(plan, GROWING if growing else FINISHED)
     for segment in sorted(segments, key=lambda segment: segment.number):
-        lines += [_duration(segment), segment_file(segment.number)]
+        lines += [_extinf(segment.duration), segment_file(segment.number)]
     return _playlist(lines if growing else [*lines, "#EXT-X-ENDLIST"])
 
 
@@ -95,8 +95,8 @@ def _media_header(plan: Plan, kind: str) -> list[str]:
     return [target, kind, "#EXT-X-INDEPENDENT-SEGMENTS", f'#EXT-X-MAP:URI="{INIT}"']
 
 
-def _duration(segment: Segment) -> str:
-    return f"#EXTINF:{segment.duration:.6f},"
+def _extinf(seconds: float) -> str:
+    return f"#EXTINF:{seconds:.6f},"
 
 
 def as_hls_segment(vtt: str) -> str:
@@ -107,15 +107,8 @@ def as_hls_segment(vtt: str) -> str:
 
 def caption_playlist(duration: float, uri: str) -> str:
     """A whole WebVTT file as one segment."""
-    return _playlist(
-        [
-            f"#EXT-X-TARGETDURATION:{math.ceil(duration)}",
-            FINISHED,
-            f"#EXTINF:{duration:.6f},",
-            uri,
-            "#EXT-X-ENDLIST",
-        ]
-    )
+    target = f"#EXT-X-TARGETDURATION:{math.ceil(duration)}"
+    return _playlist([target, FINISHED, _extinf(duration), uri, "#EXT-X-ENDLIST"])
 
 
 def _playlist(lines: Iterable[str]) -> str:

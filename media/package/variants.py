@@ -12,7 +12,7 @@ from media.ffmpeg.x264 import BUFFER_SECONDS, peak_bit_rate
 from media.package.segments import Segment
 from media.plan import Plan, Rendition, Rung
 
-SOUND_CEILING = 256_000  # Above what is encoded, and what is copied.
+AUDIO_CEILING = 256_000  # Above what is encoded, and what is copied.
 
 
 class Variant(Struct, frozen=True, kw_only=True):
@@ -37,29 +37,25 @@ def measure(plan: Plan, segments: Iterable[Segment]) -> tuple[Variant, ...]:
     stored = defaultdict(list)
     for segment in sorted(segments, key=lambda segment: segment.number):
         stored[segment.rendition].append(segment)
-    variants = []
-    for rendition in plan.renditions:
-        if not (own := stored[rendition.name]):
-            continue
-        peak, average = _bandwidths(plan, own)
-        is_whole, frames = len(own) == plan.segment_count, i_frames(own)
-        variants.append(
-            Variant(
-                name=rendition.name,
-                kind=rendition.kind,
-                label=rendition.name if isinstance(rendition, Rung) else rendition.label,
-                language=None if isinstance(rendition, Rung) else rendition.language,
-                width=rendition.width if isinstance(rendition, Rung) else 0,
-                height=rendition.height if isinstance(rendition, Rung) else 0,
-                frame_rate=float(plan.rate / rendition.step) if isinstance(rendition, Rung) else 0.0,
-                codecs=own[0].codecs,
-                bandwidth=peak if is_whole else max(peak, _ceiling(plan, rendition)),
-                average_bandwidth=average,
-                size=sum(segment.size for segment in own),
-                i_frame_bandwidths=_bandwidths(plan, frames) if frames else None,
-            )
-        )
-    return tuple(variants)
+    return tuple(_measured(plan, each, stored[each.name]) for each in plan.renditions if each.name in stored)
+
+
+def _measured(plan: Plan, rendition: Rendition, segments: Sequence[Segment]) -> Variant:
+    peak, average = _bandwidths(plan, segments)
+    variant = Variant(
+        name=rendition.name,
+        kind=rendition.kind,
+        label=rendition.name,
+        codecs=segments[0].codecs,
+        bandwidth=peak if len(segments) == plan.segment_count else max(peak, _ceiling(plan, rendition)),
+        average_bandwidth=average,
+        size=sum(segment.size for segment in segments),
+        i_frame_bandwidths=_bandwidths(plan, frames) if (frames := i_frames(segments)) else None,
+    )
+    if isinstance(rendition, Rung):
+        frame_rate = float(plan.rate / rendition.step)
+        return replace(variant, width=rendition.width, height=rendition.height, frame_rate=frame_rate)
+    return replace(variant, label=rendition.label, language=rendition.language)
 
 
 def _bandwidths(plan: Plan, segments: Sequence[Segment]) -> tuple[int, int]:
@@ -70,7 +66,7 @@ def _bandwidths(plan: Plan, segments: Sequence[Segment]) -> tuple[int, int]:
 def _ceiling(plan: Plan, rendition: Rendition) -> int:
     """What segments still to come may reach. Those so far are no guide: a video may open on a black frame."""
     if not isinstance(rendition, Rung):
-        return SOUND_CEILING
+        return AUDIO_CEILING
     sustained = peak_bit_rate(rendition.width * rendition.height, plan.rate / rendition.step)
     return math.ceil(sustained * (1 + BUFFER_SECONDS / plan.target_duration))
 

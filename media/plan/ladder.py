@@ -3,16 +3,21 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from media.plan import Picture, Rung
+from msgspec.structs import replace
+
+from media.plan import Rung, SourceVideo
 
 FULL_RATE_LINES = 720  # smaller rungs halve a high frame rate
-NEAR = 1.02  # a rung this close below the source's own size adds nothing
+SIZE_TOLERANCE = 1.02  # a rung this close below the source's own size adds nothing
 
 
-def build_ladder(picture: Picture, boxes: Sequence[int], rate: Fraction) -> tuple[Rung, ...]:
+def build_ladder(video: SourceVideo, boxes: Sequence[int], rate: Fraction) -> tuple[Rung, ...]:
     """The rungs, largest first. Each box is 16:9, turned for portrait video, and named by its short side."""
-    width, height = picture.width * picture.pixel_aspect, float(picture.height)
-    if picture.sideways:
+    if video.still:  # it costs a viewer next to nothing, so one modest rung serves all
+        modest = [lines for lines in boxes if lines <= 720] or [min(boxes)]
+        return build_ladder(replace(video, still=False), modest, rate)[:1]
+    width, height = video.width * video.pixel_aspect, float(video.height)
+    if video.is_transposed:
         width, height = height, width
     long, short = max(width, height), min(width, height)
     own = max(short, long * 9 / 16)  # the smallest box that holds the picture
@@ -26,8 +31,8 @@ def build_ladder(picture: Picture, boxes: Sequence[int], rate: Fraction) -> tupl
     if fits[ordered[0]] < 1:
         return tuple(rung(lines, fits[lines]) for lines in ordered)
     # The source keeps its own size: under a box's name if it about fills one, or else its short side's.
-    below = [lines for lines in ordered if lines * NEAR < own]
-    filled = [lines for lines in ordered if lines / NEAR <= own <= lines * NEAR]
+    below = [lines for lines in ordered if lines * SIZE_TOLERANCE < own]
+    filled = [lines for lines in ordered if lines / SIZE_TOLERANCE <= own <= lines * SIZE_TOLERANCE]
     name = filled[0] if filled else _even(short, short)
     if below and name <= below[0]:  # a wide picture's short side would rank it under its next rung
         name = round(own)

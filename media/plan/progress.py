@@ -15,7 +15,7 @@ def is_done(plan: Plan, stored: Mapping[str, int]) -> bool:
 def progress(plan: Plan, stored: Mapping[str, int]) -> float:
     """The share of the plan's work that is stored, from 0 to 1."""
     costs = plan.costs()
-    done = sum(cost * (plan.cuts[stored.get(name, 0)] / plan.cuts[-1]) for name, cost in costs.items())
+    done = sum(cost * (plan.boundaries[stored.get(name, 0)] / plan.frames) for name, cost in costs.items())
     return done / sum(costs.values())
 
 

@@ -1,4 +1,4 @@
-"""Laying the source out on one steady timeline: its frame rate, its takes and its cuts."""
+"""The stream's timeline: its constant frame rate, and the boundaries of its segments."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 from statistics import median
 
-from media.errors import UnusableMedia
-from media.plan import Extent, Take
-from media.source.packet_scan import Survey, Trace
-from media.source.probe import Stream
-from media.source.tracks import Tracks
+from media.plan import Plan
 
 MIN_RATE, MAX_RATE = 10, 60
 MAX_HOURS = 24
@@ -24,7 +20,6 @@ FIRST_SEGMENT = 2  # seconds
 LEAST_SPEED, MOST_SPEED = 1.15, 2
 SEGMENT = 6
 LONGEST_SEGMENT = 6.4  # still rounds to a target duration of 6
-SLIGHT = 0.1  # seconds of sound before the first picture that are not worth a frozen frame
 
 
 def source_rate(times: Sequence[float], stated: float) -> float | None:
@@ -41,12 +36,12 @@ def source_rate(times: Sequence[float], stated: float) -> float | None:
     return stated if abs(stated - rate) < rate * min(0.02, 0.002 / sum(regular)) else rate
 
 
-def pulldown_rate(clocks: Sequence[float]) -> float | None:
+def pulldown_rate(decode_times: Sequence[float]) -> float | None:
     """The rate of film whose frames last two of NTSC's fields and three in turn, if most of these do.
 
     It goes by when they are decoded, since a DVD says only now and then when one is shown.
     """
-    gaps = _gaps(clocks)
+    gaps = _gaps(decode_times)
     runs = [[gap * FIELD_RATE for gap in gaps[at : at + 20]] for at in range(0, len(gaps) - 19, 20)]
     film = [
         sum(fields)
@@ -79,59 +74,6 @@ def _gaps(times: Sequence[float]) -> list[float]:
     return [later - earlier for earlier, later in pairwise(sorted(set(times)))]
 
 
-def lay_out(survey: Survey, tracks: Tracks, rate: Fraction, frame: int = 0) -> tuple[list[Take], int]:
-    """The takes, end to end from a frame of the timeline, and the frame after them."""
-    streams, lead = {stream.index: stream for stream in tracks.timed}, tracks.timed[0].index
-    jumps = len(survey.stretches) > 1
-    takes: list[Take] = []
-    for stretch in survey.stretches:
-        traces = {at: trace for at, trace in stretch.items() if at in streams and trace.count}
-        if lead not in traces or (jumps and not _worth_showing(traces[lead])):
-            continue
-        starts = {at: _start(streams[at], trace, survey) for at, trace in traces.items()}
-        # The origin is a whole number of frames before the picture, so that its frames stay on the grid.
-        early = starts[lead] - min(starts.values())
-        origin = starts[lead] - (float(math.ceil(early * rate) / rate) if early > SLIGHT else 0)
-        ends = {at: trace.end - origin for at, trace in traces.items()}
-        extents = {
-            at: _extent(survey, at, trace, origin, float(frame / rate)) for at, trace in traces.items()
-        }
-        mid_gop = traces[lead].has_keyframe and not traces[lead].starts_on_keyframe
-        takes.append(Take(frame, origin, extents, mid_gop))
-        # An encoder's padding makes sound a little longer than its picture, which needs no extra frames.
-        length = max(ends.values())
-        frame += max(1, round(rate * (ends[lead] if length < ends[lead] + 0.05 else length)))
-    if not takes:
-        raise UnusableMedia("This recording is too damaged to play.", survey.log)
-    return takes, frame
-
-
-def _extent(survey: Survey, stream: int, trace: Trace, origin: float, offset: float) -> Extent:
-    source = survey.late.get(stream, survey.source)
-    if len(survey.stretches) > 1:
-        source = source.within((trace.first_byte, trace.end_byte or survey.end_byte))
-    return Extent(
-        last=offset + trace.last - origin,
-        window=source.windows[-1] if source.windows else None,
-        preamble=source.windows[0] if len(source.windows) > 1 else None,
-        first=offset + trace.start - origin,
-        opens=0.0 if source == survey.source else max(0.0, trace.start - origin),
-        aspects=tuple((offset + time - origin, aspect) for time, aspect in trace.aspects),
-    )
-
-
-def _worth_showing(trace: Trace) -> bool:
-    """Bad reception leaves scraps with wild timestamps."""
-    return trace.has_keyframe and trace.end - trace.start >= 0.25
-
-
-def _start(stream: Stream, trace: Trace, survey: Survey) -> float:
-    """Ogg's first packets may be dated before the stream's start, and are then never played."""
-    if survey.header.container == "ogg" and stream.start_time is not None:
-        return max(trace.start, stream.start_time)
-    return trace.start
-
-
 def segment_lengths(speed: float = MOST_SPEED) -> Iterator[float]:
     """In seconds. Short segments let playback start at once, but each costs a keyframe.
 
@@ -143,23 +85,21 @@ def segment_lengths(speed: float = MOST_SPEED) -> Iterator[float]:
         made += length
 
 
-def choose_cuts(
-    takes: Sequence[Take], frames: int, rate: Fraction, step: int, speed: float
-) -> tuple[int, ...]:
-    """Where segments start: at each take, and otherwise on frames that every rung shows."""
-    lengths = segment_lengths(speed)
-    cuts = [0]
-    for end in (*(take.frame for take in takes[1:]), frames):
+def choose_boundaries(plan: Plan, speed: float) -> tuple[int, ...]:
+    """Where segments start: at each period, and otherwise on frames that every rung shows."""
+    rate, step, lengths = plan.rate, plan.rungs[-1].step, segment_lengths(speed)
+    boundaries = [0]
+    for end in (*(period.frame for period in plan.periods[1:]), plan.frames):
         for length in lengths:
             # A short remainder joins the segment before it, which saves a keyframe.
-            if end - cuts[-1] <= min(1.5 * length, LONGEST_SEGMENT) * rate:
+            if end - boundaries[-1] <= min(1.5 * length, LONGEST_SEGMENT) * rate:
                 break
-            cuts.append(step * round((cuts[-1] + length * rate) / step))
-        cuts.append(end)
-    return tuple(cuts)
+            boundaries.append(step * round((boundaries[-1] + length * rate) / step))
+        boundaries.append(end)
+    return tuple(boundaries)
 
 
-def clock(seconds: float) -> str:
+def as_clock(seconds: float) -> str:
     if seconds < 60:
         return f"{seconds:.1f} s"
     minutes, rest = divmod(round(seconds), 60)

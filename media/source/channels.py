@@ -3,41 +3,41 @@
 import re
 from collections.abc import Sequence
 
-from media.source.probe import Stream
+from media.ffmpeg.filters import CHANNELS
+from media.source.probe import ProbedStream
 
 # Containers in which uncompressed mono tracks that say nothing of themselves are left and right, in turn.
 PAIRED = ("mxf", "mov", "gxf")
 STEREO = ("FL", "FR")
 ALIASES = {"mono": "FC", "DL": "FL", "DR": "FR"}  # a matrix-encoded mix plays as stereo
-CHANNELS = (*STEREO, "FC", "LFE", "BL", "BR", "FLC", "FRC", "BC", "SL", "SR")  # in FFmpeg's order
 
-Recording = dict[str, Stream]  # by channel; under "" if one stream has them all
+ChannelGroup = dict[str, ProbedStream]  # by channel; under "" if one stream has them all
 
 
-def group_channels(streams: Sequence[Stream], container: str) -> list[Recording]:
-    """Every stream is in one recording, in the file's order."""
-    recordings, rest = [], list(streams)
+def group_channels(streams: Sequence[ProbedStream], container: str) -> list[ChannelGroup]:
+    """Every stream is in one group, in the file's order."""
+    groups, rest = [], list(streams)
     while rest:
-        recording = _labelled(rest) or _unlabelled(rest[:2], container) or {"": rest[0]}
-        recordings.append(recording)
-        del rest[: len(recording)]
-    return recordings
+        group = _labelled(rest) or _unlabelled(rest[:2], container) or {"": rest[0]}
+        groups.append(group)
+        del rest[: len(group)]
+    return groups
 
 
-def _labelled(streams: Sequence[Stream]) -> Recording | None:
-    recording: Recording = {}
+def _labelled(streams: Sequence[ProbedStream]) -> ChannelGroup | None:
+    group: ChannelGroup = {}
     for stream in streams:
         channel = _channel(stream)
-        if channel not in CHANNELS or channel in recording or not _alike(stream, streams[0]):
+        if channel not in CHANNELS or channel in group or not _alike(stream, streams[0]):
             break
-        recording[channel] = stream
+        group[channel] = stream
     # The centre has the same label as plain mono, so it counts only among other channels of a surround mix.
-    if recording.keys() - STEREO == {"FC"}:
-        recording = dict(list(recording.items())[: list(recording).index("FC")])
-    return recording if recording.keys() >= {*STEREO} else None
+    if group.keys() - STEREO == {"FC"}:
+        group = dict(list(group.items())[: list(group).index("FC")])
+    return group if group.keys() >= {*STEREO} else None
 
 
-def _unlabelled(pair: Sequence[Stream], container: str) -> Recording | None:
+def _unlabelled(pair: Sequence[ProbedStream], container: str) -> ChannelGroup | None:
     is_pair = (
         container in PAIRED
         and len(pair) == 2
@@ -48,12 +48,12 @@ def _unlabelled(pair: Sequence[Stream], container: str) -> Recording | None:
     return dict(zip(STEREO, pair, strict=True)) if is_pair else None
 
 
-def _channel(stream: Stream) -> str:
+def _channel(stream: ProbedStream) -> str:
     found = re.fullmatch(r"(?:1 channels \()?(mono|[A-Z]+)\)?", stream.channel_layout)
     return ALIASES.get(found[1], found[1]) if found else ""
 
 
-def _alike(one: Stream, other: Stream) -> bool:
+def _alike(one: ProbedStream, other: ProbedStream) -> bool:
     return (
         one.channels == other.channels == 1
         and (one.codec_name, one.sample_rate) == (other.codec_name, other.sample_rate)

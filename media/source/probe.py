@@ -28,7 +28,7 @@ class Tagged(Struct, frozen=True, kw_only=True):
         return " ".join("".join(char if char.isprintable() else " " for char in value[:200]).split())
 
 
-class Stream(Tagged, frozen=True):
+class ProbedStream(Tagged, frozen=True):
     index: int
     id: str = ""
     codec_type: str = ""
@@ -84,7 +84,7 @@ class Frame(Struct, frozen=True):
     best_effort_timestamp_time: float | None = None
 
 
-class Mark(Tagged, frozen=True):
+class ProbedChapter(Tagged, frozen=True):
     start_time: float = 0.0
     end_time: float = 0.0
 
@@ -97,16 +97,16 @@ class Format(Tagged, frozen=True):
     size: int = 0
 
 
-class Build(Struct, frozen=True):
+class ProgramVersion(Struct, frozen=True):
     configuration: str = ""
 
 
 class Probe(Struct, frozen=True):
     format: Format = Format(format_name="")
-    streams: tuple[Stream, ...] = ()
-    chapters: tuple[Mark, ...] = ()
+    streams: tuple[ProbedStream, ...] = ()
+    chapters: tuple[ProbedChapter, ...] = ()
     packets: tuple[Packet, ...] = ()
-    program_version: Build = Build()
+    program_version: ProgramVersion = ProgramVersion()
     frames: tuple[Frame, ...] = ()
     log: str = ""
     is_suspect: bool = False  # a read may have failed

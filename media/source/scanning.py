@@ -1,18 +1,19 @@
-"""Surveying an upload: each file that it joins, from as little of it as will do, and to its true end."""
+"""Scanning an upload: each file that it joins, from as little of it as will do, and to its true end."""
 
 from collections.abc import Callable
 from itertools import islice, pairwise
 from pathlib import Path
 
 from media.errors import ReadFailed, UnusableMedia
-from media.ffmpeg.reading import READ_FAILED, Input, suspicions
-from media.source.aspects import add_aspects
+from media.ffmpeg.inputs import Input
+from media.ffmpeg.read_check import READ_FAILED, suspect_reads
+from media.source.aspect_changes import add_aspect_changes
+from media.source.ffprobe import probe, read_packets, require_readable
 from media.source.formats.format_headers import may_change_aspect
-from media.source.late_streams import add_late_streams, described, late_streams
-from media.source.packet_scan import Survey
-from media.source.parts import part_starts, splits
+from media.source.joined_files import headerless_starts, part_starts
+from media.source.late_streams import add_late_streams, header_with, late_streams
+from media.source.packet_scan import PacketScan
 from media.source.probe import Probe
-from media.source.probing import probe, read_packets, require_readable
 
 # Containers with an index, whose end can be read without reading the rest.
 INDEXED = ("mov", "matroska", "avi", "asf", "flv", "mxf")
@@ -23,20 +24,20 @@ ZERO_RUN = 1 << 16  # bytes
 FRAMING, TRAILER = 1.1, 4096
 
 
-def survey_parts(path: Path) -> list[Survey]:
-    """Most uploads are one part. One that cannot be opened has a survey with no streams."""
+def scan_parts(path: Path) -> list[PacketScan]:
+    """Most uploads are one part. One that cannot be opened has a scan with no streams."""
     header = _probe(Input(path, ""))
     whole = Input(path, header.container)
     with path.open("rb") as file:
         starts = list(islice(part_starts(file, header.container), MAX_PARTS + 1))
         if len(starts) == 1:
-            survey = _survey(whole, header)
-            if not (more := splits(file, survey)):
-                return [survey]
+            scan = _scan(whole, header)
+            if not (more := headerless_starts(file, scan)):
+                return [scan]
             starts += more
     if len(starts) > MAX_PARTS:
         raise UnusableMedia(f"This file joins more than {MAX_PARTS:,} recordings, which is the limit.")
-    return [_survey_part(whole.within(window)) for window in pairwise([*starts, path.stat().st_size])]
+    return [_scan_part(whole.within(byte_range)) for byte_range in pairwise([*starts, path.stat().st_size])]
 
 
 def _probe(source: Input) -> Probe:
@@ -47,86 +48,86 @@ def _packet_limit(source: Input) -> int:
     return 20_000 if source.size <= SMALL_FILE else 600
 
 
-def _survey_part(source: Input) -> Survey:
+def _scan_part(source: Input) -> PacketScan:
     try:
-        return _survey(source, _probe(source))
+        return _scan(source, _probe(source))
     except UnusableMedia:
-        return Survey(source, Probe())
+        return PacketScan(source, Probe())
 
 
-def _survey(source: Input, header: Probe) -> Survey:
+def _scan(source: Input, header: Probe) -> PacketScan:
     """Read a small file whole, and of a large one only the two ends, if its container allows."""
-    survey = Survey(source, header)
+    scan = PacketScan(source, header)
     if header.container == "mov" and any(each.codec_type == "video" for each in header.streams):
-        survey.zeros_from = _zeros_from(source.path, survey.end_byte)
+        scan.zeros_from = _zeros_from(source.path, scan.end_byte)
     for packet in header.packets:
-        survey.add(packet)
-    if len(header.packets) >= _packet_limit(source) and not _add_tail(survey):
-        survey = _read_through(survey, header)
-    survey = _confirmed(survey, lambda: _probe(source))
-    if late := late_streams(survey):
-        header = described(survey, late)
-        survey = _confirmed(_read_through(survey, header), lambda: header)
-        add_late_streams(survey, late)
-    add_aspects(survey)
-    return survey
+        scan.add(packet)
+    if len(header.packets) >= _packet_limit(source) and not _add_tail(scan):
+        scan = _read_through(scan, header)
+    scan = _confirmed(scan, lambda: _probe(source))
+    if late := late_streams(scan):
+        header = header_with(scan, late)
+        scan = _confirmed(_read_through(scan, header), lambda: header)
+        add_late_streams(scan, late)
+    add_aspect_changes(scan)
+    return scan
 
 
-def _confirmed(survey: Survey, header: Callable[[], Probe]) -> Survey:
+def _confirmed(scan: PacketScan, header: Callable[[], Probe]) -> PacketScan:
     """Doubt about where the packets end is the file's own once two readings end at the same one."""
     for _ in range(2):
-        if not (survey.is_suspect or _goes_on(survey)):
-            return survey
-        require_readable(survey.source)
-        earlier, survey = survey, _read_through(survey, header())
-        if survey.furthest.pos == earlier.furthest.pos:
-            survey.stops_short = _goes_on(survey)
-            return survey
-    raise ReadFailed(READ_FAILED, survey.log)
+        if not (scan.is_suspect or _goes_on(scan)):
+            return scan
+        require_readable(scan.source)
+        earlier, scan = scan, _read_through(scan, header())
+        if scan.furthest.pos == earlier.furthest.pos:
+            scan.stops_short = _goes_on(scan)
+            return scan
+    raise ReadFailed(READ_FAILED, scan.log)
 
 
-def _read_through(earlier: Survey, header: Probe) -> Survey:
-    survey = Survey(earlier.source, header, earlier.zeros_from)
-    _read(survey)
-    return survey
+def _read_through(earlier: PacketScan, header: Probe) -> PacketScan:
+    scan = PacketScan(earlier.source, header, earlier.zeros_from)
+    _read(scan)
+    return scan
 
 
-def _read(survey: Survey, start: float | None = None) -> None:
-    child = read_packets(survey.source, survey.add, start)
-    survey.log += child.log.text()
-    survey.is_suspect |= bool(suspicions(child, survey.header.container))
+def _read(scan: PacketScan, start: float | None = None) -> None:
+    child = read_packets(scan.source, scan.add, start)
+    scan.log += child.log.text()
+    scan.is_suspect |= bool(suspect_reads(child, scan.header.container))
 
 
-def _add_tail(survey: Survey) -> bool:
+def _add_tail(scan: PacketScan) -> bool:
     """Whether the file's end could be read, and the two ends together show all that the plan needs."""
-    header = survey.header
+    header = scan.header
     if header.container not in INDEXED or not header.format.duration:
         return False
-    head, tail = survey.stretches[0], Survey(survey.source, header, survey.zeros_from)
-    if not survey.timed <= head.keys() or any(map(may_change_aspect, header.streams)):
+    head, tail = scan.sections[0], PacketScan(scan.source, header, scan.zeros_from)
+    if not scan.timed <= head.keys() or any(map(may_change_aspect, header.streams)):
         return False
     _read(tail, start=max(0, header.format.duration - 2))
-    for stream, trace in tail.stretches[0].items():
-        known = head.setdefault(stream, trace)
-        known.count += trace.count
-        if trace.last >= known.last:
-            known.last, known.held = trace.last, trace.held
-    survey.log, survey.is_suspect, survey.furthest = tail.log, tail.is_suspect, tail.furthest
-    return bool(tail.stretches[0]) and not tail.is_unfinished
+    for stream, stats in tail.sections[0].items():
+        known = head.setdefault(stream, stats)
+        known.count += stats.count
+        if stats.last >= known.last:
+            known.last, known.last_duration = stats.last, stats.last_duration
+    scan.log, scan.is_suspect, scan.furthest = tail.log, tail.is_suspect, tail.furthest
+    return bool(tail.sections[0]) and not tail.is_unfinished
 
 
-def _goes_on(survey: Survey) -> bool:
+def _goes_on(scan: PacketScan) -> bool:
     """ffprobe stops at a failed read without a word. So unless the end is plain, look for more after it."""
-    header, last = survey.header, survey.furthest
+    header, last = scan.header, scan.furthest
     reached = last.pos or 0
-    ends = max((trace.end for trace in survey.stretches[-1].values()), default=0)
+    ends = max((stats.end for stats in scan.sections[-1].values()), default=0)
     is_as_long_as_stated = header.container in INDEXED and 0 < (header.format.duration or 0) < ends + 0.1
-    if is_as_long_as_stated or survey.end_byte - reached < FRAMING * last.size + TRAILER:
+    if is_as_long_as_stated or scan.end_byte - reached < FRAMING * last.size + TRAILER:
         return False
-    require_readable(survey.source.within((reached, survey.end_byte)))
-    again = Survey(survey.source, header)
+    require_readable(scan.source.within((reached, scan.end_byte)))
+    again = PacketScan(scan.source, header)
     for start in (max(0, (last.dts_time or last.pts_time or 0) - 2), None):  # not every file can seek
-        if not again.stretches[0]:
+        if not again.sections[0]:
             _read(again, start)
     return (again.furthest.pos or 0) > reached
 

@@ -15,7 +15,7 @@ MAX_PIXELS = 36_000_000  # An 8K frame fits. A camera's JPEG may have more: it i
 LONGEST_SIDE = 1920
 TOO_LARGE = f"The image is too large: the limit is {MAX_PIXELS // 10**6} megapixels."
 # By EXIF orientation. Pillow's `exif_transpose` writes all the other tags again, and fails on a mistyped one.
-TURNS = {
+ORIENTATIONS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
     4: Image.Transpose.FLIP_TOP_BOTTOM,
@@ -38,7 +38,7 @@ def make_poster(data: bytes) -> bytes:
             if max(held_whole, image.width * image.height) > MAX_PIXELS:
                 raise UnusableMedia(TOO_LARGE)
             poster = _flattened(image)
-            if (turn := TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))) is not None:
+            if (turn := ORIENTATIONS.get(image.getexif().get(ExifTags.Base.Orientation, 1))) is not None:
                 poster = poster.transpose(turn)
     except UnidentifiedImageError:
         raise UnusableMedia("The file is not a JPEG, PNG, WebP, AVIF, GIF or BMP image.") from None

@@ -1,13 +1,12 @@
 """Choosing a poster: an early frame with something to see in it."""
 
-from bisect import bisect_right
 from pathlib import Path
 
 from PIL import Image, ImageStat
 
-from media.package.segments import writing
+from media.errors import writing
 from media.plan import Plan
-from media.thumbnails.frames import Fetch, frame_at, opening_frames
+from media.thumbnails.frames import Fetch, first_frames, frame_at
 from media.thumbnails.storyboard import thumbnails
 
 PLACES = (0.15, 0.35, 0.6)  # shares of the duration, in order of preference
@@ -18,10 +17,10 @@ GOOD, DULL = 30, 8  # interest
 def make_poster(plan: Plan, fetch: Fetch, out: Path) -> None:
     """Write poster.jpg into `out`, from the stored stream."""
     rung = next((rung for rung in plan.rungs if rung.lines <= MAX_LINES), plan.rungs[-1])
-    segments = sorted({bisect_right(plan.cuts, place * plan.cuts[-1]) - 1 for place in PLACES})
-    candidates = opening_frames(plan, rung, segments, (rung.width, rung.height), fetch, out)
+    segments = sorted({plan.segment_at(place * plan.frames) for place in PLACES})
+    candidates = first_frames(plan, rung, segments, (rung.width, rung.height), fetch, out)
     poster = max(candidates, key=_interest)
-    if _interest(poster) < DULL and not plan.picture.still:  # look through the whole video
+    if _interest(poster) < DULL and not plan.video.still:  # look through the whole video
         time, best = max(zip(*thumbnails(plan, fetch, out), strict=True), key=lambda pair: _interest(pair[1]))
         if _interest(best) > _interest(poster) + 1:
             poster = frame_at(plan, rung, round(time * plan.rate), fetch, out)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from media.package.segments import writing
+from media.errors import writing
 from media.plan import Plan, Rung
-from media.thumbnails.frames import Fetch, Size, opening_frames, spaced_frames
+from media.thumbnails.frames import Fetch, Size, first_frames, spaced_frames
 
 BOX = 240  # a thumbnail's long side
 COLUMNS = ROWS = 5
@@ -26,9 +26,8 @@ def make_storyboard(plan: Plan, fetch: Fetch, out: Path) -> None:
         for sheet, first in enumerate(range(0, len(frames), COLUMNS * ROWS)):
             tiles = frames[first : first + COLUMNS * ROWS]
             name = f"storyboard-{sheet}.jpg"
-            sprite = Image.new(
-                "RGB", (width * min(COLUMNS, len(tiles)), height * math.ceil(len(tiles) / COLUMNS))
-            )
+            columns, rows = min(COLUMNS, len(tiles)), math.ceil(len(tiles) / COLUMNS)
+            sprite = Image.new("RGB", (width * columns, height * rows))
             for place, tile in enumerate(tiles):
                 x, y = place % COLUMNS * width, place // COLUMNS * height
                 sprite.paste(tile, (x, y))
@@ -41,11 +40,11 @@ def make_storyboard(plan: Plan, fetch: Fetch, out: Path) -> None:
 def thumbnails(plan: Plan, fetch: Fetch, scratch: Path) -> tuple[list[float], list[Image.Image]]:
     """Small frames from all along the video, and their times."""
     rung, size = _smallest_fit(plan)
-    if plan.duration > SHORT_VIDEO or plan.picture.still:
-        stride = plan.segment_count if plan.picture.still else math.ceil(plan.segment_count / MAX_THUMBNAILS)
+    if plan.duration > SHORT_VIDEO or plan.video.still:
+        stride = plan.segment_count if plan.video.still else math.ceil(plan.segment_count / MAX_THUMBNAILS)
         segments = range(0, plan.segment_count, stride)
-        starts = [plan.seconds(plan.cuts[number]) for number in segments]
-        return starts, opening_frames(plan, rung, segments, size, fetch, scratch)
+        starts = [plan.seconds(plan.boundaries[number]) for number in segments]
+        return starts, first_frames(plan, rung, segments, size, fetch, scratch)
     every = round(math.ceil(plan.duration / SHORT_VIDEO_THUMBNAILS) * plan.rate / rung.step)
     frames = spaced_frames(plan, rung, every, size, fetch, scratch)
     return [plan.seconds(number * every * rung.step) for number in range(len(frames))], frames

@@ -9,13 +9,13 @@ from functools import partial
 import msgspec
 
 from media.encode.spans import encode_span, find_faulty
-from media.errors import EncodeFailed, ReadFailed, UnusableMedia, WrongPlan
-from media.package.segments import Closed
+from media.errors import EncodeFailed, PlanMismatch, ReadFailed, UnusableMedia
+from media.package.segments import FinishedSegment
 from media.plan import Plan
 from media.plan.preview import preview_renditions
 from media.plan.progress import is_done, progress
 from media.planning import fingerprint, make_plan
-from media.revising import keeps_segments, revise
+from media.planning.revising import keeps_segments, revise
 from models.fields import now
 from models.sources import Source
 from models.streams import Stream, discard_draft
@@ -60,8 +60,8 @@ def encode_next_span(context: StepContext) -> bool:
     retries = context.attempt.retries
     try:
         return _encode_span(context)
-    except WrongPlan as finding:
-        _revise_plan(context, finding)
+    except PlanMismatch as mismatch:
+        _revise_plan(context, mismatch)
         return False
     except ReadFailed:
         # Segments from before the bad bytes are no progress past them, and would put the end off for hours.
@@ -81,7 +81,7 @@ def _encode_span(context: StepContext) -> bool:
         with closing(span):
             for batch in span:
                 _commit(context, batch, stored)
-    except WrongPlan:
+    except PlanMismatch:
         raise
     except EncodeFailed as error:
         _drop_faulty_renditions(context, stored, error)
@@ -98,14 +98,15 @@ def _start_draft(context: StepContext, plan: Plan, mark: str, warnings: list[str
 
 def _record_plan(context: StepContext, plan: Plan, warnings: list[str]) -> None:
     context.attempt.update_video(warnings=warnings, work=plan.work)
-    Source.update(duration=plan.duration, info=plan.facts).where(Source.id == context.source.id).execute()
+    update = Source.update(duration=plan.duration, info=plan.source_info)
+    update.where(Source.id == context.source.id).execute()
 
 
-def _revise_plan(context: StepContext, finding: WrongPlan) -> None:
+def _revise_plan(context: StepContext, mismatch: PlanMismatch) -> None:
     """The draft keeps the first plan's fingerprint, which is what a later attempt will look for."""
-    context.log(logging.INFO, f"{finding} Revising the plan.")
+    context.log(logging.INFO, f"{mismatch} Revising the plan.")
     old, attempt = context.plan, context.attempt
-    new = revise(old, context.original(), context.settings.rungs, finding)
+    new = revise(old, context.original(), context.settings.rungs, mismatch)
     with attempt.fence():
         others = [each for each in Video.get_by_id(attempt.video_id).warnings if each not in old.warnings]
         if keeps_segments(old, new):
@@ -126,14 +127,14 @@ def _require_room_for_original(context: StepContext) -> None:
         )
 
 
-def _commit(context: StepContext, batch: list[Closed], stored: dict[str, int]) -> None:
+def _commit(context: StepContext, batch: list[FinishedSegment], stored: dict[str, int]) -> None:
     """Storage first: the database never speaks of a segment that is not there."""
     context.storage.put(
-        {context.draft.prefix + name: path for closed in batch for name, path in closed.files.items()}
+        {context.draft.prefix + name: path for finished in batch for name, path in finished.files.items()}
     )
-    stored.update((closed.segment.rendition, closed.segment.number + 1) for closed in batch)
+    stored.update((finished.segment.rendition, finished.segment.number + 1) for finished in batch)
     with context.attempt.fence():
-        context.draft.add_segments([msgspec.structs.asdict(closed.segment) for closed in batch])
+        context.draft.add_segments([msgspec.structs.asdict(finished.segment) for finished in batch])
         _record_progress(context, stored)
     if disk.spare_bytes(context.settings) < 0:
         raise disk.DiskFull

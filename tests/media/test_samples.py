@@ -35,17 +35,17 @@ def test_a_sample_comes_out_as_its_manifest_says(sample, tmp_path):
     plan = make_plan(sample, (2160, 144))
     if expected:
         assert plan.duration == pytest.approx(float(expected["duration_s"]), abs=0.2)
-        assert bool(plan.sounds) == (expected["has_audio"] == "yes")
+        assert bool(plan.audio) == (expected["has_audio"] == "yes")
         if width := int(expected["display_width"]):
             assert plan.width / plan.height == pytest.approx(
                 width / int(expected["display_height"]), rel=0.01
             )
 
     # One rung is made, to keep the suite quick: the copy of a long video, or else the smallest.
-    kept = plan.rungs[0] if plan.rungs[0].copied and plan.duration > 60 else plan.rungs[-1]
+    kept = plan.rungs[0] if plan.rungs[0].passthrough and plan.duration > 60 else plan.rungs[-1]
     others = [rung.name for rung in plan.rungs if rung != kept]
     stream = Stream(plan.without(others), tmp_path, [])
-    if kept.copied:  # As if the others were done. With none, the copy would be decoded to check it.
+    if kept.passthrough:  # As if the others were done. With none, the copy would be decoded to check it.
         for batch in encode_span(plan, sample, dict.fromkeys(others, plan.segment_count), tmp_path, 100):
             stream.store(batch)
     plan = stream.finish(sample).plan
@@ -55,9 +55,9 @@ def test_a_sample_comes_out_as_its_manifest_says(sample, tmp_path):
     frame = plan.seconds(kept.step)
     assert float(packets[0]["pts_time"]) == 0
     assert len(packets) * frame == pytest.approx(plan.duration, abs=frame)
-    if not kept.copied:
+    if not kept.passthrough:
         assert len(stream.pixels()) == len(packets)
-    for sound in plan.sounds:
-        assert len(stream.samples(sound.name)) / 8000 == pytest.approx(plan.duration, abs=0.05)
+    for track in plan.audio:
+        assert len(stream.samples(track.name)) / 8000 == pytest.approx(plan.duration, abs=0.05)
     make_poster(plan, stream.fetch, tmp_path)
     assert all(caption.vtt.startswith("WEBVTT") for caption in extract_captions(plan, sample, tmp_path)[0])

@@ -13,19 +13,19 @@ from PIL import Image
 from media.package.playlists import media_playlist
 from media.package.segments import Segment
 from media.package.variants import measure
-from media.plan import Picture, Plan, Rung, Sound
+from media.plan import AudioRendition, Plan, Rung, SourceVideo
 from tests.support.rows import insert, insert_video
 from tests.support.site import PASSWORD
 
 PLAN = Plan(
     container="mov",
-    picture=Picture(0, 320, 180),
+    video=SourceVideo(0, 320, 180),
     frame_rate=(24, 1),
-    cuts=(0, 48, 96, 144),
-    takes=(),
+    boundaries=(0, 48, 96, 144),
+    periods=(),
     rungs=(Rung("180p", 320, 180), Rung("144p", 256, 144)),
-    sounds=(Sound("audio0", 1, "Audio", None, 48000),),
-    facts={"Container": "MP4"},
+    audio=(AudioRendition("audio0", 1, "Audio", None, 48000),),
+    source_info={"Container": "MP4"},
 )
 SEGMENT = random.Random(0).randbytes(600_000)  # Several reads long.
 Image.new("RGB", (320, 180), "navy").save(_jpeg := BytesIO(), "JPEG")
@@ -85,7 +85,9 @@ def add_stream(site, video_id):
 
 def complete(site, video_id, stream_id):
     site.sql("UPDATE streams SET is_draft = FALSE WHERE id = %s", stream_id)
-    site.sql("UPDATE sources SET duration = 6, info = %s WHERE id = %s", json.dumps(PLAN.facts), video_id)
+    site.sql(
+        "UPDATE sources SET duration = 6, info = %s WHERE id = %s", json.dumps(PLAN.source_info), video_id
+    )
     site.sql("DELETE FROM segments WHERE stream_id = %s", stream_id)
     site.sql(
         "UPDATE videos SET processing_status = 'completed', stream_id = %s, manifest_url = %s, poster = %s, "

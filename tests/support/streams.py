@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 from media.encode.spans import encode_span, find_faulty
-from media.errors import EncodeFailed, WrongPlan
+from media.errors import EncodeFailed, PlanMismatch
 from media.package.playlists import finished_playlists, master_playlist
 from media.package.variants import measure
 from media.plan import Plan
 from media.plan.progress import is_done
 from media.planning import make_plan
-from media.revising import keeps_segments, revise
+from media.planning.revising import keeps_segments, revise
 from tests.support.clips import ffmpeg
 
 BITS = 16
@@ -38,12 +38,12 @@ class Stream:
         return self.folder / name
 
     def store(self, batch):
-        for closed in batch:
-            assert closed.segment.number == self.stored.get(closed.segment.rendition, 0)
-            for name, path in closed.files.items():
+        for finished in batch:
+            assert finished.segment.number == self.stored.get(finished.segment.rendition, 0)
+            for name, path in finished.files.items():
                 self.fetch(name).parent.mkdir(parents=True, exist_ok=True)
                 path.rename(self.fetch(name))
-            self.segments.append(closed.segment)
+            self.segments.append(finished.segment)
 
     def forget(self, keep):
         """Go back to a checkpoint: so many segments of every rendition, or of each by name."""
@@ -58,7 +58,7 @@ class Stream:
             for batch in encode_span(self.plan, source, self.stored, self.folder / "scratch", budget):
                 self.store(batch)
         except EncodeFailed as error:
-            if self.plan.copies("video") and not isinstance(error, WrongPlan):
+            if self.plan.has_passthrough("video") and not isinstance(error, PlanMismatch):
                 find_faulty(self.plan, source, self.stored, self.folder / "scratch")
             raise
         assert len(self.segments) > before
@@ -68,8 +68,8 @@ class Stream:
         while not is_done(self.plan, self.stored):
             try:
                 self.encode(source, budget)
-            except WrongPlan as finding:
-                old, self.plan = self.plan, revise(self.plan, source, self.boxes, finding)
+            except PlanMismatch as mismatch:
+                old, self.plan = self.plan, revise(self.plan, source, self.boxes, mismatch)
                 assert self.plan != old
                 if not keeps_segments(old, self.plan):
                     self.segments = []

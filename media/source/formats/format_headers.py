@@ -7,11 +7,11 @@ it. Comparing their bytes finds each change with no decoding.
 import re
 from typing import IO
 
-from media.source.packet_scan import Trace
-from media.source.probe import Stream
+from media.source.packet_scan import PacketStats
+from media.source.probe import ProbedStream
 
 # Containers in which every codec restates its format, and which can be probed from any keyframe.
-RESTATING = ("mpegts", "mpeg", "h264", "hevc", "mpegvideo")
+REPEATS_HEADERS = ("mpegts", "mpeg", "h264", "hevc", "mpegvideo")
 # The sequence header's size and aspect, or the whole sequence parameter set.
 MPEG_VIDEO = re.compile(rb"\0\0\x01\xb3(....)", re.DOTALL)
 SEQUENCE_HEADERS = {
@@ -24,35 +24,35 @@ SEQUENCE_HEADERS = {
 DV_PACKS = {"dvvideo": (453, 0x61, 2, 0x07), "pcm": (4323, 0x50, 4, 0x3F)}  # the aspect, and the sampling
 DV_HEADER = b"\x1f\x07\0"
 # The picture's shape, by the code in each header.
-DV_SHAPES = {0: 4 / 3, 2: 16 / 9, 7: 16 / 9}
-MPEG2_SHAPES = {2: 4 / 3, 3: 16 / 9, 4: 2.21}
+DV_ASPECTS = {0: 4 / 3, 2: 16 / 9, 7: 16 / 9}
+MPEG2_ASPECTS = {2: 4 / 3, 3: 16 / 9, 4: 2.21}
 TS_PACKET = 188
 PEEK = 8192
 
 
-def may_change_aspect(stream: Stream) -> bool:
+def may_change_aspect(stream: ProbedStream) -> bool:
     """Tapes and broadcasts in standard definition do, whatever container they have been put into."""
     return stream.codec_name in ("dvvideo", "mpeg2video") and stream.height <= 576
 
 
-def stated_aspect(stream: Stream, header: bytes) -> float | None:
+def stated_aspect(stream: ProbedStream, header: bytes) -> float | None:
     """The pixels' aspect, where a header gives it in so many words."""
     if stream.codec_name == "dvvideo":
-        shape = DV_SHAPES.get(header[0])
-        return shape and shape * stream.height / stream.width
+        aspect = DV_ASPECTS.get(header[0])
+        return aspect and aspect * stream.height / stream.width
     if stream.codec_name == "mpeg2video":
         width, height = divmod(int.from_bytes(header[:3]), 1 << 12)
-        shape = MPEG2_SHAPES.get(header[3] >> 4)
-        return shape * height / width if shape and width else 1.0
+        aspect = MPEG2_ASPECTS.get(header[3] >> 4)
+        return aspect * height / width if aspect and width else 1.0
     return None
 
 
 def format_changes(
-    file: IO[bytes], picture: Trace, container: str, codec: str
+    file: IO[bytes], stats: PacketStats, container: str, codec: str
 ) -> list[tuple[float, int, bytes]]:
     """The time, first byte and header of each keyframe that brings a new one. In DV, "pcm" is the sound."""
     changes: list[tuple[float, int, bytes]] = []
-    for time, position in zip(picture.keyframe_times, picture.keyframe_bytes, strict=True):
+    for time, position in zip(stats.keyframe_times, stats.keyframe_bytes, strict=True):
         header = _header(file, position, container, codec)
         if header and not (changes and header == changes[-1][2]):
             changes.append((time, position, header))

@@ -3,17 +3,7 @@
 import struct
 from typing import IO
 
-from msgspec import Struct
-
 SLICE, IDR, SPS = 1, 5, 7  # kinds of unit
-
-
-class Index(Struct, frozen=True):
-    """Every frame of a stream, in decoding order."""
-
-    timescale: int
-    times: list[int]  # when each is shown
-    entry_points: list[int]  # the IDR pictures among them, which nothing after them looks behind
 
 
 class FormatChanged(ValueError):

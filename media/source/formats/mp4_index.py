@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from itertools import accumulate, chain, pairwise, repeat
 from typing import IO
 
+from media.plan.passthrough import FrameIndex
 from media.source.formats.boxes import MALFORMED, children, find, read
-from media.source.formats.h264 import Index, is_idr
+from media.source.formats.h264 import is_idr
 
 MAX_SAMPLES = 3_000_000
 
 
-def read_index(file: IO[bytes], track: int) -> Index | None:
+def read_index(file: IO[bytes], track: int) -> FrameIndex | None:
     """The index of an H.264 track. None unless it is plain: whole, with one format and at most one edit."""
     try:
         return _read_index(file, track)
@@ -22,7 +23,7 @@ def read_index(file: IO[bytes], track: int) -> Index | None:
         return None
 
 
-def _read_index(file: IO[bytes], track: int) -> Index | None:
+def _read_index(file: IO[bytes], track: int) -> FrameIndex | None:
     file_size = file.seek(0, 2)
     movie = find(file, (0, file_size), b"moov")
     trak = children(file, movie, b"trak")[track]
@@ -50,19 +51,19 @@ def _read_index(file: IO[bytes], track: int) -> Index | None:
     chunks = [offset for (offset,) in table(b"stco", "I") or table(b"co64", "Q")]
     runs = pairwise([*table(b"stsc", "III"), (len(chunks) + 1, 0, 0)])
     counts = _expand([(following[0] - first, count) for (first, count, _), following in runs])
-    entry_points, sample = [], 0
+    idr_frames, sample = [], 0
     for offset, count in zip(chunks, counts, strict=True):
         for size in sizes[sample : sample + count]:
             if offset + size > file_size:
                 return None
             if sample in keyframes and is_idr(file, offset, offset + size, formats):
-                entry_points.append(sample)
+                idr_frames.append(sample)
             offset, sample = offset + size, sample + 1
 
     media = read(file, find(file, trak, b"mdia", b"mdhd"))
     (timescale,) = struct.unpack_from(">I", media, 20 if media[0] else 12)
     whole = timescale and 0 < sample == len(times) == len(sizes)
-    return Index(timescale, times, entry_points) if whole else None
+    return FrameIndex(timescale, times, idr_frames) if whole else None
 
 
 def _expand(runs: list[tuple[int, ...]]) -> Iterator[int]:

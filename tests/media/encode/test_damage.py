@@ -33,7 +33,7 @@ def test_a_picture_whose_end_is_damaged_holds_still(make, publish, pixels, start
 @pytest.mark.parametrize("channels", [1, 2])  # encoded, and copied but for the damage
 def test_sound_whose_end_is_damaged_falls_silent(make, publish, channels):
     source = damage(make(f"{numbered(12)} {beeping(12)} {X264} -ac {channels} -b:a 64k"), "a", 8, 13)
-    assert make_plan(source, RUNGS).sounds[0].copied == (channels == 2)
+    assert make_plan(source, RUNGS).audio[0].passthrough == (channels == 2)
     stream = publish(source, rungs=RUNGS)
     assert stream.beeps() == pytest.approx([1, 3, 5, 7], abs=0.045)
     assert len(stream.samples()) / 8000 == pytest.approx(12, abs=0.03)
@@ -82,7 +82,7 @@ def garble(packet):
 def test_a_picture_that_is_damaged_in_the_middle_is_encoded_and_not_copied(make, publish, spoil, rungs):
     source = make(f"{numbered(8)} -vf noise=alls=4:allf=t {X264} -bf 0 -coder 0 -b:v 80k")
     damage(source, "v", 4.2, 4.7, spoil)
-    assert make_plan(source, rungs).rungs[0].copied
+    assert make_plan(source, rungs).rungs[0].passthrough
     stream = publish(source, rungs=rungs)
     numbers = stream.numbers()  # which fails on any error in decoding
     assert (stream.plan.height, numbers[:105], numbers[125:]) == (72, [*range(105)], [*range(125, 200)])

@@ -5,18 +5,18 @@ from types import SimpleNamespace
 
 import pytest
 
-from media.encode.segmenter import PATIENCE, SILENCE, _steady_sound
-from media.plan import Sound
+from media.encode.segmenter import DRIFT_PACKETS, SILENCE, _gapless
+from media.plan import AudioRendition
 
 
 def placed(slots):
     """Which packet fills each slot, given where each one's timestamp puts it."""
     packets = [SimpleNamespace(time=(slot - 1) * 1024 / 48000, data=n) for n, slot in enumerate(slots)]
-    steady = _steady_sound(Sound("audio0", 0, "Audio", None, 48000), range(99), 0, packets)
+    steady = _gapless(AudioRendition("audio0", 0, "Audio", None, 48000), 0, 0, packets)
     return [None if data is SILENCE else data for data in islice(steady, round(max(slots)) + 1)]
 
 
-@pytest.mark.parametrize("count", [1, PATIENCE - 1, PATIENCE, PATIENCE + 1, 90])
+@pytest.mark.parametrize("count", [1, DRIFT_PACKETS - 1, DRIFT_PACKETS, DRIFT_PACKETS + 1, 90])
 def test_every_packet_of_steady_sound_is_kept(count):
     assert placed(range(count)) == list(range(count))
 

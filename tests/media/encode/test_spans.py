@@ -13,10 +13,10 @@ import pytest
 
 from media.encode.encoder_group import MAX_WAITING
 from media.encode.spans import encode_span, find_faulty
-from media.errors import CannotCopy, EncodeFailed, EndsEarly, WriteFailed, WrongPlan
+from media.errors import EncodeFailed, PassthroughFailed, PlanMismatch, TrackEndedEarly, WriteFailed
 from media.plan.progress import is_done, progress
 from media.planning import make_plan
-from media.revising import revise
+from media.planning.revising import revise
 from tests.support.clips import make_clip
 from tests.support.streams import Stream, beeping, numbered
 
@@ -39,8 +39,8 @@ def ffmpegs():
 
 
 def test_fifteen_minutes_over_many_spans_lose_no_frame_and_do_not_drift(make, publish):
-    picture, sound = numbered(900, "15000/1001", "64x36"), beeping(900, every=100, sample_rate=8000)
-    source = make(f"{picture} {sound} {X264} -pix_fmt yuv444p -c:a pcm_s16le", "matroska")
+    video, track = numbered(900, "15000/1001", "64x36"), beeping(900, every=100, sample_rate=8000)
+    source = make(f"{video} {track} {X264} -pix_fmt yuv444p -c:a pcm_s16le", "matroska")
     stream = publish(source)
     stream.forget({"36p": 140, "audio0": stream.plan.segment_count})
     stream.finish(source, budget=0)
@@ -97,9 +97,9 @@ def test_the_faulty_rendition_is_found_and_the_others_finish(clip, tmp_path, wra
     plan = make_plan(clip, RUNGS)
     wrap_ffmpeg(f'case "$*" in *title={name}*) echo broken >&2; exit 1;; esac')
     if name == "audio0":  # A copy that fails is tried as an encode first.
-        with pytest.raises(CannotCopy) as finding:
+        with pytest.raises(PassthroughFailed) as mismatch:
             find_faulty(plan, clip, {}, tmp_path)
-        plan = revise(plan, clip, RUNGS, finding.value)
+        plan = revise(plan, clip, RUNGS, mismatch.value)
     with pytest.raises(EncodeFailed) as failure:
         Stream(plan, tmp_path, []).finish(clip)
     assert "broken" in failure.value.log
@@ -112,14 +112,14 @@ def test_a_source_that_ends_before_its_plan_is_not_padded_unasked(make, tmp_path
     source = make(f"{numbered(12)} {beeping(12)} {X264} -pix_fmt yuv444p -c:a pcm_s16le", "matroska")
     plan = make_plan(source, (72,)).without({"72p", "audio0"} - {name})
     os.truncate(source, source.stat().st_size // 2)
-    with pytest.raises(EndsEarly, match="short") as finding:
+    with pytest.raises(TrackEndedEarly, match="short") as mismatch:
         Stream(plan, tmp_path, []).encode(source)
-    assert finding.value.seconds == pytest.approx(6, abs=0.3)
+    assert mismatch.value.seconds == pytest.approx(6, abs=0.3)
 
     os.truncate(source, source.stat().st_size // 3)  # One end revises the plan only once, so that none loops.
     with pytest.raises(EncodeFailed, match="short") as failure:
-        Stream(revise(plan, source, (72,), finding.value), tmp_path, []).encode(source)
-    assert not isinstance(failure.value, WrongPlan)
+        Stream(revise(plan, source, (72,), mismatch.value), tmp_path, []).encode(source)
+    assert not isinstance(failure.value, PlanMismatch)
 
 
 def test_a_segment_that_cannot_be_written_is_worth_retrying(clip, tmp_path):
@@ -142,12 +142,12 @@ def test_a_long_gap_in_the_sound_takes_no_memory(make, tmp_path):
     source = make(f"{beeping(4)} -af \"asetpts='PTS+gte(T,2)*1800/TB'\" -ac 2 -c:a flac", "matroska")
     plan = make_plan(source, (144,))
     script = (
-        "import sys, resource, msgspec, pathlib; from media import encode, plan;"
+        "import sys, resource, msgspec, pathlib; from media import plan; from media.encode import spans;"
         "p = msgspec.json.decode(sys.stdin.read(), type=plan.Plan);"
-        "list(encode.encode_span(p, pathlib.Path(sys.argv[1]), {}, pathlib.Path(sys.argv[2]), 100));"
+        "list(spans.encode_span(p, pathlib.Path(sys.argv[1]), {}, pathlib.Path(sys.argv[2]), 100));"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    sound = msgspec.json.encode(plan.without(["144p"]))
-    peak = subprocess.check_output([sys.executable, "-c", script, source, tmp_path], input=sound)
+    track = msgspec.json.encode(plan.without(["144p"]))
+    peak = subprocess.check_output([sys.executable, "-c", script, source, tmp_path], input=track)
     assert plan.duration > 1800
     assert int(peak) * (1 if sys.platform == "darwin" else 1024) < 200e6  # the gap is 690 MB of samples

@@ -36,10 +36,10 @@ def mapped(colour, rgb, folder):
     height, width, _ = rgb.shape
     luma, cb, cr = (4 * ycbcr(rgb, colour.matrix)).round().astype("<u2")
     (folder / LUT).write_text(cube(colour))
-    inlet = f"-f rawvideo -pix_fmt yuv420p10le -s {width}x{height} -i -".split()
+    inputs = f"-f rawvideo -pix_fmt yuv420p10le -s {width}x{height} -i -".split()
     graph = f"setsar=1,setparams=range=tv,{tone_filters(colour, width, height)}"
     raw = subprocess.run(
-        ["ffmpeg", "-v", "error", *inlet, "-filter_complex", graph, "-frames", "1", "-f", "rawvideo", "-"],
+        ["ffmpeg", "-v", "error", *inputs, "-filter_complex", graph, "-frames", "1", "-f", "rawvideo", "-"],
         input=luma.tobytes() + cb[::2, ::2].tobytes() + cr[::2, ::2].tobytes(),
         cwd=folder,
         stdout=subprocess.PIPE,
@@ -72,7 +72,7 @@ def test_no_frame_is_lost_where_the_planes_are_joined(make, publish, last):
     timing = f"settb=AVTB,setpts='PTS{last}'"
     options = "-fps_mode passthrough -enc_time_base 1:1000"
     stream = publish(make(f'{numbered(2)} -vf "{timing},{HLG}" {options} {LOSSLESS}'), rungs=(72, 36))
-    assert stream.plan.picture.colour.needs_mapping
+    assert stream.plan.video.colour.needs_mapping
     assert stream.numbers(0) == stream.numbers(1) == list(range(50))
 
 

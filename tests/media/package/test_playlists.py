@@ -13,18 +13,18 @@ from media.package.playlists import (
 )
 from media.package.segments import Segment
 from media.package.variants import measure
-from media.plan import Picture, Plan, Rung, Sound
+from media.plan import AudioRendition, Plan, Rung, SourceVideo
 from tests.support.clips import ffmpeg
 from tests.support.streams import packets_of, publish
 
 PLAN = Plan(
     container="mov",
-    picture=Picture(0, 1920, 1080),
+    video=SourceVideo(0, 1920, 1080),
     frame_rate=(50, 1),
-    cuts=(0, 50, 350, 650),
-    takes=(),
+    boundaries=(0, 50, 350, 650),
+    periods=(),
     rungs=(Rung("1080p", 1920, 1080), Rung("480p", 854, 480, step=2), Rung("144p", 256, 144, step=2)),
-    sounds=(Sound("audio0", 1, "English", "en", 48000),),
+    audio=(AudioRendition("audio0", 1, "English", "en", 48000),),
 )
 KILOBYTES = {
     "1080p": (2000, 3600, 3000),
@@ -77,7 +77,7 @@ def test_a_caption_file_is_one_segment():
 
 
 def test_sound_of_no_known_language_says_so():
-    plan = replace(PLAN, sounds=(Sound("audio0", 1, "Audio", None, 48000),))
+    plan = replace(PLAN, audio=(AudioRendition("audio0", 1, "Audio", None, 48000),))
     assert m3u8.loads(master_playlist(measure(plan, SEGMENTS))).media[0].language == "und"
 
 
@@ -88,10 +88,8 @@ def test_a_stream_that_was_stored_without_i_frames_offers_none():
 @pytest.fixture(scope="module")
 def black_then_noise(tmp_path_factory):
     folder = tmp_path_factory.mktemp("noise")
-    picture = "color=s=256x144:r=25:d=20,noise=alls=100:allf=t:enable='gt(t,4)'"
-    ffmpeg(
-        f'-f lavfi -i "{picture}" -f lavfi -i anoisesrc=d=20 -c:v rawvideo -c:a pcm_s16le', folder / "a.nut"
-    )
+    video = "color=s=256x144:r=25:d=20,noise=alls=100:allf=t:enable='gt(t,4)'"
+    ffmpeg(f'-f lavfi -i "{video}" -f lavfi -i anoisesrc=d=20 -c:v rawvideo -c:a pcm_s16le', folder / "a.nut")
     return publish(folder / "a.nut", folder / "stream")
 
 

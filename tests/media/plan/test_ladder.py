@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from media.plan import Picture
+from media.plan import SourceVideo
 from media.plan.ladder import build_ladder
 
 BOXES = (1440, 1080, 720, 480, 360, 240, 144)
 
 
 def ladder(width, height, rate=30):
-    return build_ladder(Picture(0, width, height), BOXES, Fraction(rate))
+    return build_ladder(SourceVideo(0, width, height), BOXES, Fraction(rate))
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from media.plan import Take
-from media.plan.timeline import choose_cuts, pulldown_rate, segment_lengths, source_rate, timeline_rate
+from media.plan import Period, Plan, Rung, SourceVideo
+from media.plan.timeline import choose_boundaries, pulldown_rate, segment_lengths, source_rate, timeline_rate
 from tests.support.streams import assert_in_sync, beeping, flashing, numbered, packets_of
 
 X264 = "-c:v libx264 -preset veryfast"
@@ -44,11 +44,13 @@ def test_any_timestamps_give_a_sensible_rate(times, stated):
     st.integers(1, 2),
     st.floats(0.1, 10),
 )
-def test_cuts_fall_on_takes_and_give_every_rung_a_frame(lengths, rate, step, speed):
+def test_boundaries_fall_on_periods_and_give_every_rung_a_frame(lengths, rate, step, speed):
     starts = [sum(lengths[:count]) for count in range(len(lengths))]
-    cuts = choose_cuts([Take(start, 0, {}) for start in starts], sum(lengths), Fraction(rate), step, speed)
-    assert {*starts, sum(lengths)} <= set(cuts)
-    assert all(step <= end - start <= 6.4 * rate for start, end in pairwise(cuts))
+    periods, rungs = tuple(Period(start, 0, {}) for start in starts), (Rung("36p", 64, 36, step),)
+    plan = Plan("mov", SourceVideo(0, 64, 36), (rate, 1), (0, sum(lengths)), periods, rungs)
+    boundaries = choose_boundaries(plan, speed)
+    assert {*starts, sum(lengths)} <= set(boundaries)
+    assert all(step <= end - start <= 6.4 * rate for start, end in pairwise(boundaries))
 
 
 @settings(derandomize=True, deadline=None)
@@ -178,12 +180,12 @@ def test_sound_stays_with_the_picture(make, publish, options, container):
     assert_in_sync(publish(make(f"{flashing(8)} {beeping(8)} {X264} {options}", container)), [1, 3, 5, 7])
 
 
-@pytest.mark.parametrize(("picture", "sound"), [(2, 12), (12, 2)])
-def test_the_shorter_track_is_padded(make, publish, picture, sound):
-    source = make(f"{numbered(picture)} {beeping(sound)} {X264}")
+@pytest.mark.parametrize(("video", "audio"), [(2, 12), (12, 2)])
+def test_the_shorter_track_is_padded(make, publish, video, audio):
+    source = make(f"{numbered(video)} {beeping(audio)} {X264}")
     stream = publish(source)
     stream.forget(stream.plan.segment_count - 1)
-    assert stream.finish(source).numbers() == [min(frame, 25 * picture - 1) for frame in range(300)]
+    assert stream.finish(source).numbers() == [min(frame, 25 * video - 1) for frame in range(300)]
     assert len(stream.samples()) / 8000 == pytest.approx(12, abs=0.03)
 
 

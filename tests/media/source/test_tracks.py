@@ -56,11 +56,11 @@ def test_any_layout_becomes_stereo(make, publish, layout):
 
 
 def test_each_audio_track_is_a_rendition_with_its_language(make, publish):
-    sounds = "-f lavfi -i sine=300:d=1 -f lavfi -i sine=900:d=1 -map 0 -map 1 -map 2 -c:a aac"
+    audio = "-f lavfi -i sine=300:d=1 -f lavfi -i sine=900:d=1 -map 0 -map 1 -map 2 -c:a aac"
     tags = "-metadata:s:a:0 language=ger -metadata:s:a:1 language=eng"
     tags += " -disposition:a:0 0 -disposition:a:1 default"
-    stream = publish(make(f"{numbered(1)} {sounds} {X264} {tags}", "matroska"))
-    heard = [(sound.language, sound.label, pitch(stream.samples(sound.name))) for sound in stream.plan.sounds]
+    stream = publish(make(f"{numbered(1)} {audio} {X264} {tags}", "matroska"))
+    heard = [(track.language, track.label, pitch(stream.samples(track.name))) for track in stream.plan.audio]
     assert heard == [("en", "English", 900), ("de", "German", 300)]
 
 
@@ -70,8 +70,8 @@ def mono_tracks(make, container, channels, options=""):
         f"sine={300 + 100 * n}:r=48000:d=1,channelmap=0:{label}[a{n}];" for n, label in enumerate(channels)
     )
     maps = " ".join(f"-map [a{n}]" for n in range(len(channels)))
-    sound = f"-filter_complex {tones[:-1]} -map 0 {maps} -c:a pcm_s24le {options}"
-    return make(f"{numbered(1)} {sound} -c:v mpeg2video", container)
+    track = f"-filter_complex {tones[:-1]} -map 0 {maps} -c:a pcm_s24le {options}"
+    return make(f"{numbered(1)} {track} -c:v mpeg2video", container)
 
 
 def tones(samples):
@@ -95,7 +95,7 @@ def tones(samples):
 )
 def test_mono_tracks_that_are_channels_become_one_track(make, publish, container, channels, options, heard):
     stream = publish(mono_tracks(make, container, channels, options))
-    assert [tones(stream.samples(sound.name)) for sound in stream.plan.sounds] == heard
+    assert [tones(stream.samples(track.name)) for track in stream.plan.audio] == heard
 
 
 def test_subtitles_and_chapters_follow_the_timeline(make, tmp_path):
@@ -147,7 +147,7 @@ def test_no_location_or_device_reaches_a_viewer(make, publish, pixels):
     in_stream = "-bsf:v h264_metadata=sei_user_data=086f3693-b7b3-4f2c-9653-21492feee5b8+SECRET"
     source = make(f"{numbered(1)} {beeping(1)} {X264} -pix_fmt {pixels} {tags} {in_stream}", "mov")
     stream = publish(source)
-    assert stream.plan.rungs[0].copied == (pixels == "yuv420p")
+    assert stream.plan.rungs[0].passthrough == (pixels == "yuv420p")
     served = b"".join(path.read_bytes() for path in stream.folder.rglob("*") if path.is_file())
     for secret in (b"SECRET", b"48.8577"):
         assert secret in source.read_bytes()

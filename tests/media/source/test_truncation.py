@@ -62,8 +62,8 @@ def test_other_containers_show_a_cut_too(make, inputs, container, words):
 @pytest.mark.parametrize("is_large", [False, True])
 def test_silence_at_the_end_is_no_unfinished_download(make, publish, monkeypatch, is_large):
     monkeypatch.setattr(scanning, "SMALL_FILE", 0 if is_large else scanning.SMALL_FILE)
-    sound = f"{beeping(24)} -af \"volume=0:enable='gt(t,6)'\" -c:a pcm_s16le"
-    stream = publish(make(f"{numbered(20)} {sound} {X264} -movflags faststart", "mov"))
+    track = f"{beeping(24)} -af \"volume=0:enable='gt(t,6)'\" -c:a pcm_s16le"
+    stream = publish(make(f"{numbered(20)} {track} {X264} -movflags faststart", "mov"))
     assert stream.plan.warnings == ()
     assert len(stream.samples()) / 8000 == pytest.approx(24, abs=0.05)
 

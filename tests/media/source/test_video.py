@@ -122,8 +122,8 @@ def test_hdr_keeps_ordinary_colours_and_rolls_off_highlights(make, chart, publis
     to_bt2020 = np.array([[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]])
     nits = np.array([203 * (ordinary / 255) ** 2.4 @ to_bt2020.T, np.outer([0, 203, 400, 1000], [1, 1, 1])])
     tags = f"setparams=color_primaries=bt2020:color_trc={transfer}:colorspace=bt2020nc"
-    picture = chart((encode(nits).clip(0, 1) * 65535).astype(np.uint16))
-    stream = publish(make(f"{picture} -vf scale=out_color_matrix=bt2020,format=yuv420p10le,{tags} {X264}"))
+    video = chart((encode(nits).clip(0, 1) * 65535).astype(np.uint16))
+    stream = publish(make(f"{video} -vf scale=out_color_matrix=bt2020,format=yuv420p10le,{tags} {X264}"))
 
     colours, greys = cells(stream.pixels()[0], 2, 4)
     np.testing.assert_allclose(colours, ordinary, atol=10)

@@ -8,9 +8,10 @@ import msgspec
 from msgspec.structs import replace
 
 from media.errors import EncodeFailed, ReadFailed, UnusableMedia
-from media.ffmpeg.reading import ANALYSIS, READ_FAILED, Input, suspicions
-from media.ffmpeg.runner import Run, capture, run
-from media.source.probe import NOT_A_VIDEO, STILL_PICTURE, Frame, Packet, Probe, Stream
+from media.ffmpeg.inputs import ANALYSIS, Input
+from media.ffmpeg.read_check import READ_FAILED, suspect_reads
+from media.ffmpeg.runner import Process, capture, run
+from media.source.probe import NOT_A_VIDEO, STILL_PICTURE, Frame, Packet, Probe, ProbedStream
 
 # Demuxers that read their own file and nothing else. Playlists, scripts and image sequences are not here.
 CONTAINERS = (
@@ -45,7 +46,7 @@ def probe_header(source: str, timeout: float) -> Probe | None:
     return _parse(output, child) if child.status == 0 else None
 
 
-def probe_streams(source: Input, size: int) -> tuple[Stream, ...]:
+def probe_streams(source: Input, size: int) -> tuple[ProbedStream, ...]:
     """From an analysis of so many bytes however long they last. It keeps none in memory."""
     analysis = ("-fflags", "nobuffer", "-analyzeduration", "100G", "-probesize", str(size))
     return confirmed(source, lambda: _parse(*_ask(source, [*analysis, *_HEADER])).streams)
@@ -59,8 +60,11 @@ def probe_keyframes(source: Input, stream: str, intervals: str) -> tuple[Frame, 
 
 
 def read_packets(
-    source: Input, take: Callable[[Packet], object], start: float | None = None, stream: str | None = None
-) -> Run:
+    source: Input,
+    on_packet: Callable[[Packet], object],
+    start: float | None = None,
+    stream: str | None = None,
+) -> Process:
     """Pass on each packet, from the keyframe before `start` to the end. A failed read ends them silently."""
     offset = source.offset
 
@@ -68,7 +72,7 @@ def read_packets(
         for line in pipe:
             fields = dict(re.findall(r"(\w+)=(?!N/A)([^|\n]+)", line.decode(errors="replace")))
             if "stream_index" in fields:
-                take(_placed(msgspec.convert(fields, Packet, strict=False), offset))
+                on_packet(_placed(msgspec.convert(fields, Packet, strict=False), offset))
 
     options = ["-of", "compact", "-show_entries", f"packet={PACKET_FIELDS}"]
     options += [] if start is None else ["-read_intervals", f"{start:.3f}%"]
@@ -103,7 +107,7 @@ def _placed(packet: Packet, offset: int) -> Packet:
     return replace(packet, pos=packet.pos + offset) if offset and packet.pos is not None else packet
 
 
-def _ask(source: Input, options: Sequence[str]) -> tuple[bytes, Run]:
+def _ask(source: Input, options: Sequence[str]) -> tuple[bytes, Process]:
     """A failed read can pass for a bad file, so a failure counts only after every byte has been read."""
     command = [*_FFPROBE, "-of", "json=c=1", *options, *source.arguments()]
     output, child = capture(command)
@@ -115,18 +119,18 @@ def _ask(source: Input, options: Sequence[str]) -> tuple[bytes, Run]:
     return output, child
 
 
-def _check_ran(child: Run) -> None:
+def _check_ran(child: Process) -> None:
     """Being killed says nothing about the file."""
     if child.status is None or child.status < 0:
         raise EncodeFailed("ffprobe was stopped while it read the file.", child.log.text())
 
 
-def _parse(output: bytes, child: Run) -> Probe:
+def _parse(output: bytes, child: Process) -> Probe:
     try:
         found = msgspec.json.decode(output.decode(errors="replace"), type=Probe, strict=False)
     except msgspec.DecodeError as error:
         raise UnusableMedia(NOT_A_VIDEO, f"{child.log.text()}\n{error}") from error
-    return replace(found, log=child.log.text(), is_suspect=bool(suspicions(child, found.container)))
+    return replace(found, log=child.log.text(), is_suspect=bool(suspect_reads(child, found.container)))
 
 
 def _why_unreadable(start: bytes, log: str) -> str:

@@ -6,16 +6,16 @@ from typing import Literal
 from msgspec.structs import replace
 
 from media.errors import UnusableMedia
-from media.plan import Colour, Picture
-from media.source.crop import Crop
-from media.source.probe import Stream, ratio
+from media.plan import Colour, SourceVideo
+from media.source.formats.crop import Crop
+from media.source.probe import ProbedStream, ratio
 
 MAX_PIXELS = 8192 * 8192
 MAX_SIDE = 16384
-PLAIN = Picture(stream=None, width=640, height=360, still=True)
+BLANK_VIDEO = SourceVideo(stream=None, width=640, height=360, still=True)
 
 # By the signs of the display matrix's a, b, c and d.
-TURNS = {
+ORIENTATIONS = {
     (-1, 0, 0, 1): ("hflip",),
     (1, 0, 0, -1): ("vflip",),
     (-1, 0, 0, -1): ("hflip", "vflip"),
@@ -40,7 +40,7 @@ FRAME_FLAGGING = ("h264", "mpeg2video", "vc1", "dvvideo", "mpeg4", "prores", "dn
 DECODE_COSTS = {"hevc": 2.0, "av1": 1.6, "vp9": 1.4, "prores": 3.0, "mpeg2video": 0.6, "mpeg4": 0.5}
 
 
-def read_picture(stream: Stream, build: str, *, still: bool = False) -> Picture:
+def read_video(stream: ProbedStream, build: str, *, still: bool = False) -> SourceVideo:
     """`build` is FFmpeg's configuration line."""
     width, height = stream.width, stream.height
     require_size(width, height)
@@ -49,12 +49,12 @@ def read_picture(stream: Stream, build: str, *, still: bool = False) -> Picture:
     # WebM keeps alpha beside the picture, where only libvpx looks.
     side_alpha = stream.tag("alpha_mode") == "1" and "--enable-libvpx" in build
     decoder = {"vp8": "libvpx", "vp9": "libvpx-vp9"}.get(stream.codec_name) if side_alpha else None
-    return Picture(
+    return SourceVideo(
         stream=stream.index,
         width=width,
         height=height,
         pixel_aspect=pixel_aspect(ratio(stream.sample_aspect_ratio)),
-        turns=_turns(stream),
+        orientation=_orientation(stream),
         colour=_colour(stream, side_alpha=decoder is not None),
         interlaced="no" if still else _interlacing(stream),
         still=still,
@@ -63,16 +63,16 @@ def read_picture(stream: Stream, build: str, *, still: bool = False) -> Picture:
         scaler="zscale" if "--enable-libzimg" in build else "scale",
         is_cropped=crop is not None,
         codec=stream.codec_name,
-        reorders=stream.has_b_frames > 0,
+        has_b_frames=stream.has_b_frames > 0,
     )
 
 
-def cropped(picture: Picture, crop: Crop) -> Picture:
+def cropped(video: SourceVideo, crop: Crop) -> SourceVideo:
     left, top = crop.left // 2 * 2, crop.top // 2 * 2  # an odd margin would swap the fields
-    margins = left, top, picture.width - crop.width - left, picture.height - crop.height - top
+    margins = left, top, video.width - crop.width - left, video.height - crop.height - top
     aspect = pixel_aspect(crop.pixel_aspect)
     return replace(
-        picture, width=crop.width, height=crop.height, pixel_aspect=aspect, crop=margins, is_cropped=True
+        video, width=crop.width, height=crop.height, pixel_aspect=aspect, crop=margins, is_cropped=True
     )
 
 
@@ -87,22 +87,22 @@ def pixel_aspect(stated: float) -> float:
     return stated if 0.1 <= stated <= 10 else 1.0
 
 
-def _turns(stream: Stream) -> tuple[str, ...]:
+def _orientation(stream: ProbedStream) -> tuple[str, ...]:
     data = stream.side_data("Display Matrix")
     cells = [int(cell) for cell in re.findall(r" (-?\d+)", data.displaymatrix)] if data else []
     if len(cells) != 9:
         return ()
     a, b, _, c, d, *_ = cells
     if abs(a) >= abs(b):  # an odd angle goes to the nearest right one
-        return TURNS.get((_sign(a), 0, 0, _sign(d)), ())
-    return TURNS.get((0, _sign(b), _sign(c), 0), ())
+        return ORIENTATIONS.get((_sign(a), 0, 0, _sign(d)), ())
+    return ORIENTATIONS.get((0, _sign(b), _sign(c), 0), ())
 
 
 def _sign(number: int) -> int:
     return (number > 0) - (number < 0)
 
 
-def _colour(stream: Stream, *, side_alpha: bool) -> Colour:
+def _colour(stream: ProbedStream, *, side_alpha: bool) -> Colour:
     transfer = TRANSFERS.get(stream.color_transfer)
     # Untagged video is read as desktop players read it: by its size.
     high_definition = stream.width >= 1280 or stream.height > 576
@@ -117,7 +117,7 @@ def _colour(stream: Stream, *, side_alpha: bool) -> Colour:
     )
 
 
-def _interlacing(stream: Stream) -> Literal["no", "maybe", "flagged", "tff", "bff"]:
+def _interlacing(stream: ProbedStream) -> Literal["no", "maybe", "flagged", "tff", "bff"]:
     interlaced = stream.field_order in ("tt", "tb", "bb", "bt")
     if stream.codec_name == "dvvideo" or (interlaced and stream.codec_name in FRAME_FLAGGING):
         return "flagged"

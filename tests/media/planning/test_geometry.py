@@ -6,9 +6,10 @@ import struct
 import numpy as np
 import pytest
 
-from media.source import scanning, shapes
-from media.source.crop import read_crop
-from media.source.probe import Stream
+from media.planning import geometry
+from media.source import scanning
+from media.source.formats.crop import read_crop
+from media.source.probe import ProbedStream
 
 X264 = "-c:v libx264 -preset ultrafast"
 
@@ -68,13 +69,13 @@ def test_a_tape_keeps_its_aspects_in_a_container_that_states_one(
 
 
 @pytest.mark.parametrize(
-    ("container", "encoding", "short_take"),
+    ("container", "encoding", "short_period"),
     [("webm", "-c:v libvpx -deadline realtime", 120), ("webm", "-c:v libvpx-vp9 -deadline realtime", 0)],
 )
 def test_a_call_gets_the_ladder_of_the_size_that_most_of_it_has(
-    make, publish, tmp_path, monkeypatch, container, encoding, short_take
+    make, publish, tmp_path, monkeypatch, container, encoding, short_period
 ):
-    monkeypatch.setattr(shapes, "SHORT_TAKE", short_take)  # as for a long one, in which it seeks
+    monkeypatch.setattr(geometry, "SHORT_PERIOD", short_period)  # as for a long one, in which it seeks
     stripes = "geq=lum='16+219*mod(floor(X/2),2)':cb=128:cr=128"
     parts = [(1, "64x36"), (7, "256x144"), (1, "512x288")]
     files = [
@@ -155,7 +156,7 @@ def test_a_damaged_header_never_gives_a_crop_outside_the_picture(make, container
         f"-i {make(f'{FRAMED} {TAGGED}', 'h264')} -c copy -write_crc32 0 -movflags write_colr", container
     )
     data = (with_clean_aperture(source) if container == "mp4" else with_pixel_crop(source, b"")).read_bytes()
-    stream, demuxer = Stream(index=0, width=128, height=72), container.replace("mp4", "mov")
+    stream, demuxer = ProbedStream(index=0, width=128, height=72), container.replace("mp4", "mov")
     crop = read_crop(io.BytesIO(data), demuxer, stream, 0)
     assert (crop.width, crop.height, crop.left, crop.top) == (96, 40, 8, 20)
     for place in range(len(data)):

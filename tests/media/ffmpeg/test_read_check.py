@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 
 from media.captions.embedded import extract_captions
 from media.errors import ReadFailed
-from media.ffmpeg import reading
+from media.ffmpeg.inputs import Input
+from media.ffmpeg.read_check import demux_command
 from media.ffmpeg.runner import run
 from media.planning import make_plan
 from media.source import scanning
-from media.source.probing import require_readable
+from media.source.ffprobe import require_readable
+from media.source.formats import byte_search
 from tests.support.bad_sectors import BadSectors
 from tests.support.clips import ffmpeg, subtitled_clip
 from tests.support.streams import Stream, beeping, numbered, publish
@@ -102,13 +104,13 @@ def test_a_cut_files_own_faults_excuse_no_failed_read(make, disk, tmp_path):
 def test_a_failed_read_just_after_a_late_track_starts_is_no_endless_loop(make, disk):
     inputs = f"{numbered(26)} -itsoffset 24 {beeping(2, sample_rate=44100)} -max_interleave_delta 0"
     source = make(f"{inputs} -c:v flv -c:a libmp3lame", "flv")
-    (late,) = make_plan(source, RUNGS).takes
+    (late,) = make_plan(source, RUNGS).periods
     extent = late.extents[1]
-    disk.spoil(source, (extent.window[0] + 2000) / source.stat().st_size)
-    window = reading.Input(source, "flv", (extent.preamble, extent.window))
-    assert run(reading.demux_command(window, "a:0"), timeout=60).status in (0, 1)
+    disk.spoil(source, (extent.byte_range[0] + 2000) / source.stat().st_size)
+    late_input = Input(source, "flv", (extent.header_range, extent.byte_range))
+    assert run(demux_command(late_input, "a:0"), timeout=60).status in (0, 1)
     with pytest.raises(ReadFailed):
-        require_readable(window)
+        require_readable(late_input)
 
 
 @pytest.mark.parametrize(("name", "codec"), [("clip.mkv", "srt"), ("clip.mp4", "mov_text")])
@@ -139,6 +141,6 @@ def test_a_demuxer_that_calls_a_cut_an_io_error_is_not_believed(make, tmp_path):
 def test_a_marker_is_found_wherever_blocks_end(pieces, block, start):
     data = b"".join(pieces)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reading, "BLOCK", block)
-        found = list(reading.find_all(io.BytesIO(data), b"abc", start))
+        patch.setattr(byte_search, "BLOCK", block)
+        found = list(byte_search.find_all(io.BytesIO(data), b"abc", start))
     assert found == [at for at in range(start, len(data)) if data.startswith(b"abc", at)]

@@ -10,7 +10,7 @@ from typing import IO
 from msgspec import Struct
 
 from media.source.formats import boxes, ebml
-from media.source.probe import Stream, ratio
+from media.source.probe import ProbedStream, ratio
 
 VISUAL_SAMPLE_ENTRY = 78  # bytes before the boxes inside one
 TRACKS, TRACK, VIDEO = 0x1654AE6B, 0xAE, 0xE0
@@ -26,7 +26,7 @@ class Crop(Struct, frozen=True):
     pixel_aspect: float
 
 
-def read_crop(file: IO[bytes], container: str, stream: Stream, ordinal: int) -> Crop | None:
+def read_crop(file: IO[bytes], container: str, stream: ProbedStream, ordinal: int) -> Crop | None:
     """Of a file's video track number `ordinal`. None unless it leaves a part of the picture."""
     whole, crop = (0, file.seek(0, 2)), None
     with suppress(*boxes.MALFORMED, ZeroDivisionError):
@@ -36,16 +36,13 @@ def read_crop(file: IO[bytes], container: str, stream: Stream, ordinal: int) -> 
             crop = _pixel_crop(file, whole, stream, ordinal)
     if crop is None or (crop.width, crop.height) == (stream.width, stream.height):
         return None
-    margins = (
-        crop.left,
-        crop.top,
-        stream.width - crop.left - crop.width,
-        stream.height - crop.top - crop.height,
+    right, bottom = stream.width - crop.left - crop.width, stream.height - crop.top - crop.height
+    return (
+        crop if min(crop.left, crop.top, right, bottom) >= 0 and min(crop.width, crop.height) >= 2 else None
     )
-    return crop if min(margins) >= 0 and min(crop.width, crop.height) >= 2 else None
 
 
-def _clean_aperture(file: IO[bytes], whole: boxes.Box, stream: Stream) -> Crop:
+def _clean_aperture(file: IO[bytes], whole: boxes.Box, stream: ProbedStream) -> Crop:
     trak = boxes.children(file, boxes.find(file, whole, b"moov"), b"trak")[stream.index]
     start, end = boxes.find(file, trak, b"mdia", b"minf", b"stbl", b"stsd")
     (_, (start, end)), *_ = boxes.walk(file, (start + 8, end))
@@ -56,7 +53,7 @@ def _clean_aperture(file: IO[bytes], whole: boxes.Box, stream: Stream) -> Crop:
     return Crop(round(width), round(height), int(left), int(top), ratio(stream.sample_aspect_ratio))
 
 
-def _pixel_crop(file: IO[bytes], whole: ebml.Element, stream: Stream, ordinal: int) -> Crop:
+def _pixel_crop(file: IO[bytes], whole: ebml.Element, stream: ProbedStream, ordinal: int) -> Crop:
     elements = [whole]
     for identifier in (ebml.SEGMENT, TRACKS, TRACK, VIDEO):
         elements = [child for element in elements for child in ebml.children(file, element, identifier)]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from media.captions.embedded import extract_captions
 from media.errors import UnusableMedia
 from media.planning import make_plan
-from media.source import parts, scanning
+from media.source import joined_files, scanning
 from tests.support.streams import assert_in_sync, beeping, flashing, numbered, pitch
 
 X264 = "-c:v libx264 -preset veryfast"
@@ -99,7 +99,7 @@ def test_sound_that_moves_to_another_track_costs_no_picture(join, publish):
 
 def test_the_opening_pages_of_an_ogg_with_many_tracks_are_one_part(make, publish):
     stream = publish(make(f"{beeping(2)} {'-map 0 ' * 14} -c:a flac", "ogg"))
-    assert (len(stream.plan.sounds), stream.beeps()) == (14, [pytest.approx(1, abs=0.045)])
+    assert (len(stream.plan.audio), stream.beeps()) == (14, [pytest.approx(1, abs=0.045)])
 
 
 @pytest.mark.parametrize("is_live", [True, False])
@@ -111,7 +111,7 @@ def test_a_header_between_fragments_is_a_join_only_if_the_clock_starts_over(make
     first, second = data.index(b"moof") - 4, data.rindex(b"moof") - 4
     source.write_bytes(data[:second] + data[:first] + data[second:] if is_live else data * 2)
     stream = publish(source)
-    assert (stream.numbers(), stream.plan.rungs[0].copied) == ([*range(50)] * (2 - is_live), is_live)
+    assert (stream.numbers(), stream.plan.rungs[0].passthrough) == ([*range(50)] * (2 - is_live), is_live)
 
 
 def test_a_part_that_was_cut_off_hides_neither_its_loss_nor_the_next(make, publish):
@@ -156,7 +156,11 @@ PIECES = [
     b"\x81",
     bytes(600),
 ]
-PIECES += [parts.ASF_HEADER, parts.ASF_FILE_PROPERTIES, *(marker for marker, _ in parts.SIGNATURES.values())]
+PIECES += [
+    joined_files.ASF_HEADER,
+    joined_files.ASF_FILE_PROPERTIES,
+    *(marker for marker, _ in joined_files.SIGNATURES.values()),
+]
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
@@ -166,6 +170,6 @@ PIECES += [parts.ASF_HEADER, parts.ASF_FILE_PROPERTIES, *(marker for marker, _ i
 )
 def test_any_bytes_divide_into_parts_that_are_not_empty(pieces, container):
     data = b"".join(pieces)
-    starts = list(parts.part_starts(io.BytesIO(data), container))
+    starts = list(joined_files.part_starts(io.BytesIO(data), container))
     assert starts == sorted(set(starts))
     assert starts[0] == 0 and starts[-1] < len(data)

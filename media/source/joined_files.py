@@ -10,10 +10,10 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import IO
 
-from media.ffmpeg.reading import find_all
 from media.source.formats import boxes, ebml
+from media.source.formats.byte_search import find_all
 from media.source.formats.format_headers import format_changes
-from media.source.packet_scan import Survey
+from media.source.packet_scan import PacketScan
 
 ASF_HEADER = bytes.fromhex("3026b2758e66cf11a6d900aa0062ce6c")
 ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
@@ -38,22 +38,22 @@ def part_starts(file: IO[bytes], container: str) -> Iterator[int]:
         start = end or _search(file, container, start) or size
 
 
-def splits(file: IO[bytes], survey: Survey) -> list[int]:
+def headerless_starts(file: IO[bytes], scan: PacketScan) -> list[int]:
     """Where later parts start in containers that have no header of their own, which the packets show."""
-    if survey.header.container == "dv":
-        changes = format_changes(file, survey.traces(0)[0], "dv", "pcm") if survey.traces(0) else []
+    if scan.header.container == "dv":
+        changes = format_changes(file, scan.stats_of(0)[0], "dv", "pcm") if scan.stats_of(0) else []
         return [position for _, position, _ in changes[1:]]
-    if survey.header.container == "mpegts":
-        has_picture = any(stream.codec_type == "video" for stream in survey.header.streams)
-        return _handovers(survey, "video" if has_picture else "audio")
+    if scan.header.container == "mpegts":
+        has_video = any(stream.codec_type == "video" for stream in scan.header.streams)
+        return _track_switches(scan, "video" if has_video else "audio")
     return []
 
 
-def _handovers(survey: Survey, kind: str) -> list[int]:
+def _track_switches(scan: PacketScan, kind: str) -> list[int]:
     """As in recordings from two sources: all tracks of a kind have ended before another begins."""
-    tracks = [survey.traces(each.index) for each in survey.header.streams if each.codec_type == kind]
-    lasting = (traces for traces in tracks if sum(trace.end - trace.start for trace in traces) >= 1)
-    ranges = sorted((traces[0].first_byte, traces[-1].last_byte) for traces in lasting)
+    tracks = [scan.stats_of(each.index) for each in scan.header.streams if each.codec_type == kind]
+    lasting = (sections for sections in tracks if sum(stats.end - stats.start for stats in sections) >= 1)
+    ranges = sorted((sections[0].first_byte, sections[-1].last_byte) for sections in lasting)
     reached = accumulate((last for _, last in ranges), max)
     return [first for (first, _), before in zip(ranges[1:], reached, strict=False) if first > before]
 
@@ -82,13 +82,13 @@ def _after_mp4(file: IO[bytes], start: int, size: int) -> int | None:
             if not (movie and fragment and boxes.read(file, box) == boxes.read(file, movie)):
                 break
         elif kind == b"moof":
-            if candidate and not (fragment and _clock(file, box) > _clock(file, fragment)):
+            if candidate and not (fragment and _decode_time(file, box) > _decode_time(file, fragment)):
                 break
             fragment, candidate = box, None
     return candidate
 
 
-def _clock(file: IO[bytes], fragment: boxes.Box) -> int:
+def _decode_time(file: IO[bytes], fragment: boxes.Box) -> int:
     with suppress(LookupError):
         return int.from_bytes(boxes.read(file, boxes.find(file, fragment, b"traf", b"tfdt"))[4:12])
     return 0
