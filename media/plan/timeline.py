@@ -100,6 +100,7 @@ def choose_boundaries(plan: Plan, speed: float) -> tuple[int, ...]:
 
 
 def as_clock(seconds: float) -> str:
+    """For messages: "8.5 s", "2:05" or "1:02:05"."""
     if seconds < 60:
         return f"{seconds:.1f} s"
     minutes, rest = divmod(round(seconds), 60)

@@ -30,8 +30,10 @@ LOST: dict[Kind, str] = {
 def revise(plan: Plan, source: Path, rungs: Sequence[int], mismatch: PlanMismatch) -> Plan:
     if not isinstance(mismatch, TrackError):
         return _with_usual_geometry(plan, source, rungs)
-    if plan.has_passthrough(mismatch.kind):
-        plan = _encoded(plan, mismatch.kind)
+    if mismatch.kind == "audio":
+        plan = replace(plan, audio=tuple(replace(track, passthrough=False) for track in plan.audio))
+    elif plan.has_passthrough("video"):
+        plan = without_passthrough(plan, cores())
     return _damaged(plan, mismatch) if isinstance(mismatch, TrackDamaged) else plan
 
 
@@ -48,12 +50,6 @@ def _damaged(plan: Plan, mismatch: TrackDamaged) -> Plan:
         plan, warning = _shortened(plan, mismatch)
     damaged = tuple(dict.fromkeys([*plan.damaged, mismatch.kind]))
     return replace(plan, damaged=damaged, warnings=tuple(dict.fromkeys([*warnings, warning])))
-
-
-def _encoded(plan: Plan, kind: Kind) -> Plan:
-    if kind == "audio":
-        return replace(plan, audio=tuple(replace(track, passthrough=False) for track in plan.audio))
-    return without_passthrough(plan, cores())
 
 
 def _shortened(plan: Plan, end: TrackEndedEarly) -> tuple[Plan, str]:

@@ -6,12 +6,7 @@ from itertools import groupby
 from media.errors import UnusableMedia
 from media.ffmpeg.inputs import ByteRange
 from media.source.ffprobe import probe_streams
-from media.source.formats.format_headers import (
-    REPEATS_HEADERS,
-    format_changes,
-    may_change_aspect,
-    stated_aspect,
-)
+from media.source.formats.format_headers import IN_BAND, format_changes, may_change_aspect, stated_aspect
 from media.source.packet_scan import PacketScan
 from media.source.probe import ProbedStream, ratio
 from media.source.video import pixel_aspect
@@ -22,9 +17,8 @@ PROBED_BYTES = 8 << 20
 
 def add_aspect_changes(scan: PacketScan) -> None:
     """Give the stats of each picture whose pixels change their aspect the times at which they do."""
-    repeats_headers = scan.header.container in REPEATS_HEADERS
     for stream in scan.header.streams:
-        if stream.codec_type == "video" and (repeats_headers or may_change_aspect(stream)):
+        if stream.codec_type == "video" and (scan.header.container in IN_BAND or may_change_aspect(stream)):
             _add_changes(scan, stream)
 
 
@@ -51,7 +45,7 @@ def _add_changes(scan: PacketScan, stream: ProbedStream) -> None:
 def _probed_aspect(scan: PacketScan, stream: ProbedStream, byte_range: ByteRange) -> float | None:
     start, end = byte_range
     source = scan.source.within((start, min(end, start + PROBED_BYTES)))
-    if scan.header.container in REPEATS_HEADERS:
+    if scan.header.container in IN_BAND:
         with suppress(UnusableMedia):
             for found in probe_streams(source, PROBED_BYTES):
                 if (found.id, found.codec_name) == (stream.id, stream.codec_name) and found.width:

@@ -77,9 +77,7 @@ def read_packets(
     options = ["-of", "compact", "-show_entries", f"packet={PACKET_FIELDS}"]
     options += [] if start is None else ["-read_intervals", f"{start:.3f}%"]
     options += [] if stream is None else ["-select_streams", stream]
-    child = run([*_FFPROBE, *ANALYSIS, *options, *source.arguments()], stdout=read)
-    _check_ran(child)
-    return child
+    return _ran(run([*_FFPROBE, *ANALYSIS, *options, *source.arguments()], stdout=read))
 
 
 def confirmed(source: Input, ask: Callable[[], Answer]) -> Answer:
@@ -111,18 +109,17 @@ def _ask(source: Input, options: Sequence[str]) -> tuple[bytes, Process]:
     """A failed read can pass for a bad file, so a failure counts only after every byte has been read."""
     command = [*_FFPROBE, "-of", "json=c=1", *options, *source.arguments()]
     output, child = capture(command)
-    _check_ran(child)
-    if child.status:
+    if _ran(child).status:
         require_readable(source)
         output, child = capture(command)
-        _check_ran(child)
-    return output, child
+    return output, _ran(child)
 
 
-def _check_ran(child: Process) -> None:
+def _ran(child: Process) -> Process:
     """Being killed says nothing about the file."""
     if child.status is None or child.status < 0:
         raise EncodeFailed("ffprobe was stopped while it read the file.", child.log.text())
+    return child
 
 
 def _parse(output: bytes, child: Process) -> Probe:

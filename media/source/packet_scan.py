@@ -21,7 +21,7 @@ class PacketStats:
         # AVI and MPEG-PS date some frames only by when they are decoded, which is this long before they show.
         self.delay = stream.has_b_frames * first.duration_time
         self.start, self.last = math.inf, -math.inf  # when its first and last packets are shown
-        self.last_duration = 0.0  # how long the last one lasts
+        self.last_duration = 0.0
         self.times: list[float] = []  # the first few, in decoding order
         self.decode_times: list[float] = []  # when those are decoded
         self.count = 0
@@ -94,10 +94,8 @@ class PacketScan:
     @property
     def length(self) -> float:
         """Roughly, in seconds."""
-        spans = [
-            [(each.start, each.end) for each in section.values() if each.count] for section in self.sections
-        ]
-        return sum(max(end for _, end in own) - min(own)[0] for own in spans if own)
+        shown = ([stats for stats in section.values() if stats.count] for section in self.sections)
+        return sum(max(each.end for each in own) - min(each.start for each in own) for own in shown if own)
 
     def stats_of(self, stream: int) -> list[PacketStats]:
         return [section[stream] for section in self.sections if stream in section]

@@ -16,6 +16,7 @@ MAX_AUDIO_TRACKS = 16
 MAX_SUBTITLES = 64
 TEXT_SUBTITLES = {"subrip", "srt", "ass", "ssa", "mov_text", "webvtt", "text", "eia_608"}
 BITMAP_SUBTITLES = {"hdmv_pgs_subtitle", "dvd_subtitle", "dvb_subtitle", "xsub"}
+NO_PACKETS = "This recording is unfinished: it has no picture or sound."
 
 
 class Tracks(Struct, frozen=True):
@@ -48,21 +49,17 @@ def choose_tracks(probe: Probe, packets: Mapping[int, int]) -> Tracks:
     covers = [stream for stream in video_streams if stream.flagged("attached_pic", "timed_thumbnails")]
     videos = [stream for stream in video_streams if stream not in covers]
     videos = [stream for stream in videos if packets[stream.index] > 1] or videos
-    audio_streams = [stream for stream in present if stream.codec_type == "audio"]
+    audios = [stream for stream in present if stream.codec_type == "audio"]
 
     video = max(filter(is_decodable, videos), key=_rank, default=None)
-    audio = group_channels(list(filter(is_decodable, audio_streams)), probe.container)
+    audio = group_channels(list(filter(is_decodable, audios)), probe.container)
     audio.sort(key=lambda group: not any(stream.flagged("default") for stream in group.values()))
     if not video and (videos or not audio):
-        if unusable := videos or audio_streams:
+        if unusable := videos or audios:
             raise UnusableMedia(_why_undecodable(unusable[0]), probe.log)
-        raise UnusableMedia(
-            "This recording is unfinished: it has no picture or sound." if media else NOT_A_VIDEO
-        )
+        raise UnusableMedia(NO_PACKETS if media else NOT_A_VIDEO)
 
-    warnings = [
-        f"{_why_undecodable(each)} It was left out." for each in audio_streams if not is_decodable(each)
-    ]
+    warnings = [f"{_why_undecodable(each)} It was left out." for each in audios if not is_decodable(each)]
     if len(audio) > MAX_AUDIO_TRACKS:
         warnings.append(f"Only the first {MAX_AUDIO_TRACKS} of {len(audio)} audio tracks were kept.")
     if any(stream.codec_name in BITMAP_SUBTITLES for stream in probe.streams):

@@ -10,8 +10,8 @@ from typing import IO
 from media.source.packet_scan import PacketStats
 from media.source.probe import ProbedStream
 
-# Containers in which every codec restates its format, and which can be probed from any keyframe.
-REPEATS_HEADERS = ("mpegts", "mpeg", "h264", "hevc", "mpegvideo")
+# Containers in which every codec restates its format in band, and which can be probed from any keyframe.
+IN_BAND = ("mpegts", "mpeg", "h264", "hevc", "mpegvideo")
 # The sequence header's size and aspect, or the whole sequence parameter set.
 MPEG_VIDEO = re.compile(rb"\0\0\x01\xb3(....)", re.DOTALL)
 SEQUENCE_HEADERS = {
