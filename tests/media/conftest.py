@@ -1,3 +1,4 @@
+import functools
 import itertools
 import os
 import shutil
@@ -5,20 +6,34 @@ import shutil
 import pytest
 
 from tests.support import streams
-from tests.support.clips import ffmpeg
+from tests.support.clips import static_ffmpeg
+
+
+@pytest.fixture(autouse=True)
+def threads(monkeypatch):
+    """One for each codec. Passing such small frames between threads costs more than coding them."""
+    monkeypatch.setattr("media.ffmpeg.commands.decoder_threads", lambda _pixels: 1)
+    monkeypatch.setattr("media.ffmpeg.x264.encoder_threads", lambda _pixels: 1)
+
+
+@pytest.fixture(scope="session")
+def shared_clip(tmp_path_factory):
+    """A file that FFmpeg makes once for all who ask with the same arguments. It is not to be changed."""
+
+    @functools.cache
+    def shared_clip(arguments, container="mp4"):
+        path = tmp_path_factory.mktemp("clip") / "clip"
+        static_ffmpeg(f"{arguments} -aac_coder fast -threads 1 -f {container}", path)
+        return path
+
+    return shared_clip
 
 
 @pytest.fixture
-def make(tmp_path):
-    """Make a file with FFmpeg. Like an upload, it has no extension."""
-    numbers = itertools.count()
-
-    def make(arguments, container="mp4"):
-        path = tmp_path / f"source{next(numbers)}"
-        ffmpeg(f"{arguments} -f {container}", path)
-        return path
-
-    return make
+def make(tmp_path, shared_clip):
+    """A test's own copy. Like an upload, it has no extension."""
+    paths = (tmp_path / f"source{number}" for number in itertools.count())
+    return lambda *recipe: shutil.copyfile(shared_clip(*recipe), next(paths))
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,11 @@ FOLDER = os.environ.get("ONEREEL_TEST_SAMPLES")
 SAMPLES = (
     sorted(path for path in Path(FOLDER).iterdir() if path.suffix not in (".tsv", ".md")) if FOLDER else []
 )
+
+
+@pytest.fixture
+def threads():
+    """As many as on a server: these pictures are of real sizes."""
 
 
 def expectations(sample):
@@ -51,12 +57,12 @@ def test_a_sample_comes_out_as_its_manifest_says(sample, tmp_path):
     plan = stream.finish(sample).plan
     assert not expected or not [warning for warning in plan.warnings if "damaged" in warning]
     header, packets = stream.probe(kept.name)
-    assert (header["width"], header["height"], header["pix_fmt"]) == (kept.width, kept.height, "yuv420p")
+    assert re.search(rf" yuv420p\(.*\), {kept.width}x{kept.height}\b", header)
     frame = plan.seconds(kept.step)
-    assert float(packets[0]["pts_time"]) == 0
+    assert packets[0][0] == 0
     assert len(packets) * frame == pytest.approx(plan.duration, abs=frame)
     if not kept.passthrough:
-        assert len(stream.pixels()) == len(packets)
+        assert len(stream.numbers()) == len(packets)
     for track in plan.audio:
         assert len(stream.samples(track.name)) / 8000 == pytest.approx(plan.duration, abs=0.05)
     make_poster(plan, stream.fetch, tmp_path)

@@ -4,13 +4,23 @@ import shlex
 import subprocess
 from pathlib import Path
 
+from imageio_ffmpeg import get_ffmpeg_exe
 
-def ffmpeg(arguments, *more) -> bytes:
+
+def ffmpeg(arguments, *more, program="ffmpeg") -> bytes:
     """Run FFmpeg with a string of arguments, split as a shell would, then any others. Returns its output."""
-    command = ["ffmpeg", "-nostdin", "-v", "error", "-y", *shlex.split(arguments), *map(str, more)]
-    done = subprocess.run(command, capture_output=True, check=False)
+    return run_ffmpeg(program, "-v", "error", *shlex.split(arguments), *more).stdout
+
+
+def static_ffmpeg(arguments, *more) -> bytes:
+    """The same, with the build that the tests pin. It starts four times as fast as one with 200 libraries."""
+    return ffmpeg(f"-filter_threads 1 {arguments}", *more, program=get_ffmpeg_exe())
+
+
+def run_ffmpeg(program, *words):
+    done = subprocess.run([program, "-nostdin", "-y", *map(str, words)], capture_output=True, check=False)
     assert done.returncode == 0, done.stderr.decode(errors="replace")
-    return done.stdout
+    return done
 
 
 def make_clip(path, seconds=2, size="320x180", rate=24, audio=True, *, copyable=False) -> Path:

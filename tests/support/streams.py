@@ -1,12 +1,16 @@
 """Putting a file through the media package, and watching the result as a player would."""
 
 import json
+import re
+import shlex
 import subprocess
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 import pytest
+from imageio_ffmpeg import get_ffmpeg_exe
 
 from media.encode.spans import encode_span, find_faulty
 from media.errors import EncodeFailed, PlanMismatch
@@ -16,10 +20,11 @@ from media.plan import Plan
 from media.plan.progress import is_done
 from media.planning import make_plan
 from media.planning.revising import keeps_segments, revise
-from tests.support.clips import ffmpeg
+from tests.support.clips import run_ffmpeg, static_ffmpeg
 
 BITS = 16
 SYNC = 0.045
+LISTING = "-c copy -f framecrc"
 
 
 @dataclass
@@ -29,6 +34,9 @@ class Stream:
     segments: list
     boxes: tuple = (144,)
     spans: int = 0
+
+    def __post_init__(self):
+        self.first_plan = self.plan
 
     @property
     def stored(self):
@@ -85,14 +93,16 @@ class Stream:
         return self.fetch(f"{name}/index.m3u8")
 
     def probe(self, name):
-        """The stream's header, and its packets in the order that they are shown."""
-        entries = ["-show_streams", "-show_entries", "packet=pts_time,flags"]
-        command = ["ffprobe", "-v", "error", "-of", "json", *entries, self.playlist(name)]
-        found = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-        return found["streams"][0], sorted(found["packets"], key=lambda packet: float(packet["pts_time"]))
+        """FFmpeg's line about the stream, and each packet's time and whether it is a keyframe."""
+        done = run_ffmpeg(get_ffmpeg_exe(), "-copyts", "-i", self.playlist(name), *LISTING.split(), "-")
+        return re.search(r"(Video|Audio): .*", done.stderr.decode())[0], packets_in(done.stdout.decode())
+
+    def keyframes(self, name):
+        return [time for time, is_keyframe in self.probe(name)[1] if is_keyframe]
 
     def decode(self, name, options):
-        return ffmpeg("-xerror -copyts -i", self.playlist(name), *options.split(), "-")
+        words = shlex.split(options)
+        return static_ffmpeg("-xerror -copyts -threads 1 -i", self.playlist(name), *words, "-threads", 1, "-")
 
     def pixels(self, rung=0):
         """RGB frames, decoded by the stream's own tags."""
@@ -113,14 +123,21 @@ class Stream:
 
     def flashes(self, rung=0):
         """When the picture turns white, by the stream's timestamps."""
-        name = self.plan.rungs[rung].name
+        name, listing = self.plan.rungs[rung].name, self.fetch("packets")
         options = "-fps_mode passthrough -vf scale=1:1:flags=area -pix_fmt gray -f rawvideo"
-        white = np.frombuffer(self.decode(name, options), np.uint8) > 128
-        times = np.array([float(packet["pts_time"]) for packet in self.probe(name)[1]])
+        white = np.frombuffer(self.decode(name, f"{LISTING} '{listing}' {options}"), np.uint8) > 128
+        times = np.array([time for time, _ in packets_in(listing.read_text())])
         return times[white & ~np.r_[False, white[:-1]]].tolist()
 
     def beeps(self, name="audio0"):
         return beeps_in(self.samples(name))
+
+
+def packets_in(listing):
+    """In the order that they are shown. A line has its flags only if it is more or less than a keyframe."""
+    tick = Fraction(re.search(r"#tb 0: (.+)", listing)[1])
+    rows = re.findall(r"^0, +\S+, +(\S+),.*?(?:F=(0x\w+).*)?$", listing, re.MULTILINE)
+    return sorted((float(int(time) * tick), bool(int(flags or "1", 16) & 1)) for time, flags in rows)
 
 
 def beeps_in(samples):
@@ -128,8 +145,11 @@ def beeps_in(samples):
     return (loud[np.diff(loud, prepend=-8000) > 2400] / 8000).tolist()
 
 
-def publish(source, folder, rungs=(144,), budget=100) -> Stream:
-    return Stream(make_plan(Path(source), rungs), Path(folder), [], rungs).finish(Path(source), budget)
+def publish(source, folder, rungs=(144,), only=None) -> Stream:
+    """`only` is "video" or "audio", where the other is not looked at."""
+    plan = make_plan(source, rungs)
+    plan = plan.without([each.name for each in plan.renditions if only not in (None, each.kind)])
+    return Stream(plan, folder, [], rungs).finish(source)
 
 
 def assert_in_sync(stream, expected):
@@ -154,7 +174,8 @@ def packets_of(path, stream):
 
 def numbered(seconds, rate=25, size="128x72"):
     """An input whose frames show their numbers in binary."""
-    bits = f"geq=lum='16+219*mod(floor(N/pow(2,X)),2)':cb=128:cr=128,scale={size}:flags=neighbor,setsar=1"
+    bits = "geq=lum='16+219*mod(floor(N/pow(2,X)),2)':cb=128:cr=128:threads=1"
+    bits += f",scale={size}:flags=neighbor:threads=1,setsar=1"
     return f'-f lavfi -i "color=s={BITS}x2:r={rate}:d={seconds},{bits}"'
 
 

@@ -2,11 +2,15 @@
 
 import pytest
 
-from media.planning import make_plan
 from tests.support.streams import beeping, numbered, packets_of
 
 X264 = "-c:v libx264 -preset veryfast -g 25 -sc_threshold 0"
 RUNGS = (72, 36)
+
+
+@pytest.fixture
+def threads():
+    """As many as on a server: they change what a decoder makes of damage, and when it logs it."""
 
 
 def damage(path, stream, start, end, spoil=lambda packet: bytes(len(packet))):
@@ -33,8 +37,8 @@ def test_a_picture_whose_end_is_damaged_holds_still(make, publish, pixels, start
 @pytest.mark.parametrize("channels", [1, 2])  # encoded, and copied but for the damage
 def test_sound_whose_end_is_damaged_falls_silent(make, publish, channels):
     source = damage(make(f"{numbered(12)} {beeping(12)} {X264} -ac {channels} -b:a 64k"), "a", 8, 13)
-    assert make_plan(source, RUNGS).audio[0].passthrough == (channels == 2)
     stream = publish(source, rungs=RUNGS)
+    assert stream.first_plan.audio[0].passthrough == (channels == 2)
     assert stream.beeps() == pytest.approx([1, 3, 5, 7], abs=0.045)
     assert len(stream.samples()) / 8000 == pytest.approx(12, abs=0.03)
     assert stream.numbers() == list(range(300))
@@ -56,7 +60,7 @@ def test_damage_that_no_decoder_is_told_of_gets_a_warning_too(make, publish, cod
         if time > 4:
             data[at + header : at + header + size] = b"\xff" * size
     source.write_bytes(data)
-    stream = publish(source)
+    stream = publish(source, only="audio")
     assert stream.beeps()[:2] == pytest.approx([1, 3], abs=0.045)
     assert "sound is damaged" in stream.plan.warnings[0]
 
@@ -68,7 +72,7 @@ def test_a_picture_whose_start_is_damaged_gets_a_warning(make, publish):
 
 
 def test_tags_between_joined_songs_are_no_damage(join, publish):
-    stream = publish(join("mp3", *[beeping(2)] * 6))
+    stream = publish(join("mp3", *[beeping(2)] * 6), only="audio")
     assert (len(stream.beeps()), stream.plan.warnings) == (6, ())
 
 
@@ -82,8 +86,8 @@ def garble(packet):
 def test_a_picture_that_is_damaged_in_the_middle_is_encoded_and_not_copied(make, publish, spoil, rungs):
     source = make(f"{numbered(8)} -vf noise=alls=4:allf=t {X264} -bf 0 -coder 0 -b:v 80k")
     damage(source, "v", 4.2, 4.7, spoil)
-    assert make_plan(source, rungs).rungs[0].passthrough
     stream = publish(source, rungs=rungs)
+    assert stream.first_plan.rungs[0].passthrough
     numbers = stream.numbers()  # which fails on any error in decoding
     assert (stream.plan.height, numbers[:105], numbers[125:]) == (72, [*range(105)], [*range(125, 200)])
     assert stream.plan.warnings == ("Part of the picture is damaged. It holds still or shows errors there.",)
@@ -98,11 +102,11 @@ def test_a_broadcast_goes_on_after_a_long_hole(make, publish):
 
 
 def test_a_file_whose_demuxer_gives_up_half_way_gets_a_warning(make, publish):
-    source = make(f"{numbered(40)} -vf noise=alls=20:allf=t -c:v libvpx -deadline realtime", "ivf")
-    data, (_, at, _) = source.read_bytes(), packets_of(source, "v")[500]
+    source = make(f"{numbered(40, 10)} -vf noise=alls=20:allf=t -c:v libvpx -deadline realtime", "ivf")
+    data, (_, at, _) = source.read_bytes(), packets_of(source, "v")[200]
     source.write_bytes(data[:at] + b"\xff" * 4 + data[at + 4 :])
     stream = publish(source)
-    assert stream.numbers() == list(range(500))
+    assert stream.numbers() == list(range(200))
     assert "20.0 s" in stream.plan.warnings[0]
 
 

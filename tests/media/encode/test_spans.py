@@ -29,6 +29,11 @@ def clip(tmp_path_factory):
     return make_clip(tmp_path_factory.mktemp("clip") / "clip", size="128x72")
 
 
+@pytest.fixture(scope="module")
+def plan(clip):
+    return make_plan(clip, RUNGS)
+
+
 @pytest.fixture
 def long_clip(make):
     return make(f"{numbered(600, 10)} {X264} -pix_fmt yuv444p")
@@ -42,11 +47,11 @@ def test_fifteen_minutes_over_many_spans_lose_no_frame_and_do_not_drift(make, pu
     video, track = numbered(900, "15000/1001", "64x36"), beeping(900, every=100, sample_rate=8000)
     source = make(f"{video} {track} {X264} -pix_fmt yuv444p -c:a pcm_s16le", "matroska")
     stream = publish(source)
-    stream.forget({"36p": 140, "audio0": stream.plan.segment_count})
+    stream.forget({"36p": 147, "audio0": stream.plan.segment_count})
     stream.finish(source, budget=0)
     assert stream.spans >= 2
     assert stream.numbers() == list(range(13487))
-    times = [float(packet["pts_time"]) for packet in stream.probe("36p")[1]]
+    times = [time for time, _ in stream.probe("36p")[1]]
     assert times == pytest.approx([frame * 1001 / 15000 for frame in range(13487)], abs=1e-4)
     assert stream.beeps() == pytest.approx(range(1, 900, 100), abs=0.02)
 
@@ -77,11 +82,11 @@ def test_a_slow_caller_holds_ffmpeg_back_and_closing_ends_it(long_clip, tmp_path
     assert not ffmpegs()
 
 
-def test_an_exception_from_a_signal_handler_ends_ffmpeg(clip, tmp_path, wrap_ffmpeg):
+def test_an_exception_from_a_signal_handler_ends_ffmpeg(clip, plan, tmp_path, wrap_ffmpeg):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    plan = make_plan(clip, RUNGS).without(["audio0"])
+    plan = plan.without(["audio0"])
     wrap_ffmpeg(f"echo $$ > {tmp_path}/pid; kill -USR1 $PPID; exec sleep 100")
     previous = signal.signal(signal.SIGUSR1, interrupt)
     try:
@@ -93,8 +98,7 @@ def test_an_exception_from_a_signal_handler_ends_ffmpeg(clip, tmp_path, wrap_ffm
 
 
 @pytest.mark.parametrize("name", ["54p", "audio0"])
-def test_the_faulty_rendition_is_found_and_the_others_finish(clip, tmp_path, wrap_ffmpeg, name):
-    plan = make_plan(clip, RUNGS)
+def test_the_faulty_rendition_is_found_and_the_others_finish(clip, plan, tmp_path, wrap_ffmpeg, name):
     wrap_ffmpeg(f'case "$*" in *title={name}*) echo broken >&2; exit 1;; esac')
     if name == "audio0":  # A copy that fails is tried as an encode first.
         with pytest.raises(PassthroughFailed) as mismatch:
@@ -122,15 +126,16 @@ def test_a_source_that_ends_before_its_plan_is_not_padded_unasked(make, tmp_path
     assert not isinstance(failure.value, PlanMismatch)
 
 
-def test_a_segment_that_cannot_be_written_is_worth_retrying(clip, tmp_path):
+def test_a_segment_that_cannot_be_written_is_worth_retrying(clip, plan, tmp_path):
     (tmp_path / "span").mkdir()
     (tmp_path / "span" / "72p-0.m4s").symlink_to("/dev/full")
     with pytest.raises(WriteFailed, match="No space left") as failure:
-        list(encode_span(make_plan(clip, RUNGS), clip, {}, tmp_path, 100))
+        list(encode_span(plan, clip, {}, tmp_path, 100))
     assert str(tmp_path) not in str(failure.value)
 
 
-def test_a_long_pause_takes_no_memory(make, tmp_path):
+def test_a_long_pause_takes_no_memory(make, tmp_path, monkeypatch):
+    monkeypatch.undo()  # With a server's threads, each of which holds frames.
     source = make(f"{numbered(400, 0.005, '1280x720')} {X264}")
     with closing(encode_span(make_plan(source, (360, 144)), source, {}, tmp_path, 100)) as span:
         next(span)

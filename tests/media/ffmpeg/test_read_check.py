@@ -16,7 +16,7 @@ from media.source import scanning
 from media.source.ffprobe import require_readable
 from media.source.formats import byte_search
 from tests.support.bad_sectors import BadSectors
-from tests.support.clips import ffmpeg, subtitled_clip
+from tests.support.clips import subtitled_clip
 from tests.support.streams import Stream, beeping, numbered, publish
 
 RUNGS = (72,)
@@ -38,12 +38,11 @@ def disk(sectors, monkeypatch):
 
 
 @pytest.fixture(scope="module", params=KINDS)
-def clip(request, tmp_path_factory):
+def clip(request, tmp_path_factory, shared_clip):
     """Its path, its plan and what it shows and plays. Half way lies past what FFmpeg reads to analyse it."""
-    path = tmp_path_factory.mktemp("clip") / "clip"
-    inputs = f"{numbered(48)} {beeping(48, sample_rate=16000)} -vf noise=alls=10:allf=t"
-    ffmpeg(f"{inputs} {KINDS[request.param]} -f {request.param}", path)
-    stream = publish(path, path.parent, RUNGS)
+    inputs = f"{numbered(48, 10)} {beeping(48, sample_rate=16000)} -vf noise=alls=10:allf=t:threads=1"
+    path = shared_clip(f"{inputs} {KINDS[request.param]}", request.param)
+    stream = publish(path, tmp_path_factory.mktemp("stream"), RUNGS)
     return path, stream.plan, {name: contents(stream, name) for name in ("72p", "audio0")}
 
 
@@ -66,7 +65,7 @@ def test_no_plan_is_made_from_a_failed_read(clip, disk, start):
 
 def test_nor_where_only_the_ends_are_probed(make, disk, monkeypatch):
     monkeypatch.setattr(scanning, "SMALL_FILE", 0)
-    source = make(f"{numbered(60)} {X264} -movflags faststart")
+    source = make(f"{numbered(40)} {X264} -movflags faststart")
     disk.spoil(source, 0.99)
     with pytest.raises(ReadFailed):
         make_plan(source, RUNGS)

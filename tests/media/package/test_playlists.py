@@ -14,7 +14,7 @@ from media.package.playlists import (
 from media.package.segments import Segment
 from media.package.variants import measure
 from media.plan import AudioRendition, Plan, Rung, SourceVideo
-from tests.support.clips import ffmpeg
+from tests.support.clips import static_ffmpeg
 from tests.support.streams import packets_of, publish
 
 PLAN = Plan(
@@ -86,11 +86,11 @@ def test_a_stream_that_was_stored_without_i_frames_offers_none():
 
 
 @pytest.fixture(scope="module")
-def black_then_noise(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("noise")
-    video = "color=s=256x144:r=25:d=20,noise=alls=100:allf=t:enable='gt(t,4)'"
-    ffmpeg(f'-f lavfi -i "{video}" -f lavfi -i anoisesrc=d=20 -c:v rawvideo -c:a pcm_s16le', folder / "a.nut")
-    return publish(folder / "a.nut", folder / "stream")
+def black_then_noise(tmp_path_factory, shared_clip):
+    picture = "color=s=256x144:r=25:d=20,noise=alls=100:allf=t:enable='gt(t,4)'"
+    inputs = f'-f lavfi -i "{picture}" -f lavfi -i anoisesrc=d=20'
+    source = shared_clip(f"{inputs} -c:v rawvideo -c:a pcm_s16le", "nut")
+    return publish(source, tmp_path_factory.mktemp("stream"))
 
 
 def test_a_preview_claims_no_less_bandwidth_than_the_video_turns_out_to_need(black_then_noise):
@@ -117,5 +117,5 @@ def test_each_range_of_an_i_frame_playlist_is_one_keyframe(black_then_noise, tmp
     _, position, size = packets_of(tmp_path / "whole.mp4", "v")[0]
     assert position + size == len(init) + sizes[-1]
     (tmp_path / "range.mp4").write_bytes(init + part[: sizes[-1]])
-    frame = ffmpeg(f"-i {tmp_path}/range.mp4 -fps_mode passthrough -pix_fmt gray -f rawvideo -")
+    frame = static_ffmpeg(f"-i {tmp_path}/range.mp4 -fps_mode passthrough -pix_fmt gray -f rawvideo -")
     assert len(frame) == 256 * 144

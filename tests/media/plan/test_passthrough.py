@@ -11,14 +11,14 @@ from media.plan.passthrough import keyframe_boundaries
 from media.plan.preview import preview_renditions
 from media.planning import make_plan
 from media.source.formats.mp4_index import read_index
-from tests.support.clips import ffmpeg, make_clip
+from tests.support.clips import make_clip, static_ffmpeg
 from tests.support.streams import beeping, numbered
 
 X264 = "-c:v libx264 -preset veryfast -sc_threshold 0"
 
 
 def checksums(path, options):
-    listing = ffmpeg("-i", path, *options.split(), "-f", "framecrc", "-").decode()
+    listing = static_ffmpeg("-i", path, *options.split(), "-f", "framecrc", "-").decode()
     return [line.split(",")[5] for line in listing.splitlines() if not line.startswith("#")]
 
 
@@ -38,9 +38,7 @@ def test_the_top_rung_is_the_source_and_the_others_share_its_boundaries(make, pu
     shown = "-an -fps_mode passthrough"
     assert checksums(stream.playlist("72p"), shown) == checksums(source, shown)
     assert stream.numbers(1) == list(range(400))
-    for name in ("72p", "36p"):
-        keyframes = [float(packet["pts_time"]) for packet in stream.probe(name)[1] if "K" in packet["flags"]]
-        assert keyframes == [0, 3.08, 13]
+    assert stream.keyframes("72p") == stream.keyframes("36p") == [0, 3.08, 13]
 
 
 def test_a_rung_at_half_the_rate_has_a_boundary_at_an_odd_frame_too(make, publish):
@@ -50,13 +48,13 @@ def test_a_rung_at_half_the_rate_has_a_boundary_at_an_odd_frame_too(make, publis
     stream.finish(source)
     assert stream.plan.rungs[0].passthrough
     assert stream.numbers(1) == list(range(0, 150, 2))
-    assert [float(each["pts_time"]) for each in stream.probe("144p")[1] if "K" in each["flags"]] == [0, 1.98]
+    assert stream.keyframes("144p") == [0, 1.98]
 
 
 def test_stereo_aac_is_copied(tmp_path, publish):
     source = make_clip(tmp_path / "clip", size="64x36")
     passthrough, original = (
-        checksums(publish(source).playlist("audio0"), "-c copy"),
+        checksums(publish(source, only="audio").playlist("audio0"), "-c copy"),
         checksums(source, "-vn -c copy"),
     )
     assert passthrough[: len(original)] == original

@@ -8,9 +8,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from media.ffmpeg.filters import on_timeline, timeline_pts
 from media.plan import Period, Plan, Rung, SourceVideo
 from media.plan.timeline import choose_boundaries, pulldown_rate, segment_lengths, source_rate, timeline_rate
-from tests.support.streams import assert_in_sync, beeping, flashing, numbered, packets_of
+from tests.support.clips import static_ffmpeg
+from tests.support.streams import assert_in_sync, beeping, flashing, numbered, packets_in, packets_of
 
 X264 = "-c:v libx264 -preset veryfast"
 
@@ -51,6 +53,20 @@ def test_boundaries_fall_on_periods_and_give_every_rung_a_frame(lengths, rate, s
     boundaries = choose_boundaries(plan, speed)
     assert {*starts, sum(lengths)} <= set(boundaries)
     assert all(step <= end - start <= 6.4 * rate for start, end in pairwise(boundaries))
+
+
+@pytest.mark.parametrize(
+    ("container", "time", "expected"),
+    [("mpegts", 95441, 3), ("mpegts", 95439.5, 1.5), ("mpegts", 6.282311, 12), ("mov", 95441, 3)],
+    ids=["later", "early", "wrapped", "no clock to wrap"],
+)
+def test_ffmpeg_and_python_place_a_timestamp_alike(container, time, expected):
+    period = Period(50, 95440, {})
+    plan = Plan(container, SourceVideo(0, 64, 36), (25, 1), (0, 50, 500), (period,), ())
+    graph = f"settb=1/1000000,setpts={time}/TB,setpts='{timeline_pts(plan, period)}'"
+    options = "-frames 1 -fps_mode passthrough -enc_time_base 1:1000 -f framecrc -"
+    listing = static_ffmpeg(f'-f lavfi -i color=s=2x2 -vf "{graph}" {options}').decode()
+    assert packets_in(listing)[0][0] == expected == pytest.approx(on_timeline(plan, period, time))
 
 
 @settings(derandomize=True, deadline=None)

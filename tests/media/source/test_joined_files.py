@@ -54,7 +54,8 @@ def test_tracks_are_matched_by_kind_whatever_their_numbers(join, publish):
 
 @pytest.mark.parametrize("container", ["ogg", "wav"])
 def test_joined_sound_files_play_in_order(join, publish, container):
-    samples = publish(join(container, *(f"-f lavfi -i sine={tone}:d=1.5" for tone in (300, 900)))).samples()
+    source = join(container, *(f"-f lavfi -i sine={tone}:d=1.5" for tone in (300, 900)))
+    samples = publish(source, only="audio").samples()
     assert (len(samples) / 8000, pitch(samples), pitch(samples[14000:])) == (
         pytest.approx(3, abs=0.1),
         300,
@@ -98,7 +99,7 @@ def test_sound_that_moves_to_another_track_costs_no_picture(join, publish):
 
 
 def test_the_opening_pages_of_an_ogg_with_many_tracks_are_one_part(make, publish):
-    stream = publish(make(f"{beeping(2)} {'-map 0 ' * 14} -c:a flac", "ogg"))
+    stream = publish(make(f"{beeping(2)} {'-map 0 ' * 14} -c:a flac", "ogg"), only="audio")
     assert (len(stream.plan.audio), stream.beeps()) == (14, [pytest.approx(1, abs=0.045)])
 
 

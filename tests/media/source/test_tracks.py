@@ -41,25 +41,22 @@ def test_an_audio_file_plays_with_its_cover_or_a_plain_picture(make, publish, co
     assert stream.beeps() == pytest.approx([1, 3, 5, 7], abs=0.045)
 
 
-@pytest.mark.parametrize(
-    "layout", ["mono|c0=c0", "5.1|FC=c0", "7.1|SL=c0|SR=c0", "3c|c0=c0|c1=c0", "hexadecagonal|c0=c0|c1=c0"]
-)
-def test_any_layout_becomes_stereo(make, publish, layout):
-    source = make(
-        f"{numbered(1)} -f lavfi -i sine=500:d=1 -af 'pan={layout}' {X264} -c:a pcm_s16le", "matroska"
-    )
-    stream = publish(source)
-    samples = stream.samples()
-    assert stream.probe("audio0")[0]["channels"] == 2
-    assert pitch(samples) == pitch(samples[:, ::-1]) == 500
-    assert samples.std(axis=0).min() > 0.01
+def test_any_layout_becomes_stereo(make, publish):
+    layouts = ["mono|c0=c0", "5.1|FC=c0", "7.1|SL=c0|SR=c0", "3c|c0=c0|c1=c0", "hexadecagonal|c0=c0|c1=c0"]
+    tracks = " ".join(f"-map 0 -filter:a:{n} 'pan={layout}'" for n, layout in enumerate(layouts))
+    stream = publish(make(f"-f lavfi -i sine=500:d=1 {tracks} -c:a pcm_s16le", "matroska"), only="audio")
+    for layout, track in zip(layouts, stream.plan.audio, strict=True):
+        samples = stream.samples(track.name)
+        assert " Hz, stereo," in stream.probe(track.name)[0], layout
+        assert pitch(samples) == pitch(samples[:, ::-1]) == 500, layout
+        assert samples.std(axis=0).min() > 0.01, layout
 
 
 def test_each_audio_track_is_a_rendition_with_its_language(make, publish):
     audio = "-f lavfi -i sine=300:d=1 -f lavfi -i sine=900:d=1 -map 0 -map 1 -map 2 -c:a aac"
     tags = "-metadata:s:a:0 language=ger -metadata:s:a:1 language=eng"
     tags += " -disposition:a:0 0 -disposition:a:1 default"
-    stream = publish(make(f"{numbered(1)} {audio} {X264} {tags}", "matroska"))
+    stream = publish(make(f"{numbered(1)} {audio} {X264} {tags}", "matroska"), only="audio")
     heard = [(track.language, track.label, pitch(stream.samples(track.name))) for track in stream.plan.audio]
     assert heard == [("en", "English", 900), ("de", "German", 300)]
 
@@ -94,7 +91,7 @@ def tones(samples):
     ids=["labelled", "and a commentary", "unlabelled", "two pairs", "5.1", "two languages", "compressed"],
 )
 def test_mono_tracks_that_are_channels_become_one_track(make, publish, container, channels, options, heard):
-    stream = publish(mono_tracks(make, container, channels, options))
+    stream = publish(mono_tracks(make, container, channels, options), only="audio")
     assert [tones(stream.samples(track.name)) for track in stream.plan.audio] == heard
 
 

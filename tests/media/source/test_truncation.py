@@ -19,15 +19,15 @@ FRAGMENTED = "-g 25 -movflags frag_keyframe+empty_moov"
 def test_a_file_cut_short_plays_with_a_warning(make, publish, monkeypatch, options, container):
     monkeypatch.setattr(scanning, "SMALL_FILE", 0)  # as for a large file, whose two ends are read
     source = make(
-        f"{numbered(40)} {beeping(40, sample_rate=8000)} {X264} -bf 0 -c:a aac {options}", container
+        f"{numbered(30)} {beeping(30, sample_rate=8000)} {X264} -bf 0 -c:a aac {options}", container
     )
     whole = make_plan(source, (144,))
-    assert (whole.duration, whole.warnings) == (pytest.approx(40, abs=0.3), ())
+    assert (whole.duration, whole.warnings) == (pytest.approx(30, abs=0.3), ())
     source.write_bytes(source.read_bytes()[: source.stat().st_size * 3 // 4])
     stream = publish(source)
-    assert 15 < stream.plan.duration < 38
+    assert 11 < stream.plan.duration < 28
     (warning,) = stream.plan.warnings
-    assert "should last 40." in warning
+    assert "should last 30." in warning
     assert f"only {stream.plan.duration:.1f} s" in warning
 
 
@@ -78,7 +78,7 @@ def test_padding_after_the_last_packet_is_no_unfinished_download(make, publish, 
 
 def test_a_large_files_short_sound_is_no_loss(make, monkeypatch):
     monkeypatch.setattr(scanning, "SMALL_FILE", 0)
-    assert make_plan(make(f"{numbered(60)} {beeping(30, sample_rate=16000)} {X264}"), (144,)).warnings == ()
+    assert make_plan(make(f"{numbered(40)} {beeping(20, sample_rate=16000)} {X264}"), (144,)).warnings == ()
 
 
 def test_reordered_frames_at_a_low_rate_are_no_join(make):

@@ -1,5 +1,6 @@
 """Each kind of picture, judged by the decoded pixels."""
 
+import re
 import struct
 
 import numpy as np
@@ -88,8 +89,7 @@ def yuv(matrix, tag, pixels, levels="tv"):
 def test_colours_are_kept_and_tagged_truly(make, chart, publish, encoding, container):
     stream = publish(make(f"{chart()} {encoding}", container), rungs=(72, 36))
     header, _ = stream.probe("36p")
-    assert (header["profile"], header["pix_fmt"], header["color_range"]) == ("High", "yuv420p", "tv")
-    assert header["color_space"] in ("bt709", "smpte170m")
+    assert re.search(r"h264 \(High\) .* yuv420p\(tv, (bt709|smpte170m)\b", header)
     assert_shows(stream.pixels(-1)[0], QUARTERS)
     _, frames = thumbnails(stream.plan, stream.fetch, stream.folder)
     assert_shows(np.asarray(frames[0]), QUARTERS)
@@ -130,8 +130,7 @@ def test_hdr_keeps_ordinary_colours_and_rolls_off_highlights(make, chart, publis
     black, white, brighter, peak = greys[:, 1]
     assert black < 6
     assert 205 < white < brighter - 8 < peak - 16
-    header, _ = stream.probe("72p")
-    assert {header[tag] for tag in ("color_space", "color_transfer", "color_primaries")} == {"bt709"}
+    assert re.search(r"\(tv, bt709[,)]", stream.probe("72p")[0])  # It names all three unless they agree.
 
 
 @pytest.mark.parametrize(
@@ -141,7 +140,7 @@ def test_hdr_keeps_ordinary_colours_and_rolls_off_highlights(make, chart, publis
 def test_pixels_are_square_and_sizes_even(make, chart, publish, shape, size):
     stream = publish(make(f"{chart()} -vf {shape} -pix_fmt yuv444p {X264}"))
     header, _ = stream.probe(stream.plan.rungs[0].name)
-    assert (header["width"], header["height"], header["sample_aspect_ratio"]) == (*size, "1:1")
+    assert " {}x{} [SAR 1:1 ".format(*size) in header
     assert_shows(stream.pixels()[0], QUARTERS)
 
 
