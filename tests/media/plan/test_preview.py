@@ -62,7 +62,7 @@ def test_rungs_that_are_apart_all_finish_and_hardly_any_is_encoded_twice(places)
 
 
 def test_the_preview_rungs_go_ahead_for_a_viewer_and_the_others_catch_up(make, tmp_path):
-    source = make(f"{numbered(240, 10)} {X264}")
+    source = make(f"{numbered(300, 10)} {X264}")
     stream = Stream(with_a_preview_rung(make_plan(source, (72, 54, 36))), tmp_path, [])
 
     def span(is_watched):
@@ -76,7 +76,7 @@ def test_the_preview_rungs_go_ahead_for_a_viewer_and_the_others_catch_up(make, t
     assert arrived["72p"] == left["72p"] <= left["36p"] - 3 < stream.plan.segment_count - 3
     stream.finish(source)
     assert stream.spans == 1
-    assert stream.numbers(0) == stream.numbers(1) == stream.numbers(2) == list(range(2400))
+    assert stream.numbers(0) == stream.numbers(1) == stream.numbers(2) == list(range(3000))
 
 
 def test_a_viewer_changes_nothing_once_the_preview_rungs_are_done(make, tmp_path):
