@@ -12,6 +12,7 @@ class Caption(Table):
     label = TextField()
     vtt = TextField()
     revision = TextField(default=new_id)  # New with every change of `vtt`, so that it can be cached.
+    source_id = TextField(null=True)  # The video's when they were saved, which their times are meant for.
     is_embedded = BooleanField(default=False)  # It came from inside the source, and goes with it.
 
     class Meta:

@@ -3,6 +3,7 @@
 from models.database import db
 from models.discards import discard
 from models.library.captions import Caption, RemovedCaption
+from models.sources import Source
 from models.videos import Video, video_prefix
 
 
@@ -27,21 +28,21 @@ def set_poster(video_id: str, name: str | None) -> bool:
 
 
 def set_caption(video_id: str, language: str, label: str, vtt: str) -> bool:
-    row = Caption.insert(video_id=video_id, language=language, label=label, vtt=vtt)
     with db.atomic():
-        if exists := edit(video_id):
-            key = [Caption.video_id, Caption.language]
-            changed = [Caption.label, Caption.vtt, Caption.revision, Caption.is_embedded]
-            row.on_conflict(conflict_target=key, preserve=changed).execute()
-        return exists
+        if video := locked(video_id):
+            Caption.delete().where(Caption.video_id == video_id, Caption.language == language).execute()
+            Caption.create(
+                video_id=video_id, source_id=video.source_id, language=language, label=label, vtt=vtt
+            )
+        return bool(video)
 
 
-def offer_caption(video_id: str, language: str, label: str, vtt: str) -> None:
-    """From the video's own file. It never takes the place of another, nor of one that was removed."""
-    if not RemovedCaption.get_or_none(video_id=video_id, language=language):
-        Caption.insert(
-            video_id=video_id, language=language, label=label, vtt=vtt, is_embedded=True
-        ).on_conflict_ignore().execute()
+def offer_caption(source: Source, language: str, label: str, vtt: str) -> None:
+    """From inside the source. It never takes the place of another, nor of one that was removed."""
+    key = {"video_id": source.video_id, "language": language}
+    if not RemovedCaption.get_or_none(**key):
+        row = Caption.insert(**key, source_id=source.id, is_embedded=True, label=label, vtt=vtt)
+        row.on_conflict_ignore().execute()
 
 
 def remove_caption(video_id: str, language: str) -> bool:

@@ -41,7 +41,8 @@ ALTER TABLE streams ADD COLUMN source_id TEXT;
 UPDATE streams SET source_id = video_id;
 ALTER TABLE uploads ADD COLUMN replaces TEXT;
 ALTER TABLE captions ADD COLUMN is_embedded BOOLEAN NOT NULL DEFAULT FALSE;
-UPDATE captions SET is_embedded = TRUE WHERE substr(vtt, 14, 1) = '.'
+ALTER TABLE captions ADD COLUMN source_id TEXT;
+UPDATE captions SET source_id = video_id, is_embedded = (substr(vtt, 14, 1) = '.')
 """
 SQLITE = "json_extract(NULLIF(plan, ''), '$.facts')"
 # The sqlite3 shell enforces no foreign keys, and so would leave a deleted video's sources behind.

@@ -58,7 +58,7 @@ def publish(context: StepContext) -> None:
     with context.attempt.fence():
         _complete(context)
         for caption in captions:
-            offer_caption(context.attempt.video_id, caption.language, caption.label, caption.vtt)
+            offer_caption(context.source, caption.language, caption.label, caption.vtt)
 
 
 def _complete(context: StepContext) -> None:

@@ -88,7 +88,12 @@ def test_all_but_the_content_stays_and_the_earlier_file_can_be_put_back_or_dropp
     site.api.delete(f"/api/webhooks/{hook['id']}")
 
     site.api.post(f"{video}/sources/{video_id}/restore").raise_for_status()
-    assert details(site, video_id)["previous_source"]["id"] == source_id
+    back = details(site, video_id)
+    assert (back["previous_source"]["id"], back["captions_may_need_retiming"]) == (source_id, False)
+    site.sql("UPDATE captions SET source_id = %s WHERE language = 'en'", source_id)
+    assert site.api.get(video).json()["captions_may_need_retiming"]
+    site.api.put(f"{video}/captions/en", content=SRT).raise_for_status()
+    assert not site.api.get(video).json()["captions_may_need_retiming"]
     assert frames_played(link) == 10
     assert code(site.api.post(f"{video}/sources/{video_id}/restore")) == (409, "conflict")
     assert code(site.api.delete(f"{video}/sources/{video_id}")) == (409, "conflict")

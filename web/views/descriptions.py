@@ -104,7 +104,7 @@ class VideoDetails(VideoSummary, frozen=True, kw_only=True):
     current_source: SourceRecord | None
     next_source: SourceRecord | None
     previous_source: SourceRecord | None
-    captions_may_need_retiming: bool  # It has uploaded ones, and the previous source had another length.
+    captions_may_need_retiming: bool  # Some date from an earlier source, and the length has changed.
     renditions: list[Variant]
     chapters: list[Chapter]
     captions: list[CaptionLink]
@@ -147,8 +147,8 @@ def details(video: Video, origin: str = "") -> VideoDetails:
     attempts = Attempt.select().where(Attempt.video_id == video.id).order_by(Attempt.started_at.desc())
     sources: dict[str | None, Source] = {s.id: s for s in Source.select().where(Source.video_id == video.id)}
     current, previous = sources.get(video.source_id), sources.get(video.previous_source_id)
-    uploaded_captions = Caption.select(Caption.language).where(
-        Caption.video_id == video.id, ~Caption.is_embedded
+    older_captions = Caption.select().where(
+        Caption.video_id == video.id, Caption.source_id != video.source_id
     )
     return VideoDetails(
         **asdict(_summary(video, status, origin)),
@@ -159,7 +159,7 @@ def details(video: Video, origin: str = "") -> VideoDetails:
         current_source=_source_record(current),
         next_source=_source_record(sources.get(video.next_source_id)),
         previous_source=_source_record(previous),
-        captions_may_need_retiming=_differ_in_length(current, previous) and uploaded_captions.exists(),
+        captions_may_need_retiming=_differ_in_length(current, previous) and older_captions.exists(),
         renditions=variants_of(stream) if stream else [],
         chapters=list(plan.chapters) if plan else [],
         captions=caption_links(video.id, media_root(video.id, origin=origin)),

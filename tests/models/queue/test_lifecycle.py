@@ -10,6 +10,7 @@ from models.library.captions import Caption
 from models.library.catalog import media_access
 from models.queue import commands, lifecycle
 from models.queue.attempts import Attempt, Outcome, Stale
+from models.sources import Source
 from models.streams import Stream, discard_expired
 from models.videos import Status, Video, video_prefix
 
@@ -139,10 +140,10 @@ def test_cancelling_a_second_encode_goes_back_to_the_first(has_begun):
 def test_captions_that_were_removed_do_not_come_back_from_the_file():
     video = Video.create()
     for language in ("en", "de"):
-        edits.offer_caption(video.id, language, "Embedded", "WEBVTT")
+        edits.offer_caption(Source(id="s", video_id=video.id), language, "Embedded", "WEBVTT")
     assert edits.remove_caption(video.id, "en") and not edits.remove_caption(video.id, "fr")
     for language in ("en", "de", "fr"):
-        edits.offer_caption(video.id, language, "Again", "WEBVTT")
+        edits.offer_caption(Source(id="s", video_id=video.id), language, "Again", "WEBVTT")
     assert {row.language: row.label for row in Caption.select()} == {"de": "Embedded", "fr": "Again"}
     edits.set_caption(video.id, "en", "Uploaded", "WEBVTT")
     assert Caption.get(language="en").label == "Uploaded"

@@ -69,7 +69,7 @@ def test_the_swap_closes_every_earlier_stream_and_takes_only_the_files_own_capti
     commands.retry(first.id)
     old = encode()
     for language in ("de", "fr"):
-        edits.offer_caption(first.id, language, language, "embedded")
+        edits.offer_caption(Source.get(), language, language, "embedded")
     edits.set_caption(first.id, "fr", "fr", "corrected")
     second = upload(first.id, size=25, title="Other", filename="v2.mp4", visibility="public")
     assert (video().filename, video().stream_id, discarded()) == ("v1.mp4", old.id, set())
