@@ -30,7 +30,7 @@ def test_an_unreachable_database_stops_the_start_with_one_line(site):
     assert "secret" not in line
 
 
-def test_a_chore_says_which_data_it_uses_but_not_on_standard_output(site):
+def test_a_command_says_which_data_it_uses_but_not_on_standard_output(site):
     result = site.cli("token", ONEREEL_DATA_DIR="")
     assert str(site.data / "onereel.db") in result.stderr
     assert "new install" in result.stderr

@@ -99,7 +99,7 @@ def test_without_its_own_marker_nothing_is_changed_or_called_missing(storage, tm
         other.check,
         lambda: other.put({"videos/b/1": segment}),
         lambda: store(other, "videos/b/1", b"new"),
-        lambda: other.writer("videos/b/original", UploadCheckpoint(), 9),
+        lambda: other.open_upload("videos/b/original", UploadCheckpoint(), 9),
         lambda: other.assemble("videos/b/original", UploadCheckpoint()),
         lambda: other.abandon(KEY),
         lambda: other.delete("videos/a/"),
@@ -146,7 +146,7 @@ def test_a_slow_client_may_deliver_thousands_of_scraps_at_once(storage):
     assert content(storage, KEY) == b"".join(scraps)
 
 
-def test_only_bytes_whose_receipt_was_kept_count(storage):
+def test_only_bytes_whose_checkpoint_was_kept_count(storage):
     chance, data, checkpoint = random.Random(1), noise(18 * MIB), UploadCheckpoint()
     while checkpoint.offset < len(data):
         with closing(storage.open_upload(KEY, checkpoint, 99 * MIB)) as writer:

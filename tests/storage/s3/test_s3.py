@@ -69,7 +69,7 @@ def test_links_name_the_buckets_own_host_only_on_amazon(
     assert S3Storage(name, tmp_path, str).presign(KEY, 60).startswith(f"{address}{KEY}?")
 
 
-def test_multipart_uploads_that_no_receipt_names_are_aborted(s3, s3_storage):
+def test_multipart_uploads_that_no_checkpoint_names_are_aborted(s3, s3_storage):
     with closing(s3_storage.open_upload(KEY, UploadCheckpoint(), 99 * MIB)) as writer:
         writer.write([bytes(8 * MIB)])
         writer.flush()
@@ -121,8 +121,8 @@ def test_an_outage_is_a_storage_error_that_loses_nothing(s3, s3_storage, tmp_pat
 def test_an_interrupted_process_does_not_wait_for_its_transfers(s3_storage, tmp_path):
     (segment := tmp_path / "segment").write_text("frames")
     script = """
-import pathlib, storage.bucket, storage.s3
-storage.bucket.client.__defaults__ = (3600,)
+import pathlib, storage.s3
+storage.s3.bucket.client.__defaults__ = (3600,)
 storage.s3.S3Storage._can_read = lambda *_: True  # So that the transfer is the first request.
 storage.s3.S3Storage("any", pathlib.Path(), lambda: "test").put({"key": pathlib.Path("segment")})
 """
