@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from cli.importing import importing
 from config import SettingError
 
 COMMANDS = {
@@ -26,7 +27,8 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+        with importing():
+            return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

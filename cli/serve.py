@@ -2,6 +2,7 @@
 
 import click
 
+from cli.importing import importing
 from cli.startup import open_site
 from config import SettingError, Settings
 from media.ffmpeg.capabilities import check_ffmpeg
@@ -10,16 +11,19 @@ from media.ffmpeg.capabilities import check_ffmpeg
 @click.command()
 def web() -> None:
     """Serve uploads, pages, the API and media."""
-    from web.server.serving import serve
-
     settings = _open_with_redis()
-    serve("app:app", settings.host, settings.port)
+    with importing():
+        from app import app
+        from web.server.serving import serve
+
+    serve(app, settings.host, settings.port)
 
 
 @click.command()
 def worker() -> None:
     """Process the queue, one video at a time."""
-    from tasks.worker.supervisor import supervise
+    with importing():
+        from tasks.worker.supervisor import supervise
 
     _open_with_redis()
     require_ffmpeg()

@@ -4,7 +4,6 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Annotated
 
-import httpx
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -65,6 +64,8 @@ def remove_webhook(webhook_id: str) -> None:
 
 
 def _is_address(text: str) -> bool:
+    import httpx  # A tenth of the time that the server takes to start, for this one check.
+
     with suppress(httpx.InvalidURL, UnicodeError):
         url = httpx.URL(text)
         return (

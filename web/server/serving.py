@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from web.server.capacity import MAX_CONNECTIONS, capacity
 from web.server.connection import IDLE_SECONDS, Connection
@@ -14,7 +15,7 @@ from web.server.connection import IDLE_SECONDS, Connection
 ACCEPTS_AT_ONCE = 32
 
 
-def serve(app: str, host: str, port: int) -> None:
+def serve(app: ASGIApp, host: str, port: int) -> None:
     capacity.claim_files()
     config = uvicorn.Config(
         app,
