@@ -12,6 +12,7 @@ from playwright.async_api import expect
 from tests.support.site import PASSWORD
 
 NAMES = (
+    "chromium-headless-shell",  # The same engine without the windows around it, for a sixth less CPU.
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -20,6 +21,8 @@ NAMES = (
 DISABLED_FEATURES = (
     # Each window would load its address bar's pop-ups, which takes more CPU than a short test does.
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    # A process that is started for a page that may never come, or for each page in turn, or for sound.
+    "SpareRendererForSitePerProcess,ProactivelySwapBrowsingInstance,RenderDocument,AudioServiceOutOfProcess,"
     # This list replaces Playwright's, so here are those of its own that keep the browser quiet and steady.
     "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
     "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,"
@@ -28,6 +31,10 @@ DISABLED_FEATURES = (
 )
 FLAGS = [
     "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--in-process-gpu",
+    "--disable-audio-output",
+    "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface",  # The second is Playwright's own.
     "--disable-quic",
     "--disable-background-networking",
     "--disable-component-update",
