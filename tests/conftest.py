@@ -1,5 +1,7 @@
 import gc
 from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -10,17 +12,20 @@ from tests.support.s3 import S3
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
 
-SLOW_FIRST = ("tasks", "browser", "cli", "web")
+SLOW_FIRST = ("chaos", "tasks", "browser", "runtime", "deploy", "test_upgrade.py", "cli", "storage", "web")
 
 
 def pytest_collection_modifyitems(items):
     """Spread media's modules, which compute, among the others, which mostly wait. Quick ones end the run."""
 
+    def part(path):
+        return path.relative_to(Path(__file__).parent).parts[0]
+
     def rank(path):
-        return next((n for n, name in enumerate(SLOW_FIRST) if path.parent.name == name), len(SLOW_FIRST))
+        return SLOW_FIRST.index(part(path)) if part(path) in SLOW_FIRST else len(SLOW_FIRST)
 
     modules = sorted(dict.fromkeys(item.path for item in items), key=rank)
-    media = [path for path in modules if path.parent.name == "media"]
+    media = [path for path in modules if part(path) == "media"]
     others = [path for path in modules if path not in media]
     places = {path: n / len(others) for n, path in enumerate(others)}
     places |= {path: n / len(media) / 2 for n, path in enumerate(media)}
@@ -58,30 +63,50 @@ def redis_server():
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
-def database_url(request, tmp_path):
+def database_kind(request):
+    return request.param
+
+
+@pytest.fixture
+def database_url(request, database_kind, tmp_path):
     """An empty database of each kind."""
-    if request.param == "sqlite":
+    if database_kind == "sqlite":
         return f"sqlite:///{tmp_path}/onereel.db"
     return request.getfixturevalue("postgres").new_database()
 
 
-@pytest.fixture
-def database(database_url):
-    """Points this process's models at a migrated database of each kind."""
-    open_database(database_url)
+@pytest.fixture(scope="session")
+def migrated_postgres(postgres):
+    """Gives copies of one migrated database, each in less than half the time that migrating takes."""
+    open_database(template := postgres.new_database())
     migrate()
+    db.close_all()
+    return partial(postgres.new_database, template)
+
+
+@pytest.fixture
+def database(request, database_kind):
+    """Points this process's models at a migrated database of each kind."""
+    if database_kind == "sqlite":
+        open_database(request.getfixturevalue("database_url"))
+        migrate()
+    else:
+        open_database(request.getfixturevalue("migrated_postgres")())
     yield db
     db.close_all()
 
 
 def _sites(request, tmp_path_factory):
-    def make_site(database="postgres", **env):
-        """A site with its own database and Redis (`site.redis`). Nothing is started."""
+    def make_site(database="postgres", *, bucket=False, **env):
+        """A site with its own database, Redis (`site.redis`) and perhaps bucket. Nothing is started."""
+        s3 = request.getfixturevalue("s3") if bucket else None
+        if s3:
+            env = s3.new_bucket() | env
         if database == "postgres":
             env.setdefault("DATABASE_URL", request.getfixturevalue("postgres").new_database())
         redis = stack.enter_context(closing(Redis()))
         site = Site(tmp_path_factory.mktemp("site"), **{"REDIS_URL": redis.url, **env})
-        site.redis = redis
+        site.redis, site.s3 = redis, s3
         stack.callback(lambda: print(site.log))  # pytest shows it when a test fails.
         return stack.enter_context(closing(site))
 

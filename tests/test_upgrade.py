@@ -70,9 +70,9 @@ def check_what_is_shown(old, site, ids):
 
 
 @pytest.mark.parametrize("kind", ["folder", "bucket"])
-def test_an_install_and_its_backup_open_whole(make_site, request, clips, kind):
-    bucket = request.getfixturevalue("s3").new_bucket() if kind == "bucket" else {}
-    site = make_site("postgres" if bucket else "sqlite", **bucket)
+def test_an_install_and_its_backup_open_whole(make_site, clips, kind):
+    bucket = kind == "bucket"
+    site = make_site("postgres" if bucket else "sqlite", bucket=bucket)
     ids = write_with_the_release(site, clips)
 
     restored = make_site("sqlite" if bucket else "postgres")

@@ -3,7 +3,6 @@
 import re
 from io import BytesIO
 
-import httpx
 import pytest
 from PIL import Image
 from playwright.async_api import expect
@@ -141,7 +140,7 @@ async def test_a_videos_page(visit, site, tmp_path):
 
     await button("Create signed link").click()
     await expect(page.locator("#signed-url")).to_be_visible()
-    assert httpx.get(await page.locator("#signed-url").input_value(), trust_env=False).status_code == 200
+    assert site.client().get(await page.locator("#signed-url").input_value()).status_code == 200
     async with page.expect_download() as download:
         await page.get_by_role("link", name="Download the original").click()
     assert (await (await download.value).path()).read_bytes() == clip.read_bytes()
@@ -163,7 +162,7 @@ async def test_a_videos_page(visit, site, tmp_path):
 
 async def test_a_frame_is_taken_from_a_preview_before_playing_and_at_the_end(visit, site, rig, tmp_path):
     colours = "color=red:s=426x240:r=4:d=1[a];color=blue:s=426x240:r=4:d=39[b];[a][b]concat"
-    sound = "-f lavfi -i sine=d=41"
+    sound = "-f lavfi -i anullsrc=d=41:r=8000:cl=mono"  # Silence is the quickest to encode.
     ffmpeg(f"-f lavfi -i {colours} {sound} -preset ultrafast -pix_fmt yuv422p", clip := tmp_path / "clip.mp4")
     rig.slow(2)
     video_id = site.upload(clip)
@@ -219,11 +218,11 @@ async def test_the_settings(visit, make_site):
     await page.keyboard.press("Enter")
     await expect(page.locator("#tokens")).to_contain_text("Importer")
     headers = {"Authorization": f"Bearer {await page.locator('#token').input_value()}"}
-    assert httpx.get(f"{site.url}/api/videos", headers=headers, trust_env=False).status_code == 200
+    assert site.client().get("/api/videos", headers=headers).status_code == 200
     await page.get_by_role("button", name="Revoke").click()
     await confirm(page, "Revoke")
     await expect(page.locator("#tokens li")).to_have_count(0)
-    assert httpx.get(f"{site.url}/api/videos", headers=headers, trust_env=False).status_code == 401
+    assert site.client().get("/api/videos", headers=headers).status_code == 401
 
     await page.get_by_label("Webhook address").fill(f"{site.url}/hook")
     await page.keyboard.press("Enter")

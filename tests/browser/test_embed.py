@@ -148,13 +148,12 @@ async def test_playing_goes_on_when_the_server_is_back(visit, site, link, outage
     visitor = await visit(site)
     visitor.expect_failed_requests("REFUSED", 502, 404)
     page, away = visitor.page, visitor.page.get_by_text(AWAY)
-    is_away = False
-    await page.route("**/*", lambda route: OUTAGES[outage](route) if is_away else route.continue_())
     await page.clock.install()
     await page.goto(link["embed_url"])
     await visitor.until("video.readyState >= 2")
 
     is_away = True
+    await page.route("**/*", lambda route: OUTAGES[outage](route) if is_away else route.continue_())
     await visitor.choose("Captions", "French")
     await visitor.video("video.currentTime = 20, void video.play()")
     await hurry_until(visitor, away.is_visible)

@@ -17,10 +17,8 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 @pytest.fixture(params=["SQLite and a folder", "PostgreSQL and S3"])
 def site(request, make_site):
-    s3 = request.getfixturevalue("s3") if "S3" in request.param else None
-    hosted = s3.new_bucket() | {"ONEREEL_S3_REDIRECT": "true"} if s3 else {}
-    site = make_site("postgres" if s3 else "sqlite", ONEREEL_RUNGS="360,240,144", **hosted)
-    site.s3 = s3
+    hosted = {"bucket": True, "ONEREEL_S3_REDIRECT": "true"} if "S3" in request.param else {}
+    site = make_site("postgres" if hosted else "sqlite", ONEREEL_RUNGS="360,240,144", **hosted)
     site.start("worker")
     site.start("web")
     return site

@@ -59,7 +59,7 @@ async def test_the_preview_becomes_the_finished_video_without_a_jump(visit, rig,
 
 async def test_a_cancelled_video_loses_its_preview(visit, rig, tmp_path):
     visitor, video_id = await wait_at(
-        visit, rig, make_clip(tmp_path / "clip.mp4", seconds=60, size="256x144", rate=2)
+        visit, rig, make_clip(tmp_path / "clip.mp4", seconds=60, size="64x36", rate=2, audio=False)
     )
     visitor.expect_failed_requests(404)
     rig.site.api.post(f"/api/videos/{video_id}/cancel").raise_for_status()

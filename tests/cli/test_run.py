@@ -2,7 +2,6 @@ import re
 import signal
 import stat
 
-import httpx
 import psutil
 import pytest
 
@@ -43,25 +42,27 @@ def test_it_needs_no_configuration_and_restarts_what_dies(rig, tmp_path):
     assert len(victims) == 3
     wait_for(lambda: site.log.count("Starting it again") == 3)
     wait_for(lambda: is_listening(site.port))
-    assert site.finished(site.upload(make_clip(tmp_path / "clip.mp4")))["is_completed"]
+    clip = make_clip(tmp_path / "clip.mp4", seconds=1, size="64x36")
+    assert site.finished(site.upload(clip))["is_completed"]
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_it_leaves_no_process_and_loses_no_work(rig, tmp_path, ending):
+def test_it_leaves_no_process_and_loses_no_work(rig, tmp_path):
     site = rig.site
     rig.slow()
-    video_id = rig.add(make_clip(tmp_path / "clip.mp4", seconds=40, rate=10))
-    run = start(site)
-    wait_for(lambda: rig.segments(video_id))
-    processes = family(run)
-    run.send_signal(ending)
-    assert run.wait(20) == (0 if ending == signal.SIGINT else -ending)
-    assert are_gone(processes)
-    assert rig.status(video_id) == "queued"
+    video_id = rig.add(make_clip(tmp_path / "clip.mp4", seconds=60, size="64x36", rate=2, audio=False))
+    for ending, status in ((signal.SIGINT, 0), (signal.SIGKILL, -signal.SIGKILL)):
+        earlier = rig.segments(video_id)
+        run = start(site)
+        wait_for(lambda earlier=earlier: len(rig.segments(video_id)) > len(earlier))
+        processes = family(run)
+        run.send_signal(ending)
+        assert run.wait(20) == status
+        assert are_gone(processes)
+        assert rig.status(video_id) == "queued"
 
     rig.full_speed()
     start(site)
     rig.completes(video_id)
     [password] = re.findall(r"Admin password: (\S+)", site.log)
-    signed_in = httpx.post(f"{site.url}/login", data={"password": password}, headers={"Origin": site.url})
+    signed_in = site.client().post("/login", data={"password": password}, headers={"Origin": site.url})
     assert signed_in.status_code == 303

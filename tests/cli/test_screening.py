@@ -1,7 +1,5 @@
 """Telemetry that an earlier release published as captions is withdrawn."""
 
-import pytest
-
 from tests.support.clips import as_srt, subtitled_clip
 from tests.support.released import released
 
@@ -18,10 +16,9 @@ def captions(site, video_id):
     return {language: text.partition("\n\n")[2] for language, text in texts.items()}  # The cues.
 
 
-@pytest.mark.parametrize("way", ["upgrade", "restore"])
-def test_only_embedded_telemetry_is_withdrawn_and_it_never_returns(make_site, tmp_path, way):
-    site = make_site("sqlite" if way == "restore" else "postgres")
-    with released(site):
+def test_only_embedded_telemetry_is_withdrawn_and_it_never_returns(make_site, tmp_path):
+    upgraded, restored = make_site("postgres"), make_site("sqlite")
+    with released(upgraded) as site:
         site.start("web")
         site.start("worker")
         video_id = site.upload(subtitled_clip(tmp_path / "flight.mp4", "mov_text", DRONE, TRAVEL))
@@ -29,21 +26,18 @@ def test_only_embedded_telemetry_is_withdrawn_and_it_never_returns(make_site, tm
         site.api.put(f"/api/videos/{video_id}/captions/en", content=as_srt(DRONE)).raise_for_status()
         before = captions(site, video_id)
         assert "45.6780" in before.pop("und")
-        if way == "restore":
-            site.cli("backup", tmp_path / "backup.tar")
-    if way == "restore":
-        site = make_site("sqlite")
-        site.cli("restore", tmp_path / "backup.tar")
-
-    site.start("web")
-    assert captions(site, video_id) == before
+        site.cli("backup", tmp_path / "backup.tar")
+    restored.cli("restore", tmp_path / "backup.tar")
     assert before.keys() == {"und-x-2", "en"}
-    assert site.api.get(f"/media/{video_id}/captions/und.vtt").status_code == 404
-    (warning,) = site.status(video_id)["warnings"]
-    assert "machine data" in warning
 
-    if way == "upgrade":
-        site.sql("UPDATE videos SET processing_status = 'queued'")
-        site.start("worker")
-        assert site.finished(video_id)["warnings"] == [warning]
+    for site in (restored, upgraded):
+        site.start("web")
         assert captions(site, video_id) == before
+        assert site.api.get(f"/media/{video_id}/captions/und.vtt").status_code == 404
+        (warning,) = site.status(video_id)["warnings"]
+        assert "machine data" in warning
+
+    upgraded.sql("UPDATE videos SET processing_status = 'queued'")
+    upgraded.start("worker")
+    assert upgraded.finished(video_id)["warnings"] == [warning]
+    assert captions(upgraded, video_id) == before

@@ -6,7 +6,6 @@ from io import BytesIO
 from secrets import token_hex
 from uuid import uuid4
 
-import httpx
 import msgspec
 from PIL import Image
 
@@ -16,6 +15,7 @@ from media.package.variants import measure
 from media.plan import AudioRendition, Plan, Rung, SourceVideo
 from tests.support.rows import insert, insert_video
 from tests.support.site import PASSWORD
+from tests.support.stores import put
 
 PLAN = Plan(
     container="mov",
@@ -34,8 +34,7 @@ SRT = "1\n00:00:00,500 --> 00:00:01,500\nHello\n"
 
 
 def client(site, **options):
-    """An HTTP client with no credentials."""
-    return httpx.Client(base_url=site.url, timeout=30, verify=False, trust_env=False, **options)
+    return site.client(**options)
 
 
 def signed_in(site, password=PASSWORD):
@@ -45,22 +44,18 @@ def signed_in(site, password=PASSWORD):
 
 
 def store(site, video_id, name, data):
-    if bucket := site.env.get("S3_BUCKET"):
-        site.s3.client.put_object(Bucket=bucket, Key=f"videos/{video_id}/{name}", Body=data)
-    else:
-        (site.stored(video_id) / name).parent.mkdir(parents=True, exist_ok=True)
-        (site.stored(video_id) / name).write_bytes(data)
+    put(site, f"videos/{video_id}/{name}", data)
 
 
 def segments(rendition, count=PLAN.segment_count):
     return [Segment(rendition, number, 2.0, len(SEGMENT), "avc1.64000c") for number in range(count)]
 
 
-def add_video(site, **columns):
+def add_video(site, original=b"the original", **columns):
     """A queued video, unless the columns say otherwise."""
-    video_id = str(uuid4())
+    video_id = columns.pop("id", str(uuid4()))
+    store(site, video_id, "original", original)
     insert_video(site, video_id, **columns)
-    store(site, video_id, "original", b"the original")
     return video_id
 
 

@@ -4,14 +4,9 @@ import json
 from random import Random
 from uuid import uuid4
 
+from tests.support import library
 from tests.support.clips import ffmpeg
-from tests.support.rows import insert_video
-
-
-def store(site, key, content):
-    path = site.data / "storage" / key
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
+from tests.support.stores import put as store
 
 
 def stored_files(site):
@@ -38,8 +33,9 @@ def add_stream(site, video_id, is_draft=False):
 
 
 def add_video(site, video_id, size=1000, status="completed"):
-    store(site, f"videos/{video_id}/original", Random(video_id).randbytes(size))
-    insert_video(site, video_id, size=size, processing_status=status)
+    """With a stream whose files are all there, which is a draft unless it is completed. Returns its ID."""
+    original = Random(video_id).randbytes(size)
+    library.add_video(site, original, id=video_id, size=size, processing_status=status)
     return add_stream(site, video_id, is_draft=status != "completed")
 
 

@@ -1,12 +1,33 @@
 """The code of an earlier release, for tests of upgrades on data that it really wrote."""
 
 import subprocess
-from contextlib import contextmanager
+import sys
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tests.support.s3 import unavailable
 
 RELEASE = "9cc4f0a"
+
+
+@cache
+def _unpacked():
+    """Kept with the libraries, so that it is compiled once and not for each test."""
+    code = Path(sys.prefix, "releases", RELEASE)
+    if not code.exists():
+        tar = subprocess.run(["git", "archive", RELEASE], cwd=Path(__file__).parents[2], capture_output=True)
+        if tar.returncode:
+            unavailable(f"This is not a clone whose history has {RELEASE}.")
+        code.parent.mkdir(exist_ok=True)
+        with TemporaryDirectory(dir=code.parent) as folder:
+            (whole := Path(folder, RELEASE)).mkdir()
+            subprocess.run(["tar", "-xf", "-"], input=tar.stdout, cwd=whole, check=True)
+            with suppress(OSError):  # Another worker was quicker.
+                whole.rename(code)
+    assert (code / "app.py").exists()  # Or today's code would stand in for it, unnoticed.
+    return code
 
 
 @contextmanager
@@ -15,18 +36,13 @@ def released(site):
 
     A `Rig` migrates the database with today's code, so make one only afterwards.
     """
-    code = site.folder / "released"
-    if not code.exists():
-        tar = subprocess.run(["git", "archive", RELEASE], cwd=Path(__file__).parents[2], capture_output=True)
-        if tar.returncode:
-            unavailable(f"This is not a clone whose history has {RELEASE}.")
-        code.mkdir()
-        subprocess.run(["tar", "-xf", "-"], input=tar.stdout, cwd=code, check=True)
-    site.env["PYTHONPATH"] = code  # It comes before the installed checkout.
+    site.env["PYTHONPATH"] = _unpacked()  # It comes before the installed checkout.
+    warnings = site.env.pop("PYTHONWARNINGS")  # What it does can no longer be mended.
     site.is_released = True
     try:
         yield site
     finally:
         del site.env["PYTHONPATH"]
+        site.env["PYTHONWARNINGS"] = warnings
         site.is_released = False
         site.stop()

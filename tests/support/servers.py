@@ -5,7 +5,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -20,6 +20,15 @@ POSTGRES_FOLDERS = (
     "opt/homebrew/opt/postgresql*/bin",
     "usr/local/opt/postgresql*/bin",
 )
+# Nothing has to outlast a power cut or reach a replica.
+POSTGRES_SETTINGS = (
+    "--fsync=off",
+    "--full_page_writes=off",
+    "--wal_init_zero=off",
+    "--wal_level=minimal",
+    "--max_wal_senders=0",
+    "--autovacuum=off",
+)
 
 
 def postgres_bin():
@@ -27,9 +36,20 @@ def postgres_bin():
     return Path(shutil.which("initdb", path=os.pathsep.join([*folders, os.environ["PATH"]]))).resolve().parent
 
 
+@contextmanager
+def stopped(server):
+    """Other tests share it, so it comes back whatever happens."""
+    server.stop()
+    try:
+        yield
+    finally:
+        server.start()
+
+
 class Postgres:
     def __init__(self):
         self.port = free_port()
+        self.url = f"postgresql://onereel@127.0.0.1:{self.port}"
         self.folder = tempfile.mkdtemp(prefix="onereel-postgres-")
         self.run_as = {"cwd": self.folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
@@ -48,10 +68,20 @@ class Postgres:
         self.start()
 
     def start(self):
-        options = ["-D.", f"-p{self.port}", "-h127.0.0.1", "-k", "", "-F", "--autovacuum=off"]
+        options = ["-D.", f"-p{self.port}", "-h127.0.0.1", "-k", "", *POSTGRES_SETTINGS]
         self.process = subprocess.Popen([postgres_bin() / "postgres", *options], **self.run_as)
-        is_ready = [postgres_bin() / "pg_isready", "-q", "-h127.0.0.1", f"-p{self.port}", "-Uonereel"]
-        wait_for(lambda: subprocess.run(is_ready).returncode == 0, what="PostgreSQL")
+        wait_for(self._is_ready, what="PostgreSQL")
+
+    def _is_ready(self):
+        with suppress(psycopg2.OperationalError):
+            self._execute("SELECT 1")
+            return True
+        return False
+
+    def _execute(self, statement):
+        with closing(psycopg2.connect(f"{self.url}/postgres")) as connection:
+            connection.autocommit = True
+            connection.cursor().execute(statement)
 
     def stop(self):
         self.process.send_signal(signal.SIGINT)
@@ -61,13 +91,11 @@ class Postgres:
         self.stop()
         shutil.rmtree(self.folder)
 
-    def new_database(self):
-        """The URL of an empty database."""
-        server, name = f"postgresql://onereel@127.0.0.1:{self.port}", f"test_{uuid4().hex}"
-        with closing(psycopg2.connect(f"{server}/postgres")) as connection:
-            connection.autocommit = True
-            connection.cursor().execute(f"CREATE DATABASE {name}")
-        return f"{server}/{name}"
+    def new_database(self, template="template1"):
+        """The URL of an empty database, or of a copy of the one that a URL names."""
+        name = f"test_{uuid4().hex}"
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {template.rpartition('/')[2]}")
+        return f"{self.url}/{name}"
 
 
 class Redis:

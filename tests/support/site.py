@@ -23,6 +23,7 @@ from tests.support.waiting import free_port, is_listening, wait_for
 ONEREEL = Path(sys.executable).with_name("onereel")
 PASSWORD = "correct horse battery"
 INHERITED = ("PATH", "HOME", "TMPDIR", "LANG")
+ENDED = ("completed", "failed")
 
 
 class Site:
@@ -36,12 +37,14 @@ class Site:
         self.processes = []
         self.is_released = False  # It runs an earlier release's code.
         self._connections = {}
+        self._clients = []
         self.env = {
             **{name: os.environ[name] for name in INHERITED if name in os.environ},
             "PORT": self.port,
             "ONEREEL_DATA_DIR": self.data,
             "ONEREEL_ADMIN_PASSWORD": PASSWORD,
             "AWS_EC2_METADATA_DISABLED": "true",
+            "PYTHONWARNINGS": "error::DeprecationWarning",
             **env,
         }
 
@@ -76,10 +79,8 @@ class Site:
 
     def close(self):
         self.stop()
-        for connection in self._connections.values():
-            connection.close()
-        if "api" in vars(self):
-            self.api.close()
+        for each in (*self._connections.values(), *self._clients):
+            each.close()
 
     @property
     def log(self):
@@ -101,8 +102,14 @@ class Site:
     @cached_property
     def api(self):
         """An HTTP client that carries a token."""
-        headers = {"Authorization": f"Bearer {self.token}"}
-        return httpx.Client(base_url=self.url, headers=headers, timeout=30, verify=False, trust_env=False)
+        return self.client(headers={"Authorization": f"Bearer {self.token}"})
+
+    def client(self, **options):
+        """An HTTP client with no credentials, which closes with the site."""
+        # To verify, it would first load every authority's certificate.
+        client = httpx.Client(base_url=self.url, timeout=30, verify=False, trust_env=False, **options)
+        self._clients.append(client)
+        return client
 
     def sql(self, statement, *values):
         """Plain SQL, with %s for each value."""
@@ -157,7 +164,11 @@ class Site:
         """The video's status, once it has completed or failed."""
 
         def ended():
+            # The row first, since asking the API costs several times as much.
+            under_way = "SELECT 1 FROM videos WHERE id = %s AND processing_status NOT IN (%s, %s)"
+            if self.sql(under_way, video_id, *ENDED):
+                return None
             status = self.status(video_id)
-            return status["status"] in ("completed", "failed") and status
+            return status["status"] in ENDED and status
 
         return wait_for(ended, timeout, f"{video_id} to finish")

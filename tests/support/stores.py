@@ -1,6 +1,15 @@
-"""Stores that are set up without a database, and a volume that comes and goes."""
+"""Reaching into a store, setting one up without a database, and a volume that comes and goes."""
 
 from contextlib import contextmanager
+
+
+def put(site, key, content):
+    if bucket := site.env.get("S3_BUCKET"):
+        site.s3.client.put_object(Bucket=bucket, Key=key, Body=content)
+    else:
+        path = site.data / "storage" / key
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
 
 
 def marked(kind, *arguments):

@@ -58,7 +58,7 @@ def worth_keeping(source):
     return {key: content for key, content in stored_files(source).items() if not key.startswith(disposable)}
 
 
-def test_an_install_moves_from_the_defaults_to_postgres_and_s3(make_site, s3, tmp_path):
+def test_an_install_moves_from_the_defaults_to_postgres_and_s3(make_site, tmp_path):
     old = make_site("sqlite")
     old.start("run")
     clip = make_clip(tmp_path / "clip.mp4", seconds=1, size="256x144")
@@ -74,7 +74,7 @@ def test_an_install_moves_from_the_defaults_to_postgres_and_s3(make_site, s3, tm
     old.cli("backup", "backup.tar")
     old.close()
 
-    new = make_site(**s3.new_bucket(), ONEREEL_ADMIN_PASSWORD="")
+    new = make_site(bucket=True, ONEREEL_ADMIN_PASSWORD="")
     new.token = old.token
     new.cli("restore", old.folder / "backup.tar")
     new.start("run")

@@ -205,7 +205,7 @@ def test_it_waits_for_a_slot_as_long_as_it_is_told_to(tus, sender, tmp_path, mon
 
 def test_it_gives_up_on_a_server_that_stays_away(monkeypatch):
     monkeypatch.setattr(asking.time, "sleep", lambda seconds: None)
-    http = httpx.Client(base_url=f"http://127.0.0.1:{free_port()}", trust_env=False)
+    http = httpx.Client(base_url=f"http://127.0.0.1:{free_port()}", trust_env=False, verify=False)
     with http, pytest.raises(Unreachable, match="Run this again"):
         Server(http, print).json("GET", "/api/videos")
 
@@ -247,8 +247,8 @@ def test_waiting_reports_each_ending_and_fails_if_any_did(make_site, tmp_path):
     site.start("web")
     site.start("worker")
     (tmp_path / "a empty.mp4").touch()
-    make_clip(tmp_path / "b good.mp4", seconds=1)
-    make_clip(tmp_path / "c bad captions.mp4", seconds=0.5)
+    make_clip(tmp_path / "b good.mp4", seconds=1, size="64x36")
+    make_clip(tmp_path / "c bad captions.mp4", seconds=0.5, size="64x36")
     (tmp_path / "c bad captions.en.srt").write_text("No times here.")
     code, [empty, good, captioned] = upload(Tus(site), tmp_path, "--wait")
     assert (code, empty["status"], good["status"], good["errors"]) == (1, "failed", "completed", [])

@@ -16,6 +16,7 @@ from config import SettingError
 from storage.base import Missing, OutOfTime, StorageError, UploadCheckpoint
 from storage.s3 import S3Storage
 from storage.s3.upload_writer import part_size
+from tests.support.servers import stopped
 from tests.support.tus import MIB, noise
 
 KEY = "videos/a/original"
@@ -43,7 +44,7 @@ def test_a_download_goes_on_from_its_deadline_and_is_not_repeated(s3_storage, tm
 def test_the_bucket_is_private_but_for_presigned_links(s3_storage):
     s3_storage.write(KEY, BytesIO(b"frames"), 6)
     link = s3_storage.presign(KEY, 60, content_type="video/mp4")
-    with httpx.Client(trust_env=False) as http:
+    with httpx.Client(trust_env=False, verify=False) as http:
         response = http.get(link)
         assert (response.content, response.headers["Content-Type"]) == (b"frames", "video/mp4")
         assert http.get(link.partition("?")[0]).status_code == 403
@@ -105,14 +106,11 @@ def test_an_outage_is_a_storage_error_that_loses_nothing(s3, s3_storage, tmp_pat
     s3_storage.write(KEY, BytesIO(data := noise(30 * MIB)), len(data))
     (segment := tmp_path / "segment").write_text("frames")
     reading = s3_storage.read(KEY)
-    s3.stop()
-    try:
+    with stopped(s3):
         with pytest.raises(StorageError, match="Could not read"):
             list(reading)
         with pytest.raises(StorageError, match="Could not write") as caught:
             s3_storage.put({"videos/a/1": segment})
-    finally:
-        s3.start()
     assert s3.url not in str(caught.value)
     s3_storage.put({"videos/a/1": segment})
     assert s3_storage.size("videos/a/1") == 6

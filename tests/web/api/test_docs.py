@@ -22,7 +22,7 @@ def test_the_examples_run_and_their_private_video_plays_by_a_signed_link(make_si
     site = make_site("sqlite")
     site.start("worker")
     site.start("web")
-    clip = make_clip(tmp_path / "clip.mp4", seconds=2)
+    clip = make_clip(tmp_path / "clip.mp4", seconds=2, size="64x36")
     (tmp_path / "clip.srt").write_text(SRT)
     Image.new("RGB", (16, 9)).save(tmp_path / "poster.png")
 

@@ -10,6 +10,7 @@ from app import app
 from tests.support.library import add_completed, client, code, signed_in
 from tests.support.site import PASSWORD
 from tests.support.waiting import wait_for
+from web.auth.access import LinkHolder, Person, Stranger, TokenHolder, may_manage, may_watch
 
 # All that a stranger may reach. Adding to it is a decision.
 OPEN = {
@@ -40,6 +41,23 @@ def site(make_module_site):
 
 def guess(browser, address, password="wrong"):
     return browser.post("/login", data={"password": password}, headers={"X-Forwarded-For": address})
+
+
+@pytest.mark.parametrize(
+    ("principal", "manages", "watches"),
+    [
+        (Person(), True, ["private", "unlisted", "public"]),
+        (TokenHolder(), True, ["private", "unlisted", "public"]),
+        (LinkHolder("this"), False, ["private", "unlisted", "public"]),
+        (LinkHolder("another"), False, []),
+        (Stranger(), False, ["unlisted", "public"]),
+    ],
+)
+def test_what_each_principal_may_do_and_watch(principal, manages, watches):
+    assert may_manage(principal) == manages
+    assert [
+        each for each in ("private", "unlisted", "public") if may_watch(principal, "this", each)
+    ] == watches
 
 
 @pytest.mark.parametrize(
@@ -172,7 +190,9 @@ def test_no_secret_is_in_the_log_or_the_database(site):
 def test_urls_stay_https_behind_a_proxy_that_is_not_on_127_0_0_1(site):
     video_id, _ = add_completed(site, visibility="private")
     headers = {"Host": "video.example", "X-Forwarded-Proto": "https", "Authorization": f"Bearer {site.token}"}
-    proxy = client(site, headers=headers, transport=httpx.HTTPTransport(local_address="127.0.0.2"))
+    proxy = client(
+        site, headers=headers, transport=httpx.HTTPTransport(verify=False, local_address="127.0.0.2")
+    )
     assert (
         proxy.post(f"/api/videos/{video_id}/links").json()["watch_url"].startswith("https://video.example/")
     )

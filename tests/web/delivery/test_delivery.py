@@ -16,9 +16,7 @@ SIZE = len(SEGMENT)
 
 @pytest.fixture(scope="module", params=["local", "s3"])
 def site(request, make_module_site):
-    s3 = request.getfixturevalue("s3") if request.param == "s3" else None
-    site = make_module_site(**s3.new_bucket()) if s3 else make_module_site("sqlite")
-    site.s3 = s3
+    site = make_module_site(bucket=True) if request.param == "s3" else make_module_site("sqlite")
     site.start("web")
     return site
 
@@ -231,9 +229,8 @@ def test_the_admin_downloads_the_original_under_its_name(site):
     )
 
 
-def test_segments_may_be_redirected_to_the_bucket_unless_private(make_site, s3):
-    site = make_site(**s3.new_bucket(), ONEREEL_S3_REDIRECT="true")
-    site.s3 = s3
+def test_segments_may_be_redirected_to_the_bucket_unless_private(make_site):
+    site = make_site(bucket=True, ONEREEL_S3_REDIRECT="true")
     site.start("web")
     video_id, stream = add_completed(site)
     viewer, url = client(site), f"/media/{video_id}/{stream}/180p/0.m4s"

@@ -5,11 +5,14 @@ import m3u8
 import pytest
 from msgspec.structs import asdict
 
+from media.ffmpeg.threads import cores
 from tests.support.clips import ffmpeg, make_clip
 from tests.support.library import add_stream, add_video, client, complete, open_attempt, segments
 from tests.support.rig import Rig
 from tests.support.rows import insert
 from tests.support.waiting import wait_for
+
+LINES = 720 if cores() <= 2 else 1080  # The least that makes a ladder slow on this machine.
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +94,7 @@ def test_a_player_that_opens_the_preview_gets_every_frame(make_site, tmp_path):
     Rig(site).slow(2)
     site.start("worker")
     site.start("web")
-    video_id = site.upload(make_clip(tmp_path / "clip.mp4", seconds=8))
+    video_id = site.upload(make_clip(tmp_path / "clip.mp4", seconds=8, size="64x36"))
 
     def first_playable():
         status = site.status(video_id)
@@ -105,13 +108,19 @@ def test_a_player_that_opens_the_preview_gets_every_frame(make_site, tmp_path):
     assert len(frames) == 8 * 24 * 4
 
 
+@pytest.fixture(scope="module")
+def demanding_clip(tmp_path_factory):
+    source = f"-f lavfi -i color=s={LINES * 16 // 9}x{LINES}:r=60:d=6,format=yuvj420p"
+    ffmpeg(f"{source} -c:v libx264 -preset ultrafast", clip := tmp_path_factory.mktemp("clips") / "clip.mp4")
+    return clip
+
+
 @pytest.mark.parametrize("viewer", ["player", "watch page"])
-def test_the_small_rungs_of_a_slow_ladder_go_first_for_a_viewer(make_site, tmp_path, viewer):
-    rig = Rig(site := make_site(ONEREEL_RUNGS="1080,144", ONEREEL_SPAN_SECONDS=100))
-    clip = tmp_path / "clip.mp4"
-    ffmpeg("-f lavfi -i color=s=1920x1080:r=60:d=6 -c:v libx264 -preset ultrafast -pix_fmt yuvj420p", clip)
+def test_the_small_rungs_of_a_slow_ladder_go_first_for_a_viewer(make_site, demanding_clip, viewer):
+    rig = Rig(site := make_site(ONEREEL_RUNGS=f"{LINES},144", ONEREEL_SPAN_SECONDS=100))
+    large = f"{LINES}p"
     site.start("web")
-    video_id = rig.add(clip)
+    video_id = rig.add(demanding_clip)
     rig.slow()
 
     def encoding():
@@ -121,12 +130,12 @@ def test_the_small_rungs_of_a_slow_ladder_go_first_for_a_viewer(make_site, tmp_p
     if viewer == "watch page":
         wait_for(lambda: client(site).get(f"/watch/{video_id}/playback").is_success)
     site.start("worker")
-    assert wait_for(encoding) == ({"144p"} if viewer == "watch page" else {"1080p", "144p"})
+    assert wait_for(encoding) == ({"144p"} if viewer == "watch page" else {large, "144p"})
     preview = wait_for(lambda: site.status(video_id)["preview_url"])
     (rung,) = m3u8.loads(client(site).get(preview).text).playlists
     wait_for(lambda: "ENDLIST" in client(site).get(urljoin(preview, rung.uri)).text)
-    assert site.sql("SELECT COUNT(*) FROM segments WHERE rendition = '1080p'")[0][0] in (0, 1)
+    assert site.sql("SELECT COUNT(*) FROM segments WHERE rendition = %s", large)[0][0] in (0, 1)
 
     rig.full_speed()
     rig.completes(video_id)
-    assert (rig.frames(video_id, "1080p"), rig.frames(video_id, "144p")) == (360, 180)
+    assert (rig.frames(video_id, large), rig.frames(video_id, "144p")) == (360, 180)

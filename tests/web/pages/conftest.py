@@ -1,7 +1,8 @@
 from uuid import uuid4
 
-import httpx
 import pytest
+
+from tests.support import library
 
 
 @pytest.fixture
@@ -13,10 +14,7 @@ def site(web):
 
 @pytest.fixture
 def stranger(site):
-    with httpx.Client(
-        base_url=site.url, headers={"Accept": "text/html"}, trust_env=False, verify=False
-    ) as client:
-        yield client
+    return site.client(headers={"Accept": "text/html"})
 
 
 @pytest.fixture
@@ -25,9 +23,6 @@ def add_video(site):
         row = {"id": str(uuid4()), "processing_status": status, **columns}
         if playable or status == "completed":
             row["manifest_url"] = f"/media/{row['id']}/master.m3u8"
-        site.sql(
-            f"INSERT INTO videos ({', '.join(row)}) VALUES ({', '.join(['%s'] * len(row))})", *row.values()
-        )
-        return row["id"]
+        return library.add_video(site, **row)
 
     return add_video

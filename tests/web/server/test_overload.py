@@ -99,8 +99,8 @@ async def test_the_admin_signs_in_past_a_flood_of_wrong_passwords(site):
 def hosted(make_module_site, postgres, s3):
     """On a bucket, and on PostgreSQL as a role that may have only ten connections."""
     gateway = Gateway(s3)
-    site = make_module_site(**s3.new_bucket() | {"AWS_ENDPOINT_URL": gateway.url})
-    site.s3, site.gateway = s3, gateway
+    site = make_module_site(bucket=True, AWS_ENDPOINT_URL=gateway.url)
+    site.gateway = gateway
     site.sql("CREATE ROLE small_plan LOGIN CONNECTION LIMIT 10")
     site.sql("GRANT ALL ON SCHEMA public TO small_plan")
     scheme, _, place = site.env["DATABASE_URL"].partition("://")

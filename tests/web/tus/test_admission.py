@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.servers import stopped
 from tests.support.tus import Tus, pieces_left, status_on
 from tests.support.waiting import free_port, wait_for
 
@@ -120,8 +121,7 @@ def test_a_running_upload_has_its_slot_again_after_a_wipe(tus):
 
 def test_without_redis_uploads_go_on_and_keep_the_limit(tus, pair):
     tus.send(upload_id := tus.create(6), 0, b"abc")
-    tus.site.redis.stop()
-    try:
+    with stopped(tus.site.redis):
         tus.send(upload_id, 3, b"def")
         assert statuses(race(pair, 5)) == {201: 8, 503: 12}
         [(idle,)] = tus.site.sql("SELECT id FROM uploads WHERE state = 'receiving' LIMIT 1")
@@ -131,8 +131,6 @@ def test_without_redis_uploads_go_on_and_keep_the_limit(tus, pair):
         tus.delete(newcomer)
         tus.send(idle, 0, b"a")
         assert tus.post(5).status_code == 503
-    finally:
-        tus.site.redis.start()
     assert tus.videos(upload_id) == [("queued", 6)]
 
 

@@ -10,6 +10,7 @@ import pytest
 from tusclient.client import TusClient
 
 from tests.support.node import https_proxy, node
+from tests.support.servers import stopped
 from tests.support.tus import MIB, Tus, noise, pieces_left
 
 DATA = noise(3 * MIB + 17)
@@ -104,11 +105,8 @@ def test_tus_js_client_rides_out_a_killed_server_and_an_absent_database(make_sit
     web.wait()
     site.start("web")
     feed_until("b", "PATCH 204")
-    postgres.stop()
-    try:
+    with stopped(postgres):
         feed_until("c", "HEAD 423")
-    finally:
-        postgres.start()
     client.stdin.write("d")  # tus-js-client never notices a stream that ends exactly on a chunk.
     upload_id, requests = outcome(client)
     assert requests.count(("POST", 201)) == 1

@@ -6,7 +6,6 @@ from datetime import timedelta
 from email.utils import parsedate_to_datetime
 from uuid import uuid4
 
-import httpx
 import pytest
 
 from models.fields import now
@@ -184,5 +183,5 @@ def test_a_bad_append_changes_nothing(tus, offset, body, headers, status):
 
 def test_unknown_uploads_and_strangers_are_refused(tus):
     assert tus.head(uuid4()).status_code == tus.head("no such thing").status_code == 404
-    stranger = httpx.head(f"{tus.url}/{tus.create(6)}", headers=VERSION, trust_env=False, verify=False)
+    stranger = client(tus.site).head(f"/uploads/{tus.create(6)}", headers=VERSION)
     assert (stranger.status_code, stranger.headers.get("Upload-Offset")) == (401, None)

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from tests.support.servers import stopped
 from tests.support.tus import MIB, Tus, noise, pieces_left, status_on
 from tests.support.waiting import free_port, wait_for
 
@@ -14,9 +15,8 @@ DATA = noise(20 * MIB)
 
 @pytest.fixture(scope="module", params=["local", "s3"])
 def cluster(request, make_module_site):
-    s3 = request.getfixturevalue("s3") if request.param == "s3" else None
-    site = make_module_site(**(s3.new_bucket() if s3 else {}))
-    web, other_port = site.start("web"), free_port()
+    site = make_module_site(bucket=request.param == "s3")
+    s3, web, other_port = site.s3, site.start("web"), free_port()
     # With S3 they share no disk.
     site.start("web", PORT=other_port, ONEREEL_DATA_DIR=site.folder / "other" if s3 else site.data)
     yield SimpleNamespace(site=site, s3=s3, web=web, tus=Tus(site), other=Tus(site, other_port))
@@ -114,11 +114,8 @@ def test_an_upload_whose_pieces_are_lost_starts_over_and_is_never_wrong(cluster)
 def test_while_the_database_is_away_clients_are_told_to_wait_and_not_to_start_over(cluster, postgres):
     tus = cluster.tus
     tus.send(upload_id := tus.create(6), 0, b"abc")
-    postgres.stop()
-    try:
+    with stopped(postgres):
         head, patch = tus.head(upload_id), tus.patch(upload_id, 3, b"def")
-    finally:
-        postgres.start()
     assert (head.status_code, patch.status_code) == (423, 503)
     assert head.headers["Retry-After"] and patch.headers["Retry-After"]
     wait_for(lambda: cluster.other.head(upload_id).is_success)
