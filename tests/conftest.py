@@ -77,7 +77,7 @@ def database_url(request, database_kind, tmp_path):
 
 @pytest.fixture(scope="session")
 def migrated_postgres(postgres):
-    """Gives copies of one migrated database, each in less than half the time that migrating takes."""
+    """Gives copies of one migrated database, which is quicker than migrating each."""
     open_database(template := postgres.new_database())
     migrate()
     db.close_all()

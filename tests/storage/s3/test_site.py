@@ -23,7 +23,7 @@ def test_a_video_gets_through_an_outage_plays_and_is_deleted(make_site, s3, tmp_
     rig.slow(2)
     site.start("worker", ONEREEL_DATA_DIR=site.folder / "worker")
     site.start("web")
-    clip = make_clip(tmp_path / "clip.mp4", seconds=16, size="64x36", rate=12)
+    clip = make_clip(tmp_path / "clip.mp4", seconds=16, size="64x36", rate=12, audio=False)
     video_id = site.upload(clip)
     tus = Tus(site)
     tus.send(waiting := tus.create(6), 0, b"abc")
