@@ -39,6 +39,18 @@ async def test_the_policy_admits_exactly_the_styles_of_the_controls(visit, site,
     assert hashes == PLAYER_STYLES, "web/pages/player_styles.txt should be:\n" + "\n".join(hashes)
 
 
+async def test_nothing_spins_until_the_viewer_has_to_wait(visit, site, film):
+    visitor = await visit(site, reduced_motion="no-preference")
+    page, spins = visitor.page, "document.getAnimations().some((each) => each.animationName === 'spin')"
+    await page.goto(f"/embed/{film}")
+    await visitor.until("video.readyState >= 2")
+    await expect(page.locator("svg:has(animateTransform)")).to_be_hidden()  # Not merely transparent.
+    assert not await visitor.video(spins)
+    await page.route("**/*.m4s", lambda route: None)
+    await visitor.video("video.currentTime = 20, void video.play()")
+    await visitor.until(spins)
+
+
 async def test_speed_captions_sound_and_chapters(visit, site, film):
     visitor = await visit(site)
     page = visitor.page
