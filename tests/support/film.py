@@ -1,6 +1,6 @@
 """A video with all that a player can offer."""
 
-from tests.support.clips import ffmpeg, make_clip
+from tests.support.clips import ffmpeg
 
 CHAPTERS = """;FFMETADATA1
 [CHAPTER]
@@ -23,10 +23,11 @@ def add_film(site, folder, **metadata):
     """30 seconds, with two sound tracks, English and French captions, and chapters. Gives its ID."""
     (folder / "chapters").write_text(CHAPTERS)
     (folder / "en.srt").write_text(CUE.format("All aboard"))
-    clip = make_clip(folder / "clip.mp4", seconds=30, size="426x240", rate=4)
-    ffmpeg(
-        f"-i {clip} -i {folder}/en.srt -i {folder}/chapters -map 0:v -map 0:a -map 0:a -map 1 "
-        "-map_chapters 2 -c copy -metadata:s:a:0 language=eng -metadata:s:a:1 language=fra "
+    ffmpeg(  # A still picture and silence are the quickest to encode.
+        "-f lavfi -i smptebars=s=426x240:r=4:d=30 -f lavfi -i anullsrc=d=30:r=8000:cl=mono "
+        f"-i {folder}/en.srt -i {folder}/chapters -map 0 -map 1 -map 1 -map 2 -map_chapters 3 "
+        "-c:v libx264 -preset ultrafast -pix_fmt yuv422p -c:a pcm_s16le -c:s copy "
+        "-metadata:s:a:0 language=eng -metadata:s:a:1 language=fra "
         "-metadata:s:s:0 language=eng",
         folder / "film.mkv",
     )
