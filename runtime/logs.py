@@ -10,3 +10,5 @@ def start_logging() -> None:
         logging.getLogger(package).setLevel(logging.INFO)
     # Huey would repeat what the failure policy logs, without the video's ID.
     logging.getLogger("huey").setLevel(logging.CRITICAL)
+    logging.getLogger("huey.consumer").setLevel(logging.ERROR)
+    logging.getLogger("huey.consumer.Scheduler").setLevel(logging.CRITICAL)  # It repeats every outage.

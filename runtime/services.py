@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import redis
 from huey import RedisHuey
@@ -17,8 +18,21 @@ from storage.base import Storage
 # A service is away. That is no video's fault, and work goes on when it is back.
 OUTAGES = (*DATABASE_AWAY, redis.RedisError)
 
+
+class PipelineHuey(RedisHuey):  # type: ignore[misc]
+    def execute(self, task: Any, timestamp: Any = None) -> Any:
+        """Huey gives a task's own error to its handler, but only logs one in handing over to the next."""
+        try:
+            return super().execute(task, timestamp)
+        except Exception as error:
+            if isinstance(error, OUTAGES) or not task.on_error:
+                raise
+            task.on_error.args += (repr(error),)
+            return super().execute(task.on_error)
+
+
 # JSON, because pickle loses the error handler of an exception that it cannot restore.
-huey = RedisHuey("onereel", results=False, store_intermediate_errors=False, serializer=JSONSerializer())
+huey = PipelineHuey("onereel", results=False, store_intermediate_errors=False, serializer=JSONSerializer())
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""The worker: the queue and its lock, the pipeline, failure handling and recovery."""
+"""The worker. Its rules are the files here, which `worker` runs and which call on `steps`."""

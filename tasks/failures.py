@@ -5,7 +5,6 @@ What this policy does not know goes on to `on_pipeline_failed`, and a lost worke
 """
 
 import logging
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -13,47 +12,41 @@ from typing import NoReturn
 
 from huey.exceptions import RetryTask
 
-from media.errors import EncodeFailed, MediaError, ReadFailed, UnusableMedia, WriteFailed
+from media.errors import EncodeFailed, UnusableMedia
 from models.fields import now
-from models.queue import lifecycle
 from models.queue.attempts import Stale
 from runtime import disk, store
 from runtime.services import OUTAGES
-from storage.base import StorageError
-from tasks.steps.context import StepContext
-from tasks.worker.watchdog import SoftLimit
+from tasks import queue
+from tasks.steps.context import TRANSIENT, StepContext, describe
+from tasks.steps.watchdog import SoftLimit
 
 RETRIES = 3
-PASSING = (StorageError, ReadFailed, WriteFailed, OSError)
 DISK_FULL = "The disk is nearly full."
-
-
-class VideoFailed(Exception):
-    """Stops the pipeline. The video has its message already."""
 
 
 @contextmanager
 def failure_policy(context: StepContext) -> Iterator[None]:
-    """Around every step."""
+    """Around every step's work."""
     try:
         yield
-    except OUTAGES:
+    except (RetryTask, *OUTAGES):
         raise
     except (UnusableMedia, SoftLimit) as error:
-        log_error(context, error)
+        context.log_error(error)
         wait_if_storage_is_away(context, error)
         fail(context, str(error))
     except disk.DiskFull:
-        wait(context, DISK_FULL)
-    except (*PASSING, EncodeFailed) as error:
-        log_error(context, error)
+        queue.suspend(context.attempt, DISK_FULL)
+    except (*TRANSIENT, EncodeFailed) as error:
+        context.log_error(error)
         if disk.spare_bytes(context.settings) < 0:
-            wait(context, DISK_FULL)
+            queue.suspend(context.attempt, DISK_FULL)
         if context.attempt.retries:  # A retry rides out a short outage, and keeps a downloaded original.
             wait_if_storage_is_away(context, error)
-        retry(context, _describe(error))
+        retry(context, describe(error))
     except Exception as error:
-        log_error(context, error)
+        context.log_error(error)
         wait_if_storage_is_away(context, error)
         raise
 
@@ -63,11 +56,11 @@ def optional(context: StepContext, part: str) -> Iterator[None]:
     """Around the making of a part that a video can do without."""
     try:
         yield
-    except (*OUTAGES, *PASSING):
+    except (*OUTAGES, *TRANSIENT):
         raise
     except Exception as error:
         wait_if_storage_is_away(context, error)
-        skip(context, part, error)
+        context.skip(part, error)
 
 
 def retry(context: StepContext, cause: str) -> NoReturn:
@@ -80,42 +73,13 @@ def retry(context: StepContext, cause: str) -> NoReturn:
     raise RetryTask(delay=delay)
 
 
-def skip(context: StepContext, part: str, error: Exception) -> None:
-    log_error(context, error)
-    warning = f"{part} could not be made and was skipped. {_describe(error)}"
-    lifecycle.warn(context.attempt, warning)
-    context.log(logging.WARNING, warning)
-
-
 def fail(context: StepContext, message: str) -> NoReturn:
-    lifecycle.fail(context.attempt, message)
-    raise VideoFailed(message)
+    queue.fail(context.attempt, message)
+    raise Stale
 
 
 def wait_if_storage_is_away(context: StepContext, error: BaseException) -> None:
     """Whatever the error: FFmpeg and Pillow have their own words for a file that went with its volume."""
     store.monitor.suspect(error)
     if fault := store.monitor.poll():
-        wait(context, fault)
-
-
-def wait(context: StepContext, reason: str) -> NoReturn:
-    """The video keeps its segments, and the queue holds for as long as the reason does."""
-    context.log(logging.WARNING, f"{reason} Back to the head of the queue.")
-    lifecycle.suspend(context.attempt)
-    raise Stale
-
-
-def log_error(context: StepContext, error: BaseException) -> None:
-    if isinstance(error, MediaError):
-        context.log(logging.ERROR, f"{error}\n{error.log}")
-    elif isinstance(error, (*PASSING, SoftLimit)):
-        context.log(logging.ERROR, str(error))
-    else:
-        context.log(logging.ERROR, "".join(traceback.format_exception(error)))
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return f"A working file could not be used: {error.strerror}."
-    return str(error) if isinstance(error, MediaError | StorageError) else repr(error)
+        queue.suspend(context.attempt, fault)

@@ -1,29 +1,32 @@
-"""The Redis key that names the one video in progress."""
+"""The Redis key that names the one video in progress. Each script checks its owner and acts in one step."""
 
 from runtime.services import services
 
 KEY = "video_processing:active_lock"
 
-RELEASE = "if redis.call('get', KEYS[1]) == ARGV[1] then redis.call('del', KEYS[1]) end"
+OWNER = "local key = KEYS[1]; local owner = redis.pcall('get', key); "  # An error, if it is no string.
+RENEW = OWNER + "return (not owner or owner == ARGV[1]) and redis.call('set', key, ARGV[1], 'px', ARGV[2])"
+RELEASE = OWNER + "if owner == ARGV[1] then redis.call('del', key) end"
+CLEAR = OWNER + "return redis.call('del', key) == 1 and tostring(owner)"
 
 
 def take(video_id: str) -> bool:
     return bool(services().redis.set(KEY, video_id, nx=True, px=_ttl()))
 
 
-def renew(video_id: str) -> None:
-    """For the open attempt's video. The database outranks Redis, so this also mends a lost or wrong key."""
-    services().redis.set(KEY, video_id, px=_ttl())
+def renew(video_id: str) -> bool:
+    """Also restores a key that Redis has lost. False if another video has the lock."""
+    return bool(services().redis.eval(RENEW, 1, KEY, video_id, _ttl()))
 
 
 def release(video_id: str) -> None:
-    """Checks the owner and deletes in one step, so that it never frees another video's lock."""
     services().redis.eval(RELEASE, 1, KEY, video_id)
 
 
-def clear() -> None:
-    """Only for a worker that holds the lease and knows that no attempt is open."""
-    services().redis.delete(KEY)
+def clear() -> str | None:
+    """Whoever has it. Returns who did."""
+    owner = services().redis.eval(CLEAR, 1, KEY)
+    return owner.decode(errors="replace") if isinstance(owner, bytes) else None
 
 
 def _ttl() -> int:

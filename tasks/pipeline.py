@@ -1,52 +1,102 @@
-"""The Huey pipeline that takes one video from `queued` to `completed`, and hands the lock on."""
+"""The Huey pipeline that takes one video from `queued` to `completed`, and hands the lock on.
 
-from contextlib import suppress
-from typing import Any
+A step returns to go on, and raises RetryTask to run again. Any other exception leads to its error handler.
+"""
+
+# mypy: allow-untyped-decorators
+import logging
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import reduce, wraps
+
+from huey.api import Task
+from huey.exceptions import CancelExecution, RetryTask
 
 from models.database import db
+from models.fields import now
 from models.queue import lifecycle
 from models.queue.attempts import Attempt, Stale
-from models.videos import Status
-from runtime.services import huey
+from models.videos import IN_PROGRESS
+from runtime.services import OUTAGES, huey
 from tasks import queue
+from tasks.failures import failure_policy, optional
 from tasks.steps import encoding, publishing
 from tasks.steps.context import StepContext
-from tasks.steps.running import Flow, Work, run_step
+from tasks.steps.watchdog import watchdog
+
+log = logging.getLogger(__name__)
 
 
-def prepare_video(context: StepContext) -> Flow:
+def step(work: Callable[[StepContext], None]) -> Callable[[str, str], None]:
+    """Work runs only under its video's lock, and moves the video to the next stage when it returns."""
+
+    @wraps(work)
+    def run(attempt_id: str, stage: str) -> None:
+        try:
+            with db.connection_context():
+                attempt = Attempt.get(id=attempt_id, stage=stage)
+                queue.renew_lock(attempt)
+                attempt.record(retry_at=None)
+                context = StepContext(attempt, work.__name__)
+                with closing(context), failure_policy(context), watchdog(attempt, check=queue.renew_lock):
+                    work(context)
+                lifecycle.advance(attempt)
+        except Stale:
+            raise CancelExecution(retry=False) from None  # Straight to the error handler, which hands off.
+        except OUTAGES as error:
+            log.warning("[%s] Interrupted by an outage: %s", work.__name__, error)
+            time.sleep(1)  # A database that reads but cannot write would have the step back at once.
+            raise RetryTask from None
+
+    return run
+
+
+@huey.task()
+@step
+def prepare_video(context: StepContext) -> None:
     if not encoding.fetch_original(context):
-        return Flow.AGAIN
+        raise RetryTask
     encoding.open_draft(context)
-    return Flow.NEXT
 
 
-def transcode(context: StepContext) -> Flow:
-    return Flow.NEXT if encoding.encode_next_span(context) else Flow.AGAIN
+@huey.task()
+@step
+def transcode(context: StepContext) -> None:
+    if not encoding.encode_next_span(context):
+        raise RetryTask
 
 
-def generate_storyboard(context: StepContext) -> Flow:
-    publishing.make_pictures(context)
-    return Flow.NEXT
+@huey.task()
+@step
+def generate_storyboard(context: StepContext) -> None:
+    with optional(context, "The storyboard"):
+        publishing.draw_storyboard(context)
+    with optional(context, "The poster"):
+        publishing.draw_poster(context)
 
 
-def create_manifest(context: StepContext) -> Flow:
+@huey.task()
+@step
+def create_manifest(context: StepContext) -> None:
     publishing.write_playlists(context)
-    publishing.read_embedded_captions(context)
-    return Flow.NEXT
+    with optional(context, "The embedded subtitles"):
+        publishing.read_embedded_captions(context)
 
 
-def upload_to_storage(context: StepContext) -> Flow:
-    publishing.store_outbox(context)
-    return Flow.NEXT
+@huey.task()
+@step
+def upload_to_storage(context: StepContext) -> None:
+    publishing.store_staged_files(context)
 
 
-def finalize(context: StepContext) -> Flow:
+@huey.task()
+@step
+def finalize(context: StepContext) -> None:
     publishing.publish(context)
-    return Flow.END
 
 
-@huey.task()  # type: ignore[untyped-decorator]
+@huey.task()
 def hand_off(attempt_id: str) -> None:
     with db.connection_context():
         if attempt := Attempt.get_or_none(Attempt.id == attempt_id):
@@ -54,16 +104,14 @@ def hand_off(attempt_id: str) -> None:
         start_next()
 
 
-@huey.task()  # type: ignore[untyped-decorator]
-def on_pipeline_failed(attempt_id: str, step: str, error: object) -> None:
-    """Attached to every step. A video that has completed, or has its message already, is left as it is."""
+@huey.task()
+def on_pipeline_failed(attempt_id: str, step_name: str, error: object) -> None:
+    """A video that has completed, was stopped or has its message already is left as it is."""
     with db.connection_context():
         if attempt := Attempt.get_or_none(Attempt.id == attempt_id, Attempt.is_open):
-            message = f"Pipeline stopped during '{attempt.stage}' ({step}): {error}"
-            with suppress(Stale):
-                lifecycle.fail(attempt, message)
-            queue.log_failure(attempt.video_id, attempt.error or message)
-        hand_off.call_local(attempt_id)
+            log.info("[%s] video_id: %s Stopped by %s", step_name, attempt.video_id, error)
+            queue.fail(attempt, f"Pipeline stopped during '{attempt.stage}' ({step_name}): {error}")
+    hand_off.call_local(attempt_id)
 
 
 def start_next() -> None:
@@ -73,36 +121,20 @@ def start_next() -> None:
 
 def dispatch(attempt: Attempt) -> None:
     """Enqueue the pipeline from the attempt's stage on. Doing so twice is harmless."""
-    huey.enqueue(_pipeline(attempt.id, Status(attempt.stage)))
+    steps = [prepare_video, transcode, generate_storyboard, create_manifest, upload_to_storage, finalize]
+    tasks = [each.s(attempt.id, stage=stage) for each, stage in zip(steps, IN_PROGRESS, strict=True)]
+    tasks = [*tasks[IN_PROGRESS.index(attempt.stage) :], hand_off.s(attempt.id)]
+    for task in tasks:
+        task.error(on_pipeline_failed, attempt.id, task.name)  # Huey attaches a handler to one task alone.
+    huey.enqueue(reduce(lambda pipeline, task: pipeline.then(task), tasks))
 
 
-def _pipeline(attempt_id: str, stage: Status | None) -> Any:
-    first = (STEPS[stage] if stage else hand_off).s(attempt_id)
-    first.error(on_pipeline_failed, attempt_id, first.name)  # Huey attaches a handler to one step alone.
-    return first.then(_pipeline(attempt_id, lifecycle.next_stage(stage))) if stage else first
-
-
-def _as_task(stage: Status, work: Work) -> Any:
-    def step(attempt_id: str, task: Any) -> None:
-        match run_step(attempt_id, stage, work):
-            case Flow.AGAIN:
-                task.on_complete = _pipeline(attempt_id, stage)
-            case Flow.END:
-                task.on_complete = _pipeline(attempt_id, None)
-            case Flow.DROP:
-                task.on_complete = None
-
-    return huey.task(name=work.__name__, context=True)(step)
-
-
-STEPS = {
-    stage: _as_task(stage, work)
-    for stage, work in [
-        (Status.PREPARING, prepare_video),
-        (Status.TRANSCODING, transcode),
-        (Status.GENERATING_STORYBOARD, generate_storyboard),
-        (Status.CREATING_MANIFEST, create_manifest),
-        (Status.UPLOADING_TO_STORAGE, upload_to_storage),
-        (Status.FINALIZING, finalize),
-    ]
-}
+@huey.pre_execute()
+def drop_unless_due(task: Task) -> None:
+    """A step may come late or twice. Cancelled here, it reaches neither the next one nor its handler."""
+    if stage := task.kwargs.get("stage"):
+        with suppress(*OUTAGES), db.connection_context():  # Huey would run a task whose hook failed.
+            attempt = Attempt.get_or_none(id=task.args[0], stage=stage, is_open=True)
+            if attempt and (attempt.retry_at is None or attempt.retry_at <= now()):
+                return
+        raise CancelExecution

@@ -6,10 +6,9 @@ from datetime import timedelta
 
 from models.database import db
 from models.fields import now
-from models.queue import lifecycle
 from models.queue.attempts import Attempt, Outcome, Stale
 from runtime import disk
-from runtime.services import OUTAGES, huey, services
+from runtime.services import huey, services
 from tasks import lock, queue
 from tasks.pipeline import dispatch, start_next
 
@@ -17,45 +16,36 @@ log = logging.getLogger(__name__)
 
 INTERRUPTED = "Processing was interrupted by a worker restart."
 ABANDONED = "It was marked as in progress, but no worker had claimed it."
+DISPATCHING = "[queue] Dispatching '%s' again for video_id: %s"
 OVERDUE = timedelta(seconds=2)  # A retry that Huey's schedule has not delivered by then was lost.
 
 
-@huey.on_startup()  # type: ignore[untyped-decorator]
 def recover_after_worker_restart() -> None:
-    """This worker holds the lease, so whatever is in progress has lost its own."""
+    """Huey's startup hook runs it. This worker holds the lease, so whatever is in progress lost its own."""
     with db.connection_context():
         huey.flush()
         if attempt := Attempt.open():
             # Failed, not started again: if the video killed the worker, it would do so for ever.
-            with suppress(Stale):
-                lifecycle.fail(attempt, INTERRUPTED, Outcome.LOST)
-                queue.log_failure(attempt.video_id, INTERRUPTED)
+            queue.fail(attempt, INTERRUPTED, Outcome.LOST)
             queue.release(attempt)
         disk.clear_work_dir(services().settings)
-        _clear_leftovers(INTERRUPTED)
-        with suppress(*OUTAGES):  # Or the hook would run again, and fail the video that it has just claimed.
-            start_next()
+        queue.fail_abandoned(INTERRUPTED)
 
 
 def reconcile() -> None:
-    """For a consumer with no message to run, which therefore knows that no step is running or enqueued."""
+    """Before each message. With none waiting, the consumer knows that no step is running or enqueued."""
+    if huey.pending_count():
+        return
     with db.connection_context():
-        attempt = Attempt.open()
-        if attempt and attempt.is_live():
-            lock.renew(attempt.video_id)
-            if attempt.retry_at is None or attempt.retry_at + OVERDUE < now():
-                log.warning(
-                    "[queue] Dispatching '%s' again for video_id: %s", attempt.stage, attempt.video_id
-                )
-                dispatch(attempt)
-            return
-        if attempt:
+        if attempt := Attempt.open():
+            with suppress(Stale):
+                queue.renew_lock(attempt)
+                if attempt.retry_at is None or attempt.retry_at + OVERDUE < now():
+                    log.warning(DISPATCHING, attempt.stage, attempt.video_id)
+                    dispatch(attempt)
+                return
             queue.release(attempt)
-        _clear_leftovers(ABANDONED)
+        queue.fail_abandoned(ABANDONED)
+        if owner := lock.clear():  # This worker holds the lease and no attempt is open, so no video runs.
+            log.warning("[queue] Cleared a stale lock of video_id: %s", owner)
         start_next()
-
-
-def _clear_leftovers(message: str) -> None:
-    for video_id in lifecycle.fail_abandoned(message):
-        queue.log_failure(video_id, message)
-    lock.clear()

@@ -35,15 +35,12 @@ def claim(video: Video) -> Attempt | None:
     return None
 
 
-def next_stage(stage: Status) -> Status | None:
-    return dict(pairwise(IN_PROGRESS)).get(stage)
-
-
 def advance(attempt: Attempt) -> None:
-    stage = next_stage(Status(attempt.stage))
-    with attempt.fence():
-        attempt.update_video(processing_status=stage)
-        attempt.record(stage=stage, retries=0, retry_at=None, error=None)
+    """To the next stage, if there is one."""
+    if stage := dict(pairwise(IN_PROGRESS)).get(Status(attempt.stage)):
+        with attempt.fence():
+            attempt.update_video(processing_status=stage)
+            attempt.record(stage=stage, retries=0, retry_at=None, error=None)
 
 
 def warn(attempt: Attempt, warning: str) -> None:

@@ -20,7 +20,7 @@ def start_background_work(holds_lease: Callable[[], bool]) -> None:
 
 
 def _repeat(job: Callable[[], None], holds_lease: Callable[[], bool]) -> None:
-    last_complaint, pause = "", 1.0
+    last_error, pause = "", 1.0
     while True:
         time.sleep(pause)
         try:
@@ -31,7 +31,7 @@ def _repeat(job: Callable[[], None], holds_lease: Callable[[], bool]) -> None:
             pass  # The consumer reports these. What is left stays due.
         except StorageError as error:
             pause = max(1, min(2 * pause, services().storage.check_interval))
-            if str(error) != last_complaint:
-                log.warning("[worker] %s: %s", job.__qualname__, last_complaint := str(error))
+            if str(error) != last_error:
+                log.warning("[worker] %s: %s", job.__qualname__, last_error := str(error))
         except Exception:
             log.exception("[worker] Unexpected error in %s", job.__qualname__)

@@ -3,20 +3,26 @@
 import logging
 import math
 import time
+import traceback
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
-from media.errors import UnusableMedia
+from media.errors import MediaError, ReadFailed, UnusableMedia, WriteFailed
 from media.package.segments import Segment
 from media.plan import Plan
+from models.queue import lifecycle
 from models.queue.attempts import Attempt, Stale
 from models.sources import Source
 from models.streams import Stream
 from runtime.services import services
+from storage.base import StorageError
+from tasks.steps.watchdog import SoftLimit
 
 log = logging.getLogger(__name__)
+
+TRANSIENT = (StorageError, ReadFailed, WriteFailed, OSError)
 
 
 class StepContext:
@@ -75,7 +81,31 @@ class StepContext:
         seconds = self._earlier.get(self._stage, 0) + time.monotonic() - self._started
         return self._earlier | {self._stage: round(seconds, 3)}
 
+    def close(self) -> None:
+        Attempt.update(timings=self.timings()).where(Attempt.id == self.attempt.id).execute()
+
+    def skip(self, part: str, error: Exception) -> None:
+        self.log_error(error)
+        warning = f"{part} could not be made and was skipped. {describe(error)}"
+        lifecycle.warn(self.attempt, warning)
+        self.log(logging.WARNING, warning)
+
+    def log_error(self, error: BaseException) -> None:
+        if isinstance(error, MediaError):
+            self.log(logging.ERROR, f"{error}\n{error.log}")
+        elif isinstance(error, (*TRANSIENT, SoftLimit)):
+            self.log(logging.ERROR, str(error))
+        else:
+            self.log(logging.ERROR, "".join(traceback.format_exception(error)))
+
     def log(self, level: int, text: str) -> None:
         """Every line carries the video's ID, so that one `grep` tells its whole story."""
         for line in text.splitlines():
             log.log(level, "[%s] video_id: %s %s", self.step, self.attempt.video_id, line)
+
+
+def describe(error: Exception) -> str:
+    """For the admin."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"A working file could not be used: {error.strerror}."
+    return str(error) if isinstance(error, MediaError | StorageError) else repr(error)

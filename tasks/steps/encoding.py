@@ -22,7 +22,6 @@ from models.streams import Stream, discard_draft
 from models.videos import Video
 from runtime import disk, viewers
 from storage.base import OutOfTime
-from tasks.failures import log_error, skip
 from tasks.steps.context import StepContext
 
 
@@ -155,7 +154,7 @@ def _drop_faulty_renditions(context: StepContext, stored: dict[str, int], error:
     faulty = find_faulty(context.plan, context.original(), stored, context.folder("trial"))
     if not faulty:
         raise error  # Each works alone, so the cause may pass: memory, say.
-    log_error(context, error)
+    context.log_error(error)
     plan = context.plan.without(faulty)
     if not any(rendition.kind == "video" for rendition in plan.renditions):
         raise UnusableMedia(f"No rendition could be encoded. {error}")
@@ -163,4 +162,4 @@ def _drop_faulty_renditions(context: StepContext, stored: dict[str, int], error:
         context.draft.revise(msgspec.json.encode(plan).decode(), dropped=list(faulty))
         context.attempt.record(preview=list(preview_renditions(plan, stored)))
         for name, cause in faulty.items():
-            skip(context, f"The {name} rendition", cause)
+            context.skip(f"The {name} rendition", cause)

@@ -12,20 +12,20 @@ from media.thumbnails.storyboard import make_storyboard
 from models.library.edits import offer_caption
 from models.queue import lifecycle
 from models.streams import Stream
-from tasks.failures import optional
 from tasks.steps.context import StepContext
 
-OUTBOX = "outbox"  # A scratch folder laid out like the stream, for upload_to_storage.
+STAGING = "staging"  # A scratch folder laid out like the stream, for upload_to_storage.
 CAPTIONS = "captions.json"
 
 
-def make_pictures(context: StepContext) -> None:
-    with optional(context, "The storyboard"):
-        make_storyboard(context.plan, context.fetch, context.folder(OUTBOX))
-        _update_draft(context, has_storyboard=True)
-    with optional(context, "The poster"):
-        make_poster(context.plan, context.fetch, context.folder(OUTBOX))
-        _update_draft(context, has_poster=True)
+def draw_storyboard(context: StepContext) -> None:
+    make_storyboard(context.plan, context.fetch, context.folder(STAGING))
+    _update_draft(context, has_storyboard=True)
+
+
+def draw_poster(context: StepContext) -> None:
+    make_poster(context.plan, context.fetch, context.folder(STAGING))
+    _update_draft(context, has_poster=True)
 
 
 def write_playlists(context: StepContext) -> None:
@@ -33,23 +33,22 @@ def write_playlists(context: StepContext) -> None:
     segments = context.segments()
     for rendition, group in groupby(segments, key=lambda segment: segment.rendition):
         for name, playlist in finished_playlists(context.plan, list(group)).items():
-            (context.folder(f"{OUTBOX}/{rendition}") / name).write_text(playlist)
+            (context.folder(f"{STAGING}/{rendition}") / name).write_text(playlist)
     _update_draft(context, variants=msgspec.json.encode(measure(context.plan, segments)).decode())
 
 
 def read_embedded_captions(context: StepContext) -> None:
     """They wait in `scratch`, since they do not belong with the stream that viewers get now."""
-    with optional(context, "The embedded subtitles"):
-        captions, warnings = extract_captions(context.plan, context.original(), context.folder("captions"))
-        for warning in warnings:
-            lifecycle.warn(context.attempt, warning)
-        (context.scratch / CAPTIONS).write_bytes(msgspec.json.encode(captions))
+    captions, warnings = extract_captions(context.plan, context.original(), context.folder("captions"))
+    for warning in warnings:
+        lifecycle.warn(context.attempt, warning)
+    (context.scratch / CAPTIONS).write_bytes(msgspec.json.encode(captions))
 
 
-def store_outbox(context: StepContext) -> None:
-    outbox = context.folder(OUTBOX)
-    files = (path for path in outbox.rglob("*") if path.is_file())
-    context.storage.put({context.draft.prefix + path.relative_to(outbox).as_posix(): path for path in files})
+def store_staged_files(context: StepContext) -> None:
+    staged = context.folder(STAGING)
+    files = (path for path in staged.rglob("*") if path.is_file())
+    context.storage.put({context.draft.prefix + path.relative_to(staged).as_posix(): path for path in files})
 
 
 def publish(context: StepContext) -> None:

@@ -15,20 +15,19 @@ class ProcessGroup:
     def __init__(
         self,
         command: Sequence[str],
-        *,
         last_signal: signal.Signals,
-        patience: int | None = None,
-        env: Mapping[str, str] | None = None,
+        timeout: int | None = None,
         pass_fds: Sequence[int] = (),
+        env: Mapping[str, str] | None = None,
     ) -> None:
-        """The group gets `last_signal` when the parent dies, or lets `patience` seconds pass unfed."""
-        guard = ["bash", "-c", GUARD, "guard", last_signal.name.removeprefix("SIG"), str(patience or "")]
+        """The group gets `last_signal` when the parent dies, or sends no heartbeat for `timeout`."""
+        guard = ["bash", "-c", GUARD, "guard", last_signal.name.removeprefix("SIG"), str(timeout or "")]
         self._guard = subprocess.Popen(guard, stdin=subprocess.PIPE, bufsize=0, process_group=0)
         self.process = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, process_group=self._guard.pid, env=env, pass_fds=pass_fds
         )
 
-    def feed(self) -> None:
+    def heartbeat(self) -> None:
         assert self._guard.stdin
         with suppress(BrokenPipeError):
             self._guard.stdin.write(b"\n")

@@ -1,119 +1,178 @@
-"""What must hold through tests/chaos/__main__.py, judged from outside the worker."""
+"""What must hold through the chaos run, judged from outside the worker."""
 
 import os
+import random
 import re
 import threading
 import time
 from collections import Counter
 from contextlib import suppress
 
+import httpx
 import psutil
+import psycopg2
 
-from tests.support.clips import ffmpeg
-from tests.support.rig import Rig
+from tests.chaos.edits import is_outage
+from tests.chaos.uploader import Uploader
+from tests.chaos.viewer import play
+from tests.support.rig import CONSUMER, Rig
 from tests.support.waiting import wait_for
 
-# The database itself notes each start, and what it jumped or overlapped. A video queued in the last
-# moment may not have been visible to the worker yet.
+# The database itself notes each completion and each start, with what it jumped or overlapped. A video
+# queued in the last moment may not have been visible to the worker yet.
 TRIGGER = """
-CREATE TABLE queued_at (id TEXT, at TIMESTAMPTZ DEFAULT clock_timestamp());
+CREATE TABLE arrivals (id TEXT, at TIMESTAMPTZ DEFAULT clock_timestamp());
 CREATE TABLE starts (id TEXT, jumped TEXT, overlapped TEXT);
+CREATE TABLE completions (id TEXT, source_id TEXT);
 CREATE FUNCTION audit() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     IF NEW.processing_status = 'queued' THEN
-        INSERT INTO queued_at VALUES (NEW.id);
+        INSERT INTO arrivals VALUES (NEW.id);
+    ELSIF NEW.processing_status = 'completed' THEN
+        INSERT INTO completions VALUES (NEW.id, NEW.source_id);
     ELSIF NEW.processing_status = 'preparing' THEN
         INSERT INTO starts VALUES (
             NEW.id,
             (SELECT MIN(id) FROM videos WHERE processing_status = 'queued'
-                AND (queue_rank, created_at) < (OLD.queue_rank, OLD.created_at)
-                AND id NOT IN (SELECT id FROM queued_at WHERE at > clock_timestamp() - INTERVAL '0.2 s')),
+                AND (queue_rank, COALESCE(queued_at, created_at))
+                    < (OLD.queue_rank, COALESCE(OLD.queued_at, OLD.created_at))
+                AND id NOT IN (SELECT id FROM arrivals WHERE at > clock_timestamp() - INTERVAL '0.2 s')),
             (SELECT MIN(id) FROM videos
                 WHERE id != NEW.id AND processing_status NOT IN ('queued', 'completed', 'failed')));
     END IF;
     RETURN NULL;
 END $$;
-CREATE TRIGGER audit AFTER INSERT OR UPDATE OF processing_status ON videos
+CREATE TRIGGER audit AFTER INSERT OR UPDATE OF processing_status, queue_rank ON videos
     FOR EACH ROW EXECUTE FUNCTION audit();
 """
 UNFINISHED = "SELECT id FROM videos WHERE processing_status NOT IN ('completed', 'failed')"
-PROGRESS = "SELECT COUNT(*), MAX(progressed_at) FROM attempts"
-FAIR_REASONS = re.compile("interrupted by a worker restart|By hand|Gave up after 3 retries")
+PROGRESS = "SELECT COALESCE(EXTRACT(EPOCH FROM MAX(GREATEST(started_at, progressed_at))), 0) FROM attempts"
+ONCE_COMPLETED = "SELECT id, source_id FROM videos WHERE id IN (SELECT id FROM completions)"
+FAIR_REASONS = re.compile("interrupted by a worker restart|By hand|was cancelled|Gave up after 3 retries")
+SURPRISES = ("Unexpected error", "Pipeline stopped during", "no worker had claimed", "died!")
 
 
 class Audit:
-    def __init__(self, rig: Rig) -> None:
-        self.rig, self.site = rig, rig.site
+    def __init__(self, rig: Rig, uploader: Uploader) -> None:
+        self.rig, self.site, self.uploader = rig, rig.site, uploader
         self.violations: list[str] = []
-        self.longest_wait = 0.0
+        self.longest_wait, self.plays, self.swaps = 0.0, 0, 0
         self.site.sql(TRIGGER)
-        threading.Thread(target=self._watch_processes, daemon=True).start()
+        self._is_over = threading.Event()
+        self._watchers = [
+            threading.Thread(target=watch, daemon=True)
+            for watch in (self._watch_processes, self._watch_videos)
+        ]
+        for watcher in self._watchers:
+            watcher.start()
 
-    def await_work(self) -> None:
-        before, started = self.site.sql(PROGRESS), time.monotonic()
+    def expect(self, condition, what: str) -> None:
+        started = time.monotonic()
         try:
-            wait_for(lambda: self.site.sql(PROGRESS) != before, 30, "work to go on")
+            wait_for(condition, 30, what)
         except AssertionError as error:
             self.violations.append(str(error))
         self.longest_wait = max(self.longest_wait, time.monotonic() - started)
 
-    def conclude(self, frames: dict[str, int]) -> Counter[str]:
-        """`frames` has each upload's frame count, or 0 for a bad file. Returns the attempts' outcomes."""
-        self._check_endings(frames, FAIR_REASONS)
+    def await_work(self) -> None:
+        before = self.site.sql(PROGRESS)
+        self.expect(lambda: self.site.sql(PROGRESS) > before, "work to go on")
+
+    def conclude(self) -> Counter[str]:
+        """Returns the attempts' outcomes."""
+        self._check_endings(FAIR_REASONS)
         # Left in peace, every good file must now complete, from whatever segments it has.
         self.site.sql("UPDATE videos SET processing_status = 'queued' WHERE processing_status = 'failed'")
-        self._check_endings(frames, None)
-        for video_id, count in frames.items():
-            if count and self.rig.status(video_id) == "completed":
-                self._check_stream(video_id, count)
+        self._check_endings(None)
+        self._require(all(watcher.is_alive() for watcher in self._watchers), "the audit stopped watching")
+        self._is_over.set()
+        self._check_storage([url for video in self.site.sql(ONCE_COMPLETED) for url in self._play(*video)])
 
-        starts = self.site.sql("SELECT * FROM starts")
-        self._require(len(starts) >= len(frames), "starts went unrecorded")
-        for video_id, jumped, overlapped in starts:
+        unrecorded = self.site.sql("SELECT id FROM videos EXCEPT SELECT id FROM starts")
+        self._require(not unrecorded, f"starts went unrecorded: {unrecorded}")
+        for video_id, jumped, overlapped in self.site.sql("SELECT * FROM starts"):
             self._require(not jumped, f"{video_id} started before {jumped}")
             self._require(not overlapped, f"{video_id} started while {overlapped} ran")
         self._require(self.rig.is_tidy(), "an FFmpeg or a scratch file is left")
-        self._require("Unexpected error" not in self.site.log, "the worker logged an unexpected error")
-        self._check_storage()
+        for words in SURPRISES:
+            self._require(words not in self.site.log, f"the log has {words!r}")
+        [(self.swaps,)] = self.site.sql(
+            "SELECT COUNT(DISTINCT source_id) FROM completions WHERE source_id != id"
+        )
         outcomes = Counter(outcome for _, outcome in self.rig.attempts())
+        for watcher in self._watchers:
+            watcher.join()
         self.site.close()
         self._require(not self.rig.processes(), "a process outlived the site")
         return outcomes
 
-    def _check_endings(self, frames: dict[str, int], fair: re.Pattern[str] | None) -> None:
+    def _check_endings(self, fair: re.Pattern[str] | None) -> None:
         wait_for(lambda: not self.site.sql(UNFINISHED), 600, "the queue to drain")
-        errors = dict(self.site.sql("SELECT id, processing_error FROM videos"))
-        self._require(errors.keys() == frames.keys(), f"lost or invented: {errors.keys() ^ frames.keys()}")
-        for video_id, error in errors.items():
-            if self.rig.status(video_id) == "completed":
-                self._require(frames.get(video_id) and not error, f"{video_id} should not have completed")
+        rows = self.site.sql(
+            "SELECT id, processing_status, processing_error, source_id, next_source_id FROM videos"
+        )
+        odd = {row[0] for row in rows} ^ (self.uploader.videos - self.uploader.deleted)
+        self._require(not odd, f"lost or invented: {odd}")
+        for video_id, status, error, source_id, next_id in rows:
+            is_good = self.uploader.frames(next_id or source_id)
+            if status == "completed":
+                self._require(is_good and not error and not next_id, f"{video_id} should not have completed")
             else:
-                is_fair = error and (not frames.get(video_id) or (fair and fair.search(error)))
+                is_fair = error and (not is_good or (fair and fair.search(error)))
                 self._require(is_fair, f"{video_id} failed with {error!r}")
 
-    def _check_stream(self, video_id: str, count: int) -> None:
-        """Decode every rendition through the web app."""
-        url = self.site.url + self.rig.column(video_id, "manifest_url")
-        report = ffmpeg(f"-xerror -i {url} -map 0 -fps_mode passthrough -f framecrc -").decode()
-        pictures = re.findall(r"^#media_type (\d+): video", report, re.MULTILINE)
-        found = [len(re.findall(rf"^{stream},", report, re.MULTILINE)) for stream in pictures]
-        self._require(found == [count, count], f"{video_id} has {found} frames, not {count} on both rungs")
+    def _play(self, video_id: str, source_id: str) -> list[str]:
+        """Returns the URLs of its segments. It may be swapped or deleted meanwhile, and the site be down."""
+        try:
+            found, urls = play(self.site, video_id)
+        except httpx.HTTPError as error:
+            if is_outage(error) and not self._is_over.is_set():
+                return []
+            found, urls = repr(error), []
+        if (video_id, source_id) in self.site.sql(ONCE_COMPLETED):
+            count = self.uploader.frames(source_id)
+            self._require(count and found == [count, count], f"{video_id} played {found}, not {count} frames")
+            self.plays += 1
+        return urls
 
-    def _check_storage(self) -> None:
+    def _check_storage(self, played: list[str]) -> None:
+        """It has the originals and the streams that the videos name, and nothing else."""
         self.site.sql("UPDATE streams SET expires_at = now() WHERE expires_at IS NOT NULL")
         wait_for(lambda: not self.site.sql("SELECT 1 FROM streams WHERE expires_at IS NOT NULL"))
         self.rig.is_tidy()
-        for video_id, stream_id in self.site.sql("SELECT id, stream_id FROM videos"):
-            names = {path.name for path in self.site.stored(video_id).iterdir()}
-            self._require(names == {"original", stream_id} - {None}, f"{video_id} has stored {names}")
+        root = self.site.data / "storage"
+        stored = {path.relative_to(root).as_posix() for path in root.glob("videos/**/*") if path.is_file()}
+
+        pointers = self.site.sql("SELECT source_id, next_source_id, previous_source_id FROM videos")
+        keys = dict(self.site.sql("SELECT id, key FROM sources"))
+        odd = keys.keys() ^ {source_id for row in pointers for source_id in row if source_id}
+        self._require(not odd, f"sources that are lost or unused: {odd}")
+        for source_id, key in keys.items():
+            sent = self.uploader.sources[source_id].read_bytes()
+            self._require(key in stored and (root / key).read_bytes() == sent, f"{key} is not what was sent")
+
+        named = {*keys.values(), *(url.replace("/media/", "videos/") for url in played)}
+        for video_id, *pictures in self.site.sql("SELECT id, poster, storyboard FROM videos"):
+            named |= {f"videos/{video_id}/{name}" for name in pictures if name}
+        streams = tuple(f"videos/{v}/{s}/" for v, s in self.site.sql("SELECT id, stream_id FROM videos"))
+        beside = {key for key in stored if key.startswith(streams) and not key.endswith((".m4s", ".mp4"))}
+        self._require(named <= stored, f"missing from storage: {named - stored}")
+        self._require(stored <= named | beside, f"stray in storage: {stored - named - beside}")
+
+    def _watch_videos(self) -> None:
+        """A video that has once completed always plays. Those that are being changed get most looks."""
+        while not self._is_over.wait(1):
+            with suppress(psycopg2.Error):
+                changing = self.site.sql(f"{ONCE_COMPLETED} AND processing_status != 'completed'")
+                if videos := changing * 5 + self.site.sql(ONCE_COMPLETED):
+                    self._play(*random.choice(videos))
 
     def _watch_processes(self) -> None:
-        while True:
+        while not self._is_over.wait(0.2):
             with suppress(psutil.Error, ProcessLookupError):
-                workers = [*self.rig.processes("tasks.worker.consumer"), *self.rig.encodes()]
+                workers = [*self.rig.processes(CONSUMER), *self.rig.encodes()]
                 # A consumer shares its process group with its FFmpegs. One that has died since raises here.
                 groups = {os.getpgid(p.pid) for p in workers if p.status() != psutil.STATUS_ZOMBIE}
                 self._require(len(groups) <= 1, f"two workers' processes ran together: {workers}")
-            time.sleep(0.2)
 
     def _require(self, holds: object, violation: str) -> None:
         if not holds:

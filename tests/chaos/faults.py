@@ -1,4 +1,4 @@
-"""The faults that tests/chaos/__main__.py deals. Each leaves the site as a process manager would."""
+"""The faults that the chaos run deals. Each leaves the site as a process manager would."""
 
 import random
 import signal
@@ -7,13 +7,16 @@ from contextlib import suppress
 
 import psutil
 
-from tests.support.rig import Rig
+from tests.chaos.audit import Audit
+from tests.chaos.edits import Edits
+from tests.support.rig import CONSUMER, LOCK, Rig
 from tests.support.servers import Postgres
 
 
 class Faults:
-    def __init__(self, rig: Rig, postgres: Postgres, seed: int) -> None:
+    def __init__(self, rig: Rig, postgres: Postgres, audit: Audit, seed: int) -> None:
         self.rig, self.site, self.postgres, self.random = rig, rig.site, postgres, random.Random(seed)
+        self.audit, self.edits = audit, Edits(self.site, audit.uploader, self.random)
         self.web, self.worker = self.site.start("web"), self.site.start("worker")
 
     def deal(self) -> str:
@@ -33,10 +36,13 @@ class Faults:
                 self.break_scratch,
                 self.retry_by_sql,
                 self.cancel_by_sql,
+                self.foreign_lock,
+                self.stale_lock,
+                self.edits.replace,
+                *self.edits.all(),
             ]
         )
-        fault()
-        return fault.__name__
+        return fault() or fault.__name__
 
     def deploy(self) -> None:
         self.worker.terminate()
@@ -55,7 +61,9 @@ class Faults:
         self.worker = self.site.start("worker")
 
     def kill_consumer(self) -> None:
-        self._kill(self.rig.processes("tasks.worker.consumer"))
+        """Huey's main process, its scheduler or its worker."""
+        place = self.random.randrange(3)
+        self._kill(self.rig.processes(CONSUMER)[place : place + 1])
 
     def kill_ffmpeg(self) -> None:
         self._kill(self.rig.encodes())
@@ -82,6 +90,16 @@ class Faults:
         """Race the consumer for the next one."""
         self.site.redis.client.delete("huey.schedule.onereel")
         self.site.redis.client.brpop("huey.redis.onereel", timeout=3)
+
+    def foreign_lock(self) -> None:
+        """It must stand until the lease's holder clears it and says so."""
+        self.site.redis.client.set(LOCK, owner := f"foreign-{time.monotonic_ns()}", ex=21600)
+        self.audit.expect(lambda: f"stale lock of video_id: {owner}" in self.site.log, "a lock to be cleared")
+
+    def stale_lock(self) -> None:
+        """That of the oldest video, with no expiry. The next fault may land on top of it."""
+        for (video_id,) in self.site.sql("SELECT id FROM videos ORDER BY created_at LIMIT 1"):
+            self.site.redis.client.set(LOCK, video_id)
 
     def restart_database(self) -> None:
         self.postgres.stop()

@@ -3,7 +3,7 @@ import sys
 
 
 def test_a_short_chaos_run_finds_no_violation():
-    command = [sys.executable, "-m", "tests.chaos.__main__", "--faults", "12", "--seed", "3"]
+    command = [sys.executable, "-m", "tests.chaos", "--faults", "12", "--seed", "3"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     assert "12 faults" in result.stdout

@@ -8,19 +8,18 @@ from contextlib import contextmanager
 import pytest
 
 from runtime import disk_reserve
-from tests.support.clips import make_clip
 from tests.support.library import signed_in
 from tests.support.rig import Rig, inodes
 from tests.support.waiting import wait_for
 
 RUNAWAY_LOG = """
-import sys
+import sys, time
 with open(sys.argv[1], "ab", buffering=0) as log:
     while True:
         try:
             log.write(bytes(65536))
         except OSError:
-            pass
+            time.sleep(0.0005)
 """
 
 
@@ -51,11 +50,10 @@ def carried(site):
     return (site.data / "ballast").exists() and (site.data / "ballast").stat().st_size
 
 
-def test_it_stops_starts_and_deletes_while_another_program_takes_every_byte(rig, tmp_path):
+def test_it_stops_starts_and_deletes_while_another_program_takes_every_byte(rig, long):
     site = rig.site
-    clip = make_clip(tmp_path / "clip.mp4", seconds=40, rate=10, audio=False)
-    doomed = [site.insert(clip, processing_status="failed") for _ in range(2)]
-    video_id = rig.add(clip)
+    doomed = [site.insert(long, processing_status="failed") for _ in range(2)]
+    video_id = rig.add(long)
     rig.slow()
     site.start("run")
     segments = wait_for(lambda: rig.segments(video_id))

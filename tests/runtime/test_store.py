@@ -9,6 +9,7 @@ from PIL import Image
 from runtime.store import Monitor
 from storage.base import StorageError
 from storage.s3 import S3Storage
+from tests.support.clips import make_clip
 from tests.support.library import client, code, signed_in
 from tests.support.operating import add_video, store, stored_files
 from tests.support.released import released
@@ -23,10 +24,11 @@ def faults(site):
     return {part for part, state in site.api.get("/healthz").json().items() if state != "ok"} - {"status"}
 
 
-def test_a_volume_that_goes_in_the_middle_of_a_video_loses_nothing(rig, long, short):
-    site, tus = rig.site, Tus(rig.site)
+def test_a_volume_that_goes_in_the_middle_of_a_video_loses_nothing(make_site, long, short):
+    rig = Rig(site := make_site())
     doomed = site.insert(short, processing_status="failed")
     web = site.start("web")
+    tus = Tus(site)
     tus.send(upload := tus.create(6), 0, b"abc")
     video_id, following = rig.begin(long, short)
     Image.new("RGB", (16, 9)).save(poster := BytesIO(), "PNG")
@@ -63,11 +65,12 @@ def test_a_volume_that_goes_in_the_middle_of_a_video_loses_nothing(rig, long, sh
     assert tus.original(upload) == b"abcdef"
 
 
-def test_a_bucket_that_refuses_holds_the_queue_but_one_bad_file_does_not(make_site, s3, gateway, short):
+def test_a_bucket_that_refuses_holds_the_queue_but_one_bad_file_does_not(make_site, s3, gateway, tmp_path):
+    clip = make_clip(tmp_path / "clip.mp4", seconds=1, size="64x36", rate=10)
     rig = Rig(make_site(**s3.new_bucket() | {"AWS_ENDPOINT_URL": gateway.url}, ONEREEL_RUNGS=144))
     site = rig.site
     site.start("web")
-    video_id, unreadable, following = (site.upload(short) for _ in range(3))
+    video_id, unreadable, following = (site.upload(clip) for _ in range(3))
 
     # The web process, which only reads the marker, learns from an upload that writes are refused.
     gateway.rule = lambda method, path, size: method == "PUT" and "AccessDenied"

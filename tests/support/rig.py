@@ -14,6 +14,7 @@ from models.schema import migrate
 from tests.support.clips import ffmpeg
 from tests.support.waiting import wait_for
 
+CONSUMER = "tasks.worker.consumer"
 LOCK = "video_processing:active_lock"
 QUICK = {"ONEREEL_RETRY_DELAY": 0.3, "ONEREEL_SPAN_SECONDS": 2, "ONEREEL_LEASE_TTL": 6}
 
@@ -38,6 +39,7 @@ def capabilities():
 class Rig:
     def __init__(self, site):
         self.site = site
+        self.worker = None
         self.bin = site.folder / "bin"
         self.bin.mkdir()
         (self.bin / "ffmpeg").write_text(WRAPPER.format(real=shlex.quote(shutil.which("ffmpeg"))))
@@ -54,24 +56,41 @@ class Rig:
         (self.bin / "slow").write_text(str(rate))
 
     def full_speed(self):
-        (self.bin / "slow").unlink()
+        (self.bin / "slow").unlink(missing_ok=True)
 
     def break_ffmpeg(self, pattern):
         """Each FFmpeg whose arguments match fails."""
         (self.bin / "broken").write_text(pattern)
 
+    def crawling_ffmpeg(self):
+        """The next FFmpeg, which gets nowhere and so never ends its span. Later ones run at full speed."""
+        self.slow(0.001)
+        found = wait_for(lambda: [each for each in self.encodes() if "0.001" in _command(each)])
+        self.full_speed()
+        return found[0]
+
+    def start_worker(self, **env):
+        """Unless the last one still runs."""
+        if self.worker is None or self.worker.poll() is not None:
+            self.worker = self.site.start("worker", **env)
+
+    def stop_worker(self):
+        if self.worker:
+            self.worker.terminate()
+            self.worker.wait(30)
+
     def begin(self, clip, *waiting):
-        """Start a worker on a slow video that has segments stored, with others behind it."""
+        """Have a worker on a slow video that has segments stored, with others behind it."""
         self.slow()
         ids = [self.add(path) for path in (clip, *waiting)]
-        self.worker = self.site.start("worker")
+        self.start_worker()
         wait_for(lambda: self.segments(ids[0]), what="a stored segment")
         return ids if waiting else ids[0]
 
-    def add(self, clip):
+    def add(self, clip, **columns):
         """Queue a video, younger than all before it."""
         [(count,)] = self.site.sql("SELECT COUNT(*) FROM videos")
-        return self.site.insert(clip, created_at=f"2026-01-01 00:00:{count:02}")
+        return self.site.insert(clip, created_at=f"2026-01-01 00:00:{count:02}", **columns)
 
     def requeue(self, video_id):
         self.site.sql("UPDATE videos SET processing_status = 'queued' WHERE id = %s", video_id)
@@ -110,7 +129,7 @@ class Rig:
         ]
         return inodes(paths)
 
-    def frames(self, video_id, rendition="180p"):
+    def frames(self, video_id, rendition="36p"):
         playlist = self.site.stored(video_id) / self.column(video_id, "stream_id") / rendition / "index.m3u8"
         return len(
             re.findall(rb"^0,", ffmpeg(f"-i {playlist} -fps_mode passthrough -f framecrc -"), re.MULTILINE)
@@ -124,8 +143,9 @@ class Rig:
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                is_wanted = word in " ".join(process.cmdline())
-                if is_wanted and process.environ().get("ONEREEL_DATA_DIR") == str(self.site.data):
+                if word in _command(process) and process.environ().get("ONEREEL_DATA_DIR") == str(
+                    self.site.data
+                ):
                     found.append(process)
         return found
 
@@ -136,8 +156,10 @@ class Rig:
     def ffmpegs(self):
         return wait_for(self.encodes, what="FFmpeg")
 
-    def consumer(self):
-        return wait_for(lambda: self.processes("tasks.worker.consumer"), what="the consumer")[0]
+    def consumers(self):
+        """Huey's main processes. Each has a scheduler and a worker as its children."""
+        found = self.processes(CONSUMER)
+        return [process for process in found if process.parent() not in found]
 
     def is_tidy(self):
         """Wait until no attempt, lock, FFmpeg, working file or discarded file is left."""
@@ -145,6 +167,12 @@ class Rig:
         wait_for(lambda: self.lock() is None, what="the lock's release")
         wait_for(lambda: not self.site.sql("SELECT 1 FROM discards"), what="the sweep")
         return not self.processes("ffmpeg") and not list(self.site.data.glob("work/*"))
+
+
+def _command(process):
+    with suppress(psutil.Error):
+        return " ".join(process.cmdline())
+    return ""
 
 
 def inodes(paths):

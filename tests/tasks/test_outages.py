@@ -1,9 +1,8 @@
-"""Services that go away and come back, lost and late messages, and a full disk."""
+"""Services that go away and come back."""
 
-import subprocess
-import sys
 from contextlib import closing
 
+import psycopg2
 import pytest
 
 from tests.support.rig import Rig, are_gone, inodes
@@ -11,9 +10,53 @@ from tests.support.servers import Postgres
 from tests.support.waiting import wait_for
 
 
-def run_python(rig, code):
-    setup = "from tasks.services import *; services(); from tasks import lock, pipeline; "
-    subprocess.run([sys.executable, "-c", setup + code], env=rig.site.environ(), check=True)
+@pytest.fixture(scope="module")
+def own_postgres():
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def settings(own_postgres):
+    return {"DATABASE_URL": own_postgres.new_database()}
+
+
+@pytest.fixture(scope="module")
+def module_rig(module_rig):
+    yield module_rig
+    module_rig.site.stop()  # While its database still runs.
+
+
+def test_work_goes_on_when_the_database_is_back(rig, own_postgres, long, short):
+    site = rig.site
+    rig.stop_worker()
+    rig.start_worker(ONEREEL_LEASE_TTL=120)
+    video_id, following = rig.begin(long, short)
+
+    def outage(sign):
+        """Returns a standby worker, which must not take the outage for a lost worker."""
+        standbys = site.log.count("Waiting for another worker's lease")
+        standby = site.start("worker")
+        wait_for(lambda: site.log.count("Waiting for another worker's lease") > standbys)
+        segments, ffmpegs = rig.segments(video_id), rig.ffmpegs()
+        own_postgres.stop()
+        wait_for(lambda: sign in site.log, what=sign)
+        assert are_gone(ffmpegs)
+        own_postgres.start()
+        count = len(rig.segments(video_id))
+        wait_for(lambda: len(rig.segments(video_id)) > count, what="work to go on")
+        assert inodes(segments) == segments
+        return standby
+
+    standby = outage("Interrupted by an outage")
+    rig.stop_worker()
+    rig.worker = standby
+    wait_for(lambda: len(rig.attempts()) == 2, what="the standby to take over")
+    outage("Could not renew the lease")
+    rig.full_speed()
+    rig.completes(following)
+    rig.completes(video_id)
+    assert rig.frames(video_id) == 600
 
 
 def test_work_goes_on_when_redis_is_wiped_or_restarted(rig, long, short):
@@ -31,99 +74,30 @@ def test_work_goes_on_when_redis_is_wiped_or_restarted(rig, long, short):
     assert rig.frames(video_id) == 600
 
 
-@pytest.mark.parametrize(
-    ("lease", "sign"), [(120, "Interrupted by an outage"), (6, "Could not renew the lease")]
-)
-def test_work_goes_on_when_the_database_is_back(make_site, long, short, lease, sign):
-    with closing(Postgres()) as postgres:
-        rig = Rig(make_site(DATABASE_URL=postgres.new_database(), ONEREEL_LEASE_TTL=lease))
-        video_id, following = rig.begin(long, short)
-        rig.site.start("worker")  # A standby, which must not take the outage for a lost worker.
-        wait_for(lambda: "Waiting for another worker's lease" in rig.site.log)
-        segments, ffmpegs = rig.segments(video_id), rig.ffmpegs()
-        postgres.stop()
-        wait_for(lambda: sign in rig.site.log, what=sign)
-        assert are_gone(ffmpegs)
-        rig.full_speed()
-        postgres.start()
-
-        rig.completes(following)
-        rig.completes(video_id)
-        assert inodes(segments) == segments
-        assert rig.frames(video_id) == 600
-
-
-def test_late_and_repeated_messages_change_nothing(rig, long):
-    video_id = rig.begin(long)
-    [(old,)] = rig.site.sql("SELECT id FROM attempts")
-    rig.requeue(video_id)
-    wait_for(lambda: len(rig.attempts()) == 2)
-    late = [
-        f"pipeline.hand_off.call_local({old!r})",
-        f"pipeline.on_pipeline_failed.call_local({old!r}, 'transcode', 'late')",
-        "lock.release('another video')",
-        f"assert services().redis.get(lock.KEY).decode() == {video_id!r}",
-        f"pipeline.dispatch(pipeline.Attempt.get_by_id({old!r}))",
-        "pipeline.dispatch(pipeline.Attempt.open())",
-    ]
-    wait_for(lambda: rig.lock() == video_id)
-    run_python(rig, "; ".join(late))
-    rig.full_speed()
-    rig.completes(video_id)
-    assert rig.attempts() == [(video_id, "stopped"), (video_id, "completed")]
-    assert rig.frames(video_id) == 600
-
-
-@pytest.mark.parametrize("reason", ["Could not list the data folder", "The storage folder lacks"])
-def test_broken_or_unmounted_storage_holds_the_queue_until_it_is_back(rig, short, reason):
+def test_broken_or_unmounted_storage_holds_the_queue_until_it_is_back(make_site, short):
+    rig = Rig(make_site("sqlite"))
     ids = [rig.add(short), rig.add(short)]
     storage, aside = rig.site.data / "storage", rig.site.folder / "aside"
     storage.rename(aside)
-    storage.touch() if "list" in reason else storage.mkdir()
-    rig.site.start("worker")
-    assert wait_for(rig.hold_reason).startswith(reason)
+    storage.touch()
+    rig.start_worker()
+    assert wait_for(rig.hold_reason).startswith("Could not list the data folder")
+    storage.unlink()
+    storage.mkdir()
+    wait_for(lambda: rig.hold_reason().startswith("The storage folder lacks"))
     assert rig.attempts() == []
 
-    if storage.is_file():
-        storage.unlink()
     aside.rename(storage)  # It replaces an empty folder.
     for video_id in ids:
         rig.completes(video_id)
     assert rig.hold_reason() is None
 
 
-def test_a_full_disk_fails_nothing_and_the_queue_goes_on_when_there_is_room(rig, long, short, tmp_path):
-    # A real disk is too large to fill, so the worker is shown its own figure for the free space.
-    (tmp_path / "sitecustomize.py").write_text(
-        "import os, shutil\n"
-        "real = shutil.disk_usage\n"
-        f"is_full = lambda: os.path.exists({str(tmp_path / 'full')!r})\n"
-        "shutil.disk_usage = lambda path: real(path)._replace(free=10**6) if is_full() else real(path)\n"
-    )
-    rig.site.env["PYTHONPATH"] = tmp_path
-    rig.site.start("web")
-    video_id, following = rig.begin(long, short)
-    (tmp_path / "full").touch()
-
-    assert wait_for(rig.hold_reason).startswith("The disk is nearly full")
-    assert [rig.status(video_id), rig.status(following)] == ["queued", "queued"]
-    assert "The disk is nearly full" in rig.site.status(following)["message"]
-    segments = rig.segments(video_id)
-
-    rig.full_speed()
-    (tmp_path / "full").unlink()
-    rig.completes(following)
-    assert rig.attempts() == [(video_id, "suspended"), (video_id, "completed"), (following, "completed")]
-    assert inodes(segments) == segments
-
-
 def test_a_prefix_that_cannot_be_removed_blocks_no_other(rig, short):
     stuck, gone = (rig.site.insert(short, processing_status="failed") for _ in range(2))
-    rig.site.sql(
-        "INSERT INTO discards VALUES (%s, %s)", f"videos/{stuck}", stuck
-    )  # A folder, named as a file.
-    rig.site.sql("INSERT INTO discards VALUES (%s, %s)", f"videos/{gone}/", gone)
-    rig.site.start("worker")
+    insert = "INSERT INTO discards VALUES (%s, %s), (%s, %s)"
+    rig.site.sql(insert, f"videos/{stuck}", stuck, f"videos/{gone}/", gone)  # A folder, named as a file.
+    rig.start_worker()
     wait_for(lambda: "sweep: Could not delete" in rig.site.log)
     assert not rig.site.stored(gone).exists()
     assert rig.site.sql("SELECT video_id FROM discards") == [(stuck,)]
@@ -145,3 +119,39 @@ def test_a_database_that_refuses_writes_is_not_hammered(rig, long):
     # Against the supervisor's own pace, so that a slow machine changes nothing.
     assert rig.site.sql("SELECT last_value FROM refusals")[0][0] < 5 * len(leases)
     rig.completes(video_id)
+
+
+def test_sigterm_while_the_database_is_away_resumes_like_any_other_stop(rig, own_postgres, long):
+    site, video_id = rig.site, rig.begin(long)
+    segments = rig.segments(video_id)
+
+    def restart_and_resume():
+        attempts = len(rig.attempts())
+        site.sql("UPDATE queue_state SET lease_until = 0")  # To save the wait.
+        rig.start_worker()
+        wait_for(lambda: len(rig.attempts()) > attempts or rig.status(video_id) == "failed")
+        assert rig.attempts()[attempts - 1 :] == [(video_id, "suspended"), (video_id, None)]
+
+    # The database refuses, and Redis goes with the worker, as under `onereel run`.
+    own_postgres.stop()
+    rig.worker.terminate()
+    assert rig.worker.wait(10) == 0
+    site.redis.client.flushall()
+    own_postgres.start()
+    restart_and_resume()
+
+    # It hangs, so the platform kills the worker in the end. The next has a new disk.
+    with closing(psycopg2.connect(site.env["DATABASE_URL"])) as blocker:
+        blocker.cursor().execute("LOCK queue_state")
+        wait_for(lambda: site.sql("SELECT 1 FROM pg_locks WHERE NOT granted"), what="a query to hang")
+        rig.worker.terminate()
+        wait_for(lambda: site.redis.client.get("worker:stopped"), what="the note")
+        rig.worker.kill()
+        rig.worker.wait()
+        assert are_gone(rig.processes())
+    [note] = site.data.glob("stopped-*")
+    note.unlink()
+    rig.full_speed()
+    restart_and_resume()
+    rig.completes(video_id)
+    assert (inodes(segments), rig.frames(video_id)) == (segments, 600)

@@ -116,7 +116,7 @@ def test_a_failure_a_kill_and_a_backup_lose_neither_file(rig, make_site, clips, 
     site.upload(long, replaces=video_id)
     wait_for(lambda: rig.segments(video_id), what="a stored segment")
     site.cli("backup", "backup.tar")
-    rig.consumer().kill()
+    rig.consumers()[0].kill()
     assert "interrupted" in rig.ending(video_id)
     assert frames_played(master) == 10
     kept = rig.segments(video_id)

@@ -1,15 +1,14 @@
-"""The watch over a running step: it renews the lock, and interrupts work that is stale or runs too long."""
+"""Interrupting a step whose attempt may not go on, or that runs too long."""
 
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from models.database import db
 from models.queue.attempts import Attempt, Stale
 from runtime.services import OUTAGES, services
-from tasks import lock
 
 INTERVAL = 0.4
 
@@ -19,7 +18,7 @@ class SoftLimit(BaseException):
 
 
 @contextmanager
-def watching(attempt: Attempt) -> Iterator[None]:
+def watchdog(attempt: Attempt, check: Callable[[Attempt], None]) -> Iterator[None]:
     """Raises in the main thread, wherever that waits; `media` kills its FFmpeg on the way out."""
     limit = services().settings.soft_limit
     deadline = time.monotonic() + limit
@@ -32,11 +31,11 @@ def watching(attempt: Attempt) -> Iterator[None]:
         while not finished.wait(INTERVAL):
             if time.monotonic() > deadline:
                 cause = SoftLimit(f"Stopped during '{attempt.stage}': it ran past the limit of {limit:g} s.")
-            with suppress(*OUTAGES), db.connection_context():
-                if attempt.is_live():
-                    lock.renew(attempt.video_id)
-                else:
-                    cause = Stale()
+            try:
+                with suppress(*OUTAGES), db.connection_context():
+                    check(attempt)
+            except Stale as stale:
+                cause = stale
             if cause:
                 signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGUSR1)
 
@@ -48,7 +47,7 @@ def watching(attempt: Attempt) -> Iterator[None]:
             raise cause
 
     signal.signal(signal.SIGUSR1, interrupt)
-    watcher = threading.Thread(target=watch, name="watch", daemon=True)
+    watcher = threading.Thread(target=watch, name="watchdog", daemon=True)
     try:
         watcher.start()
         yield

@@ -1,0 +1,1 @@
+from tests.tasks.conftest import long, short  # noqa: F401 - fixtures
