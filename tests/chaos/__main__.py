@@ -37,6 +37,7 @@ def main(count: int, seed: int) -> None:
         uploader = Uploader(site, make_files(folder), seed)
         audit = Audit(rig, uploader)
         faults = Faults(rig, postgres, audit, seed)
+        uploader.fill_library()
         uploader.start()
 
         dealt: Counter[str] = Counter()

@@ -19,9 +19,10 @@ def make_files(folder):
     (folder / "noise").write_bytes(random.Random(0).randbytes(20_000))
     (folder / "text").write_text("Not a video.\n")
     return {
-        make_clip(folder / "short", seconds=2, rate=10): 20,
-        make_clip(folder / "long", seconds=30, rate=5): 150,
-        make_clip(folder / "silent", seconds=40, rate=5, audio=False): 200,
+        make_clip(folder / "short", seconds=1, size="320x64", rate=10): 10,
+        make_clip(folder / "brief", seconds=2, size="320x64", rate=10): 20,
+        make_clip(folder / "long", seconds=30, size="320x64", rate=10): 300,
+        make_clip(folder / "silent", seconds=40, size="320x64", rate=10, audio=False): 400,
         make_clip(folder / "copied", seconds=16, rate=10, copyable=True): 160,
         folder / "noise": 0,
         folder / "text": 0,
@@ -37,6 +38,14 @@ class Uploader(threading.Thread):
         self.sources = {}  # The file of each accepted upload.
         self.videos, self.deleted = set(), set()
         self.enough = threading.Event()
+
+    def fill_library(self):
+        """With videos that have a previous source, so that the first faults can put one back or drop it."""
+        for _ in range(3):
+            first, second, *_ = self.files
+            self.videos.add(video_id := self.upload(first))
+            self.site.finished(video_id)
+            self.upload(second, replaces=video_id)
 
     def run(self):
         while not self.enough.wait(0.2):
