@@ -43,7 +43,7 @@ def step(work: Callable[[StepContext], None]) -> Callable[[str, str], None]:
                     work(context)
                 lifecycle.advance(attempt)
         except Stale:
-            raise CancelExecution(retry=False) from None  # Straight to the error handler, which hands off.
+            raise CancelExecution("The attempt is over.") from None  # Straight to the handler's hand-off.
         except OUTAGES as error:
             log.warning("[%s] Interrupted by an outage: %s", work.__name__, error)
             time.sleep(1)  # A database that reads but cannot write would have the step back at once.

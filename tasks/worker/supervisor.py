@@ -6,12 +6,12 @@ It never asks the consumer to stop. Every step survives a kill, so a kill is the
 import logging
 import math
 import os
-import signal
 import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from signal import SIGHUP, SIGINT, SIGKILL, SIGTERM, signal
 
 from models.database import db
 from models.queue import lifecycle
@@ -35,7 +35,7 @@ class Supervisor:
         self.hard_limit = services().settings.hard_limit
         self.asked_at = self.outage_at = self.heard_at = -math.inf
         self.consumer: ProcessGroup | None = None  # With its FFmpeg. It dies when our heartbeats stop.
-        self.heartbeats, self.its_end = os.pipe()  # Its own, which say that no task is running long.
+        self.heartbeats, self.heartbeat_fd = os.pipe()  # The consumer's: no task is running long.
         os.set_blocking(self.heartbeats, False)
         self.must_requeue = False  # The last consumer was stopped through no fault of its video's.
         self.requeues: Counter[tuple[str, float]] = Counter()
@@ -64,7 +64,7 @@ class Supervisor:
         elif (status := self.consumer.process.poll()) is not None:
             log.warning("[worker] The consumer ended with status %s.", status)
             # Process managers may signal each process of a service that they stop. Huey then exits with 0.
-            self.kill_consumer(requeue=status in (0, -signal.SIGTERM))
+            self.kill_consumer(requeue=status in (0, -SIGTERM))
         elif self.seconds_in_task() > self.hard_limit:
             with db.connection_context():
                 if attempt := Attempt.open():
@@ -100,8 +100,8 @@ class Supervisor:
                 self.requeue_if_needed()
                 self.lease.clear_shutdown_flags()
                 log.info("[worker] Holding the lease. Starting the consumer.")
-                command = [sys.executable, "-Pm", "tasks.worker.consumer", str(self.its_end)]
-                self.consumer = ProcessGroup(command, signal.SIGKILL, self.lease.timeout, [self.its_end])
+                command = [sys.executable, "-Pm", "tasks.worker.consumer", str(self.heartbeat_fd)]
+                self.consumer = ProcessGroup(command, SIGKILL, self.lease.timeout, [self.heartbeat_fd])
                 self.heard_at = time.monotonic()
             self.consumer.heartbeat()
 
@@ -133,8 +133,8 @@ class Supervisor:
 
 def supervise() -> None:
     supervisor = Supervisor()
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, lambda *_: setattr(supervisor, "is_stopping", True))
+    for number in (SIGTERM, SIGINT, SIGHUP):
+        signal(number, lambda *_: setattr(supervisor, "is_stopping", True))
     start_background_work(supervisor.lease.is_held)
     # In a thread, because a query to a database that hangs would keep the signal from being heard.
     with ThreadPoolExecutor(1) as thread:

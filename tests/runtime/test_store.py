@@ -57,7 +57,7 @@ def test_a_volume_that_goes_in_the_middle_of_a_video_loses_nothing(make_site, lo
 
     rig.completes(following)
     assert rig.attempts() == [(video_id, "suspended"), (video_id, "completed"), (following, "completed")]
-    assert (inodes(segments), rig.frames(video_id)) == (segments, 600)
+    assert (inodes(segments), rig.frames(video_id)) == (segments, 300)
     assert rig.is_tidy()
     assert not site.stored(doomed).exists()
     assert (faults(site), "Storage is away." in browser.get("/admin").text) == (set(), False)

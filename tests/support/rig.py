@@ -19,13 +19,13 @@ LOCK = "video_processing:active_lock"
 QUICK = {"ONEREEL_RETRY_DELAY": 0.3, "ONEREEL_SPAN_SECONDS": 2, "ONEREEL_LEASE_TTL": 6}
 
 WRAPPER = """#!/bin/sh
-here=$(dirname "$0")
+here=${{0%/*}}
 if [ -e "$here/broken" ] && echo "$*" | grep -Eqf "$here/broken"; then
     echo "The injected fault" >&2
     exit 1
 fi
 [ -e "$here/answer$2" ] && exec cat "$here/answer$2"
-[ -e "$here/slow" ] && set -- -readrate "$(cat "$here/slow")" "$@"
+{{ read -r rate < "$here/slow"; }} 2> /dev/null && set -- -readrate "$rate" "$@"
 exec {real} "$@"
 """
 
@@ -40,6 +40,7 @@ class Rig:
     def __init__(self, site):
         self.site = site
         self.worker = None
+        self._strangers = set(psutil.process_iter())  # Older than the rig, and so not worth a look.
         self.bin = site.folder / "bin"
         self.bin.mkdir()
         (self.bin / "ffmpeg").write_text(WRAPPER.format(real=shlex.quote(shutil.which("ffmpeg"))))
@@ -53,7 +54,7 @@ class Rig:
 
     def slow(self, rate=2):
         """Each new FFmpeg reads at this multiple of real time, so a video stays in progress at no cost."""
-        (self.bin / "slow").write_text(str(rate))
+        (self.bin / "slow").write_text(f"{rate}\n")
 
     def full_speed(self):
         (self.bin / "slow").unlink(missing_ok=True)
@@ -65,7 +66,7 @@ class Rig:
     def crawling_ffmpeg(self):
         """The next FFmpeg, which gets nowhere and so never ends its span. Later ones run at full speed."""
         self.slow(0.001)
-        found = wait_for(lambda: [each for each in self.encodes() if "0.001" in _command(each)])
+        found = wait_for(lambda: [each for each in self.encodes() if "-readrate 0.001" in _command(each)])
         self.full_speed()
         return found[0]
 
@@ -81,7 +82,7 @@ class Rig:
 
     def begin(self, clip, *waiting):
         """Have a worker on a slow video that has segments stored, with others behind it."""
-        self.slow()
+        self.slow(1)
         ids = [self.add(path) for path in (clip, *waiting)]
         self.start_worker()
         wait_for(lambda: self.segments(ids[0]), what="a stored segment")
@@ -141,7 +142,7 @@ class Rig:
     def processes(self, word=""):
         """This site's living processes, orphans too, whose command line has the word."""
         found = []
-        for process in psutil.process_iter():
+        for process in sorted(set(psutil.process_iter()) - self._strangers, key=lambda each: each.pid):
             with suppress(psutil.Error):
                 if word in _command(process) and process.environ().get("ONEREEL_DATA_DIR") == str(
                     self.site.data

@@ -15,14 +15,14 @@ def short(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def long(tmp_path_factory):
-    """600 frames. It is silent, because sound is encoded in one piece and would stay slowed to its end."""
-    return make_clip(tmp_path_factory.mktemp("clips") / "long.mp4", 60, "64x36", rate=10, audio=False)
+    """300 frames. It is silent, because sound is encoded in one piece and would stay slowed to its end."""
+    return make_clip(tmp_path_factory.mktemp("clips") / "long.mp4", 30, "64x36", rate=10, audio=False)
 
 
 @pytest.fixture(scope="session")
 def two_rungs(tmp_path_factory):
-    """120 frames, for 180p and 144p."""
-    return make_clip(tmp_path_factory.mktemp("clips") / "wide.mp4", 60, "320x180", rate=2, audio=False)
+    """300 frames, for 180p and 144p."""
+    return make_clip(tmp_path_factory.mktemp("clips") / "wide.mp4", 30, "320x32", rate=10, audio=False)
 
 
 @pytest.fixture(scope="module")

@@ -26,7 +26,7 @@ def warnings(rig, video_id):
 def test_a_download_is_retried_three_times_and_a_retry_keeps_the_lock_and_its_count(rig, short):
     lost, late = (rig.add(short, processing_status="failed") for _ in range(2))
     for video_id in (lost, late):
-        (rig.site.stored(video_id) / "original").unlink()
+        (rig.site.stored(video_id) / "original").rename(rig.site.stored(video_id) / "aside")
     rig.site.sql("UPDATE videos SET processing_status = 'queued'")
     rig.start_worker()
     wait_for(lambda: rig.site.redis.client.zcard("huey.schedule.onereel"), what="a scheduled retry")
@@ -59,7 +59,7 @@ def test_failures_to_store_and_to_write_segments_are_retried_from_the_checkpoint
     rig.full_speed()
     rig.completes(video_id)
     assert inodes(segments) == segments
-    assert rig.frames(video_id) == 600
+    assert rig.frames(video_id) == 300
 
 
 def test_the_rung_at_fault_is_skipped_and_the_others_kept(rig, two_rungs):
@@ -72,7 +72,7 @@ def test_the_rung_at_fault_is_skipped_and_the_others_kept(rig, two_rungs):
     assert "The injected fault" in rig.log_of(video_id)
     [(variants,)] = rig.site.sql("SELECT variants FROM streams")
     assert [variant["name"] for variant in json.loads(variants)] == ["180p"]
-    assert rig.frames(video_id, "180p") == 120
+    assert rig.frames(video_id, "180p") == 300
     assert rig.is_tidy()
     assert not list(rig.site.stored(video_id).glob("*/144p"))
 
@@ -92,7 +92,7 @@ def test_an_encode_that_was_killed_is_retried_with_every_rung(rig, two_rungs):
     rig.completes(video_id)
     assert retries(rig, video_id) == ["1"]
     assert warnings(rig, video_id) == []
-    assert rig.frames(video_id, "180p") == 120
+    assert rig.frames(video_id, "180p") == 300
 
 
 def test_a_video_completes_without_its_storyboard_and_poster(rig, short):
@@ -141,7 +141,7 @@ def test_the_limits_stop_a_stuck_task_and_one_that_ignores_them_but_not_a_long_e
     assert rig.status(video_id) == "transcoding"
 
     stuck = rig.crawling_ffmpeg()
-    rig.slow()
+    rig.slow(1)
     assert rig.ending(video_id) == "Stopped during 'transcoding': it ran past the limit of 7 s."
     assert are_gone([stuck])
 

@@ -14,7 +14,7 @@ CLEARED = "[queue] Cleared a stale lock of video_id: "
 
 @pytest.fixture(scope="module")
 def settings():
-    return {"ONEREEL_LEASE_TTL": 30}
+    return {"ONEREEL_LEASE_TTL": 30, "ONEREEL_RETRY_DELAY": 600}
 
 
 def test_it_names_the_running_video_is_renewed_and_another_videos_stops_the_step(rig, long):
@@ -33,7 +33,7 @@ def test_it_names_the_running_video_is_renewed_and_another_videos_stops_the_step
     rig.completes(video_id)
     assert rig.site.log.count(CLEARED) == rig.site.log.count(CLEARED + "another") == 1
     assert rig.attempts() == [(video_id, "suspended"), (video_id, "completed")]
-    assert (inodes(segments), rig.frames(video_id)) == (segments, 600)
+    assert (inodes(segments), rig.frames(video_id)) == (segments, 300)
 
 
 def test_no_step_starts_under_another_videos_lock(rig, short):
@@ -44,6 +44,18 @@ def test_no_step_starts_under_another_videos_lock(rig, short):
     assert stage == "creating_manifest"
     assert list(json.loads(timings)) == ["preparing", "transcoding", "generating_storyboard"]
     assert CLEARED + "another" in rig.site.log
+
+
+def test_nor_does_a_video_wait_for_its_retry_under_one(rig, short):
+    original = rig.site.stored(video_id := rig.add(short, processing_status="failed")) / "original"
+    aside = original.rename(original.with_name("aside"))
+    rig.requeue(video_id)
+    rig.start_worker()
+    wait_for(lambda: "Retry 1 of 3" in rig.log_of(video_id))
+    aside.rename(original)
+    rig.site.redis.client.set(LOCK, "another")
+    rig.completes(video_id)
+    assert rig.attempts() == [(video_id, "suspended"), (video_id, "completed")]
 
 
 def test_one_that_names_no_running_video_does_not_jam_the_queue(rig, short):
@@ -78,4 +90,4 @@ pipeline.dispatch(attempt)
     rig.full_speed()
     rig.completes(video_id)
     assert rig.attempts() == [(video_id, "stopped"), (video_id, "completed")]
-    assert rig.frames(video_id) == 600
+    assert rig.frames(video_id) == 300

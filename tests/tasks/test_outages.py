@@ -6,28 +6,18 @@ import psycopg2
 import pytest
 
 from tests.support.rig import Rig, are_gone, inodes
-from tests.support.servers import Postgres
 from tests.support.waiting import wait_for
 
 
-@pytest.fixture(scope="module")
-def own_postgres():
-    with closing(Postgres()) as server:
-        yield server
+@pytest.fixture
+def database_server(rig, postgres):
+    """Other tests share it, so it comes back whatever happens."""
+    yield postgres
+    if postgres.process.poll() is not None:
+        postgres.start()
 
 
-@pytest.fixture(scope="module")
-def settings(own_postgres):
-    return {"DATABASE_URL": own_postgres.new_database()}
-
-
-@pytest.fixture(scope="module")
-def module_rig(module_rig):
-    yield module_rig
-    module_rig.site.stop()  # While its database still runs.
-
-
-def test_work_goes_on_when_the_database_is_back(rig, own_postgres, long, short):
+def test_work_goes_on_when_the_database_is_back(rig, database_server, long, short):
     site = rig.site
     rig.stop_worker()
     rig.start_worker(ONEREEL_LEASE_TTL=120)
@@ -39,10 +29,10 @@ def test_work_goes_on_when_the_database_is_back(rig, own_postgres, long, short):
         standby = site.start("worker")
         wait_for(lambda: site.log.count("Waiting for another worker's lease") > standbys)
         segments, ffmpegs = rig.segments(video_id), rig.ffmpegs()
-        own_postgres.stop()
+        database_server.stop()
         wait_for(lambda: sign in site.log, what=sign)
         assert are_gone(ffmpegs)
-        own_postgres.start()
+        database_server.start()
         count = len(rig.segments(video_id))
         wait_for(lambda: len(rig.segments(video_id)) > count, what="work to go on")
         assert inodes(segments) == segments
@@ -56,7 +46,7 @@ def test_work_goes_on_when_the_database_is_back(rig, own_postgres, long, short):
     rig.full_speed()
     rig.completes(following)
     rig.completes(video_id)
-    assert rig.frames(video_id) == 600
+    assert rig.frames(video_id) == 300
 
 
 def test_work_goes_on_when_redis_is_wiped_or_restarted(rig, long, short):
@@ -71,7 +61,7 @@ def test_work_goes_on_when_redis_is_wiped_or_restarted(rig, long, short):
     rig.completes(following)
     assert "Dispatching 'transcoding' again" in rig.log_of(video_id)
     assert rig.attempts() == [(video_id, "completed"), (following, "completed")]
-    assert rig.frames(video_id) == 600
+    assert rig.frames(video_id) == 300
 
 
 def test_broken_or_unmounted_storage_holds_the_queue_until_it_is_back(make_site, short):
@@ -121,7 +111,7 @@ def test_a_database_that_refuses_writes_is_not_hammered(rig, long):
     rig.completes(video_id)
 
 
-def test_sigterm_while_the_database_is_away_resumes_like_any_other_stop(rig, own_postgres, long):
+def test_sigterm_while_the_database_is_away_resumes_like_any_other_stop(rig, database_server, long):
     site, video_id = rig.site, rig.begin(long)
     segments = rig.segments(video_id)
 
@@ -133,11 +123,11 @@ def test_sigterm_while_the_database_is_away_resumes_like_any_other_stop(rig, own
         assert rig.attempts()[attempts - 1 :] == [(video_id, "suspended"), (video_id, None)]
 
     # The database refuses, and Redis goes with the worker, as under `onereel run`.
-    own_postgres.stop()
+    database_server.stop()
     rig.worker.terminate()
     assert rig.worker.wait(10) == 0
     site.redis.client.flushall()
-    own_postgres.start()
+    database_server.start()
     restart_and_resume()
 
     # It hangs, so the platform kills the worker in the end. The next has a new disk.
@@ -154,4 +144,4 @@ def test_sigterm_while_the_database_is_away_resumes_like_any_other_stop(rig, own
     rig.full_speed()
     restart_and_resume()
     rig.completes(video_id)
-    assert (inodes(segments), rig.frames(video_id)) == (segments, 600)
+    assert (inodes(segments), rig.frames(video_id)) == (segments, 300)

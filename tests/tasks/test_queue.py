@@ -31,7 +31,7 @@ def assert_restarts_cleanly(rig, long):
     assert rig.attempts() == [(video_id, "stopped"), (video_id, "completed")]
     assert rig.is_tidy()
     assert not any(path.exists() for path in first_segments)
-    assert rig.frames(video_id) == 600
+    assert rig.frames(video_id) == 300
     return video_id
 
 
@@ -87,7 +87,7 @@ def test_a_file_that_is_no_video_fails_at_once_and_sql_retries_it(rig, short, lo
     shutil.copy(long, site.stored(bad) / "original")
     leftover = site.data / "work" / bad / "leftover"
     leftover.mkdir(parents=True)
-    rig.slow()
+    rig.slow(1)
     rig.requeue(bad)
     wait_for(lambda: rig.status(bad) == "transcoding")
     assert rig.column(bad, "processing_error") is None
@@ -104,7 +104,7 @@ def test_a_completed_video_plays_on_while_it_is_processed_again(rig, long):
     manifest_url = site.finished(video_id)["manifest_url"]
     old_stream, old_master = rig.column(video_id, "stream_id"), site.api.get(manifest_url).text
 
-    rig.slow()
+    rig.slow(1)
     rig.requeue(video_id)
     wait_for(lambda: rig.segments(video_id))
     assert site.status(video_id)["manifest_url"] == manifest_url

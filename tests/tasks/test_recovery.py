@@ -83,12 +83,12 @@ def test_a_lost_worker_fails_its_video_leaves_no_orphan_and_a_retry_resumes(rig,
         assert rig.ending(video_id) == INTERRUPTED
         rig.completes(following)
         assert rig.is_tidy()
-        rig.slow()
+        rig.slow(1)
         rig.requeue(video_id)
     rig.full_speed()
     rig.completes(video_id)
     assert inodes(segments) == segments
-    assert rig.frames(video_id) == 600
+    assert rig.frames(video_id) == 300
 
 
 def test_a_frozen_workers_encode_is_dead_before_another_takes_its_lease(rig, long, short):
@@ -121,4 +121,4 @@ def test_a_second_worker_waits_takes_over_and_resumes_no_segments_of_another_pla
     rig.completes(video_id)
     assert rig.attempts() == [(video_id, "suspended"), (video_id, "completed")]
     assert rig.is_tidy()
-    assert (inodes(segments), rig.frames(video_id, "144p")) == ({}, 120)
+    assert (inodes(segments), rig.frames(video_id, "144p")) == ({}, 300)

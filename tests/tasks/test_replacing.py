@@ -112,7 +112,7 @@ def test_a_failure_a_kill_and_a_backup_lose_neither_file(rig, make_site, clips, 
     assert failed["is_failed"] and failed["is_replacing"] and "not a video" in failed["error"]
     assert frames_played(master) == 10
 
-    rig.slow()
+    rig.slow(1)
     site.upload(long, replaces=video_id)
     wait_for(lambda: rig.segments(video_id), what="a stored segment")
     site.cli("backup", "backup.tar")
@@ -123,7 +123,7 @@ def test_a_failure_a_kill_and_a_backup_lose_neither_file(rig, make_site, clips, 
     rig.full_speed()
     rig.requeue(video_id)
     rig.completes(video_id)
-    assert frames_played(master) == 600
+    assert frames_played(master) == 300
     assert all(path.stat().st_ino == inode for path, inode in kept.items())
     both = sorted([clips[10].read_bytes(), long.read_bytes()])
     assert originals(rig, video_id) == both

@@ -58,7 +58,7 @@ def test_an_original_that_has_lost_bytes_never_replaces_a_good_stream(rig, tmp_p
 
 
 def test_a_damaged_copy_is_encoded_in_a_new_stream_and_resumed_as_that(rig, tmp_path):
-    source = make_clip(tmp_path / "clip", seconds=30, rate=10, audio=False, copyable=True)
+    source = make_clip(tmp_path / "clip", seconds=30, size="320x64", rate=10, audio=False, copyable=True)
     data = bytearray(source.read_bytes())
     for time, at, size in packets_of(source, "v"):
         if 4.2 <= time < 4.7:
