@@ -54,7 +54,7 @@ def test_it_stops_starts_and_deletes_while_another_program_takes_every_byte(rig,
     site = rig.site
     doomed = [site.insert(long, processing_status="failed") for _ in range(2)]
     video_id = rig.add(long)
-    rig.slow(1)
+    rig.slow()
     site.start("run")
     segments = wait_for(lambda: rig.segments(video_id))
     wait_for(lambda: carried(site) == disk_reserve.SIZE)

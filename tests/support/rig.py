@@ -82,7 +82,7 @@ class Rig:
 
     def begin(self, clip, *waiting):
         """Have a worker on a slow video that has segments stored, with others behind it."""
-        self.slow(1)
+        self.slow()
         ids = [self.add(path) for path in (clip, *waiting)]
         self.start_worker()
         wait_for(lambda: self.segments(ids[0]), what="a stored segment")

@@ -141,7 +141,7 @@ def test_the_limits_stop_a_stuck_task_and_one_that_ignores_them_but_not_a_long_e
     assert rig.status(video_id) == "transcoding"
 
     stuck = rig.crawling_ffmpeg()
-    rig.slow(1)
+    rig.slow()
     assert rig.ending(video_id) == "Stopped during 'transcoding': it ran past the limit of 7 s."
     assert are_gone([stuck])
 

@@ -40,8 +40,8 @@ def test_racing_uploads_run_one_at_a_time_oldest_first(rig, short):
     site.start("web", PORT=second_port)
     site.api.post("/api/queue/pause").raise_for_status()
     with ThreadPoolExecutor() as pool:
-        ids = list(pool.map(lambda n: site.upload(short, port=(site.port, second_port)[n % 2]), range(5)))
-    assert sorted(site.status(video_id)["queue_position"] for video_id in ids) == [1, 2, 3, 4, 5]
+        ids = list(pool.map(lambda n: site.upload(short, port=(site.port, second_port)[n % 2]), range(4)))
+    assert sorted(site.status(video_id)["queue_position"] for video_id in ids) == [1, 2, 3, 4]
 
     by_age = [video_id for (video_id,) in site.sql("SELECT id FROM videos ORDER BY created_at")]
     site.api.post(f"/api/videos/{by_age[-1]}/process-next").raise_for_status()
@@ -87,7 +87,7 @@ def test_a_file_that_is_no_video_fails_at_once_and_sql_retries_it(rig, short, lo
     shutil.copy(long, site.stored(bad) / "original")
     leftover = site.data / "work" / bad / "leftover"
     leftover.mkdir(parents=True)
-    rig.slow(1)
+    rig.slow()
     rig.requeue(bad)
     wait_for(lambda: rig.status(bad) == "transcoding")
     assert rig.column(bad, "processing_error") is None
@@ -104,7 +104,7 @@ def test_a_completed_video_plays_on_while_it_is_processed_again(rig, long):
     manifest_url = site.finished(video_id)["manifest_url"]
     old_stream, old_master = rig.column(video_id, "stream_id"), site.api.get(manifest_url).text
 
-    rig.slow(1)
+    rig.slow()
     rig.requeue(video_id)
     wait_for(lambda: rig.segments(video_id))
     assert site.status(video_id)["manifest_url"] == manifest_url

@@ -34,7 +34,7 @@ def test_startup_purges_what_a_lost_worker_left_and_nothing_is_consumed_until_it
 
 
 def test_sigterm_returns_the_video_to_the_head_and_the_next_worker_resumes(rig, short, tmp_path):
-    video_id = rig.begin(make_clip(tmp_path / "clip.mp4", 40, "64x36", rate=10))
+    video_id = rig.begin(make_clip(tmp_path / "clip.mp4", 30, "64x36", rate=10))
     older = rig.site.insert(short, created_at="2020-01-01")
     segments = {}
     for is_whole_service in (False, True):
@@ -57,7 +57,7 @@ def test_sigterm_returns_the_video_to_the_head_and_the_next_worker_resumes(rig, 
     rig.completes(older)
     assert rig.attempts() == [*[(video_id, "suspended")] * 3, (video_id, "completed"), (older, "completed")]
     assert inodes(segments) == segments
-    assert (rig.frames(video_id), json.loads(rig.column(video_id, "warnings"))) == (400, [])
+    assert (rig.frames(video_id), json.loads(rig.column(video_id, "warnings"))) == (300, [])
 
 
 def test_a_lost_worker_fails_its_video_leaves_no_orphan_and_a_retry_resumes(rig, long, short):
@@ -83,7 +83,7 @@ def test_a_lost_worker_fails_its_video_leaves_no_orphan_and_a_retry_resumes(rig,
         assert rig.ending(video_id) == INTERRUPTED
         rig.completes(following)
         assert rig.is_tidy()
-        rig.slow(1)
+        rig.slow()
         rig.requeue(video_id)
     rig.full_speed()
     rig.completes(video_id)

@@ -112,7 +112,7 @@ def test_a_failure_a_kill_and_a_backup_lose_neither_file(rig, make_site, clips, 
     assert failed["is_failed"] and failed["is_replacing"] and "not a video" in failed["error"]
     assert frames_played(master) == 10
 
-    rig.slow(1)
+    rig.slow()
     site.upload(long, replaces=video_id)
     wait_for(lambda: rig.segments(video_id), what="a stored segment")
     site.cli("backup", "backup.tar")

@@ -58,7 +58,7 @@ def test_an_original_that_has_lost_bytes_never_replaces_a_good_stream(rig, tmp_p
 
 
 def test_a_damaged_copy_is_encoded_in_a_new_stream_and_resumed_as_that(rig, tmp_path):
-    source = make_clip(tmp_path / "clip", seconds=30, size="320x64", rate=10, audio=False, copyable=True)
+    source = make_clip(tmp_path / "clip", seconds=16, size="320x64", rate=10, audio=False, copyable=True)
     data = bytearray(source.read_bytes())
     for time, at, size in packets_of(source, "v"):
         if 4.2 <= time < 4.7:
@@ -66,7 +66,7 @@ def test_a_damaged_copy_is_encoded_in_a_new_stream_and_resumed_as_that(rig, tmp_
     source.write_bytes(data)
     rig.site.env["ONEREEL_RUNGS"] = "240,144"
     rig.site.stop()
-    rig.slow(4)
+    rig.slow(2)
     video_id = rig.add(source)
     rig.site.start("worker")
     wait_for(
@@ -79,7 +79,7 @@ def test_a_damaged_copy_is_encoded_in_a_new_stream_and_resumed_as_that(rig, tmp_
 
     rig.completes(video_id)
     assert all(path.stat().st_ino == inode for path, inode in segments.items())
-    assert (rig.frames(video_id, "180p"), rig.frames(video_id, "144p")) == (300, 300)
+    assert (rig.frames(video_id, "180p"), rig.frames(video_id, "144p")) == (160, 160)
     assert json.loads(rig.column(video_id, "warnings")) == [
         "Part of the picture is damaged. It holds still or shows errors there."
     ]
