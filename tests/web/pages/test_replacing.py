@@ -91,6 +91,7 @@ def test_the_previous_original_and_a_change_of_length(site):
     assert f"File old.mp4 Size 5.0 kB Length 1:06 Kept until {until.day} {until:%b %Y}" in text
     assert "Previous originals 5.0 kB" in words(site, "/admin/settings")
     site.api.put(f"{api}/captions/en", content=SRT).raise_for_status()
+    site.sql("UPDATE captions SET source_id = %s", old_id)
     site.sql("UPDATE sources SET expires_at = %s WHERE id = %s", str(until - timedelta(days=1)), old_id)
     text = words(site, page)
     assert "That ran 1:06, and this one runs 0:06 (1 min 0 s shorter)." in text and "now get" not in text
