@@ -1,5 +1,6 @@
 """The settings of this process, and its connections to what they name."""
 
+import atexit
 import os
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +11,7 @@ from huey import RedisHuey
 from huey.serializer import JSONSerializer
 
 from config import Settings
-from models.database import DATABASE_AWAY, open_database
+from models.database import DATABASE_AWAY, db, open_database
 from models.store import recorded_store
 from storage import open_storage
 from storage.base import Storage
@@ -47,6 +48,7 @@ def services() -> Services:
     """Also points `db` and `huey` at their servers. Nothing connects until it is used."""
     settings = Settings.from_env(os.environ)
     open_database(settings.database)
+    atexit.register(db.close_idle)  # SQLite then moves its log into the database file.
     url = settings.redis_url or f"unix://{settings.redis_socket.resolve()}"
     pool = redis.ConnectionPool.from_url(url, socket_timeout=3, socket_connect_timeout=3)
     huey.storage = huey.get_storage(connection_pool=pool)

@@ -78,13 +78,14 @@ def test_it_stops_starts_and_deletes_while_another_program_takes_every_byte(rig,
     assert site.sql("PRAGMA integrity_check") == [("ok",)]
 
 
-def test_a_database_with_no_spare_files_starts_on_slices_of_the_ballast(rig):
+def test_a_database_with_no_spare_files_starts_on_slices_of_the_reserve(rig):
     site = rig.site
     (site.data / "ballast").write_bytes(bytes(disk_reserve.SIZE))
     with kept_full(site.data):
         pass
     site.cli("token")
     assert 0 < carried(site) < disk_reserve.SIZE
+    assert not (site.data / "onereel.db-wal").exists()
 
     (site.data / "ballast").unlink()
     with kept_full(site.data):
