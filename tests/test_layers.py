@@ -62,6 +62,14 @@ def test_a_plan_is_decided_without_files_processes_or_a_clock():
     assert imported_by("media.plan") - pure == {"media"}
 
 
+def test_the_rules_at_the_top_of_tasks_lie_between_the_worker_and_the_steps():
+    rules = {f"tasks.{name}" for name in ("queue", "pipeline", "failures", "recovery", "lock")}
+    assert {f"tasks.{path.stem}" for path in ROOT.glob("tasks/[!_]*.py")} == rules
+    assert not imported_by("tasks.steps", 2) & {*rules, "tasks.worker", "tasks.background"}
+    for module in rules:
+        assert not {top(name, 2) for name in IMPORTS[module]} & {"tasks.worker", "tasks.background"}
+
+
 def test_no_modules_import_each_other_in_a_circle():
     in_order = TopologicalSorter(IMPORTS).static_order()  # Raises, and names the circle.
     assert set(in_order) >= MODULES.keys()
