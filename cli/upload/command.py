@@ -12,9 +12,12 @@ import msgspec
 from click.core import ParameterSource
 
 from cli.upload.finding import Find, find
-from cli.upload.importing import Options, Report, await_video, import_file, printable, say
+from cli.upload.importing import Options, import_file
+from cli.upload.report import Report
 from cli.upload.sending import Sender
 from cli.upload.server import Server, Unreachable
+from cli.upload.terminal import printable, say
+from cli.upload.waiting import await_video
 from config import Settings
 from media.captions.sidecars import UNDETERMINED, language_tag
 

@@ -1,0 +1,46 @@
+"""What became of each file, told as it happens and kept for `--json`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from cli.upload.server import Failure
+from cli.upload.terminal import say
+
+
+class Report(Struct, kw_only=True):
+    path: str
+    action: Literal["uploaded", "replaced", "skipped"] | None = None
+    video_id: str | None = None
+    source_id: str | None = None  # Of a replacement.
+    watch_url: str | None = None
+    visibility: str | None = None
+    status: str | None = None
+    captions: list[str] = []
+    warnings: list[str] = []
+    errors: list[str] = []
+
+    def warn(self, message: str) -> None:
+        say(f"{self.path}: {message}", "yellow")
+
+    def fail(self, message: str) -> None:
+        if message not in self.errors:
+            self.errors.append(message)
+            say(f"{self.path}: {message}", "red")
+
+    def note(self, status: dict[str, Any]) -> None:
+        self.status, self.warnings = status["status"], status["warnings"]
+        if status["is_failed"]:
+            self.fail(status["error"] or "Processing failed.")
+
+    @contextmanager
+    def catching(self, subject: str = "") -> Iterator[None]:
+        """One file's trouble does not stop the rest."""
+        try:
+            yield
+        except Failure as error:
+            self.fail(f"{subject}{error}")
+        except OSError as error:
+            self.fail(f"{subject}It cannot be read: {error.strerror}.")
