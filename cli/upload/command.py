@@ -13,6 +13,7 @@ from click.core import ParameterSource
 
 from cli.upload.finding import Find, find
 from cli.upload.importing import Options, import_file
+from cli.upload.replacing import follow_with_captions, replace_file
 from cli.upload.report import Report
 from cli.upload.sending import Sender
 from cli.upload.server import Server, Unreachable
@@ -58,7 +59,7 @@ def upload(
     if video_id is not None:
         _check_replacement(video_id, paths)
     finds = _find(paths, language)
-    options = Options(visibility, replace_captions, video_id)
+    options = Options(visibility, replace_captions)
     reports = [Report(path=click.format_filename(found.path)) for found in finds]
     try:
         with _connection(url, token) as server:
@@ -66,8 +67,12 @@ def upload(
             sender = Sender(server)
             captioned: dict[str | None, set[str]] = {}
             for number, (found, report) in enumerate(zip(finds, reports, strict=True), 1):
-                place = f"{number}/{len(finds)}"
-                import_file(sender, found, options, report, captioned, place)
+                if video_id:
+                    replace_file(sender, found.path, video_id, report)
+                    if report.watch_url:
+                        follow_with_captions(server, found, report, is_wanted=replace_captions)
+                else:
+                    import_file(sender, found, options, report, captioned, f"{number}/{len(finds)}")
                 if report.action == "skipped":
                     say(f"{report.path}: already there, as {report.visibility}.")
                 if report.watch_url and not as_json:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
+from urllib.parse import urljoin
 
 from msgspec import Struct
 
-from cli.upload.server import Failure
+from cli.upload.server import Failure, Server
 from cli.upload.terminal import say
 
 
@@ -29,6 +30,11 @@ class Report(Struct, kw_only=True):
         if message not in self.errors:
             self.errors.append(message)
             say(f"{self.path}: {message}", "red")
+
+    def look_up(self, server: Server) -> None:
+        video = server.json("GET", f"/api/videos/{self.video_id}")
+        self.watch_url, self.visibility = urljoin(server.url, video["watch_url"]), video["visibility"]
+        self.note(video)
 
     def note(self, status: dict[str, Any]) -> None:
         self.status, self.warnings = status["status"], status["warnings"]

@@ -1,0 +1,38 @@
+"""Giving a video a new file, with `--replace`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.upload.finding import Find
+from cli.upload.importing import opened, send_captions
+from cli.upload.report import Report
+from cli.upload.sending import Sender
+from cli.upload.server import Server
+
+
+def replace_file(sender: Sender, path: Path, video_id: str, report: Report) -> None:
+    server, address = sender.server, f"/api/videos/{video_id}"
+    with report.catching():
+        server.json("GET", address)  # A wrong ID is told before a large file is read.
+        with opened(sender, path) as (key, send):
+            there = _source_on_its_way(server.json("GET", address), key)
+            report.source_id = there or send(replaces=video_id)
+        report.action, report.video_id = "skipped" if there else "replaced", video_id
+        report.look_up(server)
+
+
+def follow_with_captions(server: Server, found: Find, report: Report, *, is_wanted: bool) -> None:
+    for language, path in found.captions.items():
+        if is_wanted:
+            send_captions(server, report, language, path, replace=True)
+        else:
+            report.warn(f"{click.format_filename(path.name)}: not sent. To send it, use --replace-captions.")
+
+
+def _source_on_its_way(video: dict[str, Any], key: str) -> str | None:
+    """The ID under which the video plays this file, or is about to."""
+    source = video["next_source"] or video["current_source"]
+    is_stuck = video["is_failed"] or (video["is_completed"] and video["is_replacing"])
+    return source["id"] if source and source["import_key"] == key and not is_stuck else None
