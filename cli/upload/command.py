@@ -59,6 +59,8 @@ def upload(
     if video_id is not None:
         _check_replacement(video_id, paths)
     finds = _find(paths, language)
+    if video_id and replace_captions and finds[0].captions:
+        wait = True  # They would not suit the file that plays until then.
     options = Options(visibility, replace_captions)
     reports = [Report(path=click.format_filename(found.path)) for found in finds]
     try:
@@ -69,8 +71,6 @@ def upload(
             for number, (found, report) in enumerate(zip(finds, reports, strict=True), 1):
                 if video_id:
                     replace_file(sender, found.path, video_id, report)
-                    if report.watch_url:
-                        follow_with_captions(server, found, report, is_wanted=replace_captions)
                 else:
                     import_file(sender, found, options, report, captioned, f"{number}/{len(finds)}")
                 if report.action == "skipped":
@@ -80,6 +80,8 @@ def upload(
             for report in reports:
                 if wait and report.watch_url:
                     await_video(server, report)
+            if video_id:
+                follow_with_captions(server, finds[0], reports[0], is_wanted=replace_captions)
     except Unreachable as error:
         for report in reports:
             if not report.watch_url:

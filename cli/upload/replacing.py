@@ -24,11 +24,14 @@ def replace_file(sender: Sender, path: Path, video_id: str, report: Report) -> N
 
 
 def follow_with_captions(server: Server, found: Find, report: Report, *, is_wanted: bool) -> None:
+    """Only once the new file plays, so that a replacement that fails leaves the captions too."""
+    is_playing = not report.errors
     for language, path in found.captions.items():
-        if is_wanted:
+        if is_wanted and is_playing:
             send_captions(server, report, language, path, replace=True)
         else:
-            report.warn(f"{click.format_filename(path.name)}: not sent. To send it, use --replace-captions.")
+            advice = "" if is_wanted else " To send it, use --replace-captions."
+            report.warn(f"{click.format_filename(path.name)}: not sent.{advice}")
 
 
 def _source_on_its_way(video: dict[str, Any], key: str) -> str | None:

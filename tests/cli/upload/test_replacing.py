@@ -2,11 +2,14 @@
 
 import json
 import os
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
-from cli.upload import upload
+from cli.upload import upload, waiting
+from tests.support.library import SRT, add_completed
 
 
 @pytest.fixture
@@ -24,6 +27,37 @@ def replace(web, tmp_path):
     return replace
 
 
+@pytest.fixture
+def meanwhile(monkeypatch):
+    """Takes what happens on the server while the command waits."""
+    return lambda event: monkeypatch.setattr(waiting, "time", SimpleNamespace(sleep=lambda _: event()))
+
+
+def swap(site, video_id):
+    site.sql(
+        "UPDATE videos SET previous_source_id = source_id, source_id = next_source_id, "
+        "next_source_id = NULL, processing_status = 'completed' WHERE id = %s",
+        video_id,
+    )
+
+
+def fail(site, video_id):
+    site.sql(
+        "UPDATE videos SET processing_status = 'failed', processing_error = 'Bad.' WHERE id = %s", video_id
+    )
+
+
 def test_a_wrong_id_is_told_before_the_file_is_read(replace, tmp_path):
     os.mkfifo(tmp_path / "unreadable.mp4")
     assert replace("wrong", "unreadable.mp4")["errors"] == ["There is no such video."]
+
+
+def test_captions_wait_for_the_file_that_they_are_timed_to(web, replace, meanwhile, tmp_path):
+    video_id, _ = add_completed(web)
+    web.api.put(f"/api/videos/{video_id}/captions/en", content=SRT).raise_for_status()
+    (tmp_path / "new.en.srt").write_text(SRT.replace("Hello", "New"))
+    for ending, word in ((fail, "Hello"), (swap, "New")):
+        meanwhile(partial(ending, web, video_id))
+        report = replace(video_id, "new.mp4", "--replace-captions")
+        assert web.api.get(f"/media/{video_id}/captions/en.vtt").text.split()[-1] == word
+    assert web.sql("SELECT source_id FROM captions WHERE video_id = %s", video_id) == [(report["source_id"],)]
