@@ -7,7 +7,7 @@ import click
 
 from cli.upload.finding import Find
 from cli.upload.importing import opened, send_captions
-from cli.upload.report import Report
+from cli.upload.report import Report, latest_source
 from cli.upload.sending import Sender
 from cli.upload.server import Server
 
@@ -36,6 +36,5 @@ def follow_with_captions(server: Server, found: Find, report: Report, *, is_want
 
 def _source_on_its_way(video: dict[str, Any], key: str) -> str | None:
     """The ID under which the video plays this file, or is about to."""
-    source = video["next_source"] or video["current_source"]
-    is_stuck = video["is_failed"] or (video["is_completed"] and video["is_replacing"])
-    return source["id"] if source and source["import_key"] == key and not is_stuck else None
+    source = latest_source(video)
+    return source["id"] if source.get("import_key") == key and not video["is_failed"] else None

@@ -36,10 +36,14 @@ class Report(Struct, kw_only=True):
         self.watch_url, self.visibility = urljoin(server.url, video["watch_url"]), video["visibility"]
         self.note(video)
 
-    def note(self, status: dict[str, Any]) -> None:
-        self.status, self.warnings = status["status"], status["warnings"]
-        if status["is_failed"]:
-            self.fail(status["error"] or "Processing failed.")
+    def note(self, video: dict[str, Any]) -> None:
+        if self.source_id and self.source_id != latest_source(video).get("id"):
+            self.status, self.warnings = "failed", []
+            self.fail("The replacement was cancelled, or a later one took its place.")
+            return
+        self.status, self.warnings = video["status"], video["warnings"]
+        if video["is_failed"]:
+            self.fail(video["error"] or "Processing failed.")
 
     @contextmanager
     def catching(self, subject: str = "") -> Iterator[None]:
@@ -50,3 +54,10 @@ class Report(Struct, kw_only=True):
             self.fail(f"{subject}{error}")
         except OSError as error:
             self.fail(f"{subject}It cannot be read: {error.strerror}.")
+
+
+def latest_source(video: dict[str, Any]) -> dict[str, Any]:
+    """The one that its status is of. None is, once a replacement has been stopped in SQL."""
+    if video["is_completed"] and video["is_replacing"]:
+        return {}
+    return video["next_source"] or video["current_source"] or {}

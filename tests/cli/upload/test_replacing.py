@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from cli.upload import upload, waiting
 from tests.support.library import SRT, add_completed
+from tests.support.tus import Tus
 
 
 @pytest.fixture
@@ -61,3 +62,10 @@ def test_captions_wait_for_the_file_that_they_are_timed_to(web, replace, meanwhi
         report = replace(video_id, "new.mp4", "--replace-captions")
         assert web.api.get(f"/media/{video_id}/captions/en.vtt").text.split()[-1] == word
     assert web.sql("SELECT source_id FROM captions WHERE video_id = %s", video_id) == [(report["source_id"],)]
+
+
+def test_a_wait_does_not_take_a_later_replacements_ending_for_its_own(web, replace, meanwhile):
+    video_id, _ = add_completed(web)
+    meanwhile(lambda: (Tus(web).create(0, replaces=video_id), fail(web, video_id)))
+    report = replace(video_id, "new.mp4", "--wait")
+    assert report["status"] == "failed" and "a later one took its place" in report["errors"][0]
