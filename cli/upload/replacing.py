@@ -1,7 +1,6 @@
 """Giving a video a new file, with `--replace`."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -17,7 +16,7 @@ def replace_file(sender: Sender, path: Path, video_id: str, report: Report) -> N
     with report.catching():
         server.json("GET", address)  # A wrong ID is told before a large file is read.
         with opened(sender, path) as (key, send):
-            there = _source_on_its_way(server.json("GET", address), key)
+            there = _source_there(server, address, key)
             report.source_id = there or send(replaces=video_id)
         report.action, report.video_id = "skipped" if there else "replaced", video_id
         report.look_up(server)
@@ -34,7 +33,16 @@ def follow_with_captions(server: Server, found: Find, report: Report, *, is_want
             report.warn(f"{click.format_filename(path.name)}: not sent.{advice}")
 
 
-def _source_on_its_way(video: dict[str, Any], key: str) -> str | None:
+def _source_there(server: Server, address: str, key: str) -> str | None:
     """The ID under which the video plays this file, or is about to."""
+    video = server.json("GET", address)
+    source, unwanted = video["current_source"], video["next_source"]
+    if video["manifest_url"] and source["import_key"] == key:
+        # It supersedes a replacement as any file does, but a second copy would push out the previous file.
+        if unwanted and unwanted == video["previous_source"]:
+            server.json("POST", f"{address}/cancel")
+        elif unwanted:
+            server.json("DELETE", f"{address}/sources/{unwanted['id']}")
+        return str(source["id"])
     source = latest_source(video)
     return source["id"] if source.get("import_key") == key and not video["is_failed"] else None

@@ -69,3 +69,21 @@ def test_a_wait_does_not_take_a_later_replacements_ending_for_its_own(web, repla
     meanwhile(lambda: (Tus(web).create(0, replaces=video_id), fail(web, video_id)))
     report = replace(video_id, "new.mp4", "--wait")
     assert report["status"] == "failed" and "a later one took its place" in report["errors"][0]
+
+
+def test_the_file_that_plays_supersedes_a_replacement_and_spares_the_previous_one(web, replace):
+    video_id, _ = add_completed(web)
+    api, source_id = f"/api/videos/{video_id}", replace(video_id, "good.mp4")["source_id"]
+    swap(web, video_id)
+    for begin in (
+        lambda: (replace(video_id, "bad.mp4"), fail(web, video_id)),
+        lambda: web.api.post(f"{api}/sources/{video_id}/restore").raise_for_status(),
+    ):
+        begin()
+        report, video = replace(video_id, "good.mp4"), web.api.get(api).json()
+        assert (report["action"], report["source_id"], report["status"]) == (
+            "skipped",
+            source_id,
+            "completed",
+        )
+        assert (video["next_source"], video["previous_source"]["id"]) == (None, video_id)
