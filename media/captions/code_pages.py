@@ -28,6 +28,8 @@ CODE_PAGES = {
     "mac-roman": "Western (Mac Roman)",
     "cp1252": "Western (Windows-1252)",
 }
+# DOS 850 has to be named: chardet takes English in Windows-1252 for it, and makes “café” into “cafÚ”.
+GUESSED = ["ascii", *UNICODE, *(name for name in CODE_PAGES if name != "cp850")]
 
 
 def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
@@ -49,7 +51,7 @@ def _detect(data: bytes) -> str | None:
     return chardet.detect(
         data,
         max_bytes=len(data),  # The first accent may come late.
-        include_encodings=["ascii", *UNICODE, *CODE_PAGES],
+        include_encodings=GUESSED,
         prefer_superset=False,
         compat_names=False,
     )["encoding"]

@@ -141,7 +141,6 @@ def test_srt_as_it_is_typed(text):
         ("cp1254", "Günaydın, nasılsın?"),
         ("cp1252", "Où est l’été ? Déjà fini"),
         ("mac_roman", "Grüße aus Köln"),
-        ("cp850", "Grüße aus Köln"),
     ],
 )
 def test_a_code_page_is_found(encoding, text):
@@ -156,11 +155,20 @@ def test_a_code_page_is_found(encoding, text):
         ("cp1252", "It’s a “café” — £5"),
         ("iso8859_2", "Příliš žluťoučký kůň"),
         ("cp1252", "café"),
+        ("cp850", "Grüße aus Köln"),
         ("cp866", "Привет, как дела?"),
     ],
 )
 def test_a_named_encoding_overrides_the_guess(encoding, text):
     assert said(srt(text).encode(encoding), encoding) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["We met at the café.", "Thank you, señor.", "It is 20° outside.", "I don´t know."]
+)
+def test_english_from_windows_with_a_rare_accent(text):
+    plain = srt("The color of the text in the window is used for links") + srt("Select a file to open")
+    assert read_captions((plain * 10 + srt(text)).encode("cp1252")).first_cues == [text]
 
 
 def test_a_named_encoding_must_exist_and_fit():
