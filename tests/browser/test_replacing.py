@@ -14,6 +14,17 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 NATIVE_HLS = "delete window.MediaSource"
 RECORD = """video.marks = [], ["emptied", "pause"].forEach(
     (type) => video.addEventListener(type, () => video.marks.push(type)))"""
+COUNT_FETCHES = """window.fetches = [];
+    window.fetch = new Proxy(fetch, { apply: (real, _, args) => {
+        const answer = real(...args);
+        fetches.push(answer.then((response) => response.clone().json()).then(() => {}));
+        return answer;
+    } })"""
+OUT_OF_VIEW = """new Promise((resolve) => new IntersectionObserver(
+    (entries) => entries.at(-1).isIntersecting || resolve()).observe(video))"""
+SET_HIDDEN = """Object.defineProperty(document, "hidden", {{ value: {}, configurable: true }}),
+    document.dispatchEvent(new Event("visibilitychange"))"""
+TALL = '<div style="height: 9000px"></div>'
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +90,30 @@ async def test_open_players_move_to_a_replacement_and_sit_out_a_new_encode(visit
     await page.reload()
     await viewer.until("video.readyState >= 2")
     assert await viewer.video("video.poster") == poster
+
+
+async def test_a_finished_player_asks_only_while_it_has_a_viewer(visit, site, clips):
+    site.finished(video_id := site.upload(clips[0]))
+    viewer = await visit(site)
+    await viewer.page.add_init_script(COUNT_FETCHES)
+    await viewer.page.clock.install()
+    frame = await viewer.open_other_site(f'<iframe src="{site.url}/embed/{video_id}"></iframe>{TALL}')
+    await viewer.until("video.readyState >= 2", frame)
+
+    async def asks_after(change):
+        await viewer.page.clock.fast_forward(60_000)
+        assert await viewer.video("fetches.splice(0)", frame) == []
+        await change
+        await viewer.until("fetches.length", frame)
+        await viewer.video("fetches.pop()", frame)
+
+    await viewer.page.evaluate("scrollTo(0, 5000)")
+    await viewer.video(OUT_OF_VIEW, frame)
+    await asks_after(viewer.page.evaluate("scrollTo(0, 0)"))
+    await viewer.video(SET_HIDDEN.format("true"), frame)
+    await asks_after(viewer.video(SET_HIDDEN.format("false"), frame))
+    await viewer.video(SET_HIDDEN.format("true"), frame)
+    await asks_after(viewer.video("video.muted = true, video.play()", frame))
 
 
 async def test_a_file_resumes_only_the_upload_that_was_for_the_same_end(visit, site, tmp_path):

@@ -1,5 +1,6 @@
 /** Shows a video as the server describes it, and follows it: waiting, preview, finished, replaced. */
 
+import { Attention } from "./attention.js";
 import { Captions } from "./captions.js";
 import { attachKeys } from "./keys.js";
 import { attachMenu } from "./menu.js";
@@ -21,6 +22,7 @@ const placeIn = ({ is_finished: isFinished, duration }, seconds) => (isFinished 
 export class Player {
   #root;
   #overlay;
+  #attention;
   #start; // Where the next stream starts, if none is playing.
   #autoplay; // "always" plays even if that takes turning the sound off; "try" does so only for a preview.
   #contentId; // Of the last stream.
@@ -35,6 +37,7 @@ export class Player {
     const video = (this.video = root.querySelector("video"));
     this.#root = root;
     this.#overlay = new Overlay(root, video);
+    this.#attention = new Attention(root, video);
     this.#start = placeIn(playback, start);
     this.#autoplay = autoplay === "try" && !playback.is_finished ? "always" : autoplay;
     this.controller = root.querySelector("media-controller");
@@ -59,17 +62,24 @@ export class Player {
       this.#show(playback);
     } else if (refusal) {
       this.#withdraw(refusal);
-    } else if (this.playback.is_finished && !this.#hasFailed) {
-      this.#refreshIn(Math.max(this.playback.poll_seconds, retryAfter)); // Nothing waits for the answer.
+    } else if (this.#isSettled) {
+      this.#refreshIn(Math.max(this.playback.poll_seconds, retryAfter));
     } else {
       this.#overlay.trouble = AWAY;
       this.#retryIn(Math.max(RETRY_SECONDS, retryAfter));
     }
   }
 
+  /** Nothing waits for the server's next answer, which could only tell of a change such as a replacement. */
+  get #isSettled() {
+    return this.playback.is_finished && !this.#hasFailed;
+  }
+
+  /** A settled player asks only for a viewer, so a page of many embeds or a forgotten tab costs the server little. */
   #refreshIn(seconds) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.refresh(), seconds * 1000);
+    const refresh = () => this.refresh();
+    this.#timer = setTimeout(() => (this.#isSettled ? this.#attention.whenHeld(refresh) : refresh()), seconds * 1000);
   }
 
   /** At a slightly random time, so that a server which comes back does not meet all its viewers at once. */
