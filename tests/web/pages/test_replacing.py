@@ -104,6 +104,9 @@ def test_the_previous_original_and_a_change_of_length(site):
     assert "Putting back “old.mp4”." in words(site, page)
     offered = buttons(site, page)
     assert f"POST {api}/cancel" in offered and delete not in offered  # Which would lose the file.
+    site.sql("UPDATE videos SET processing_status = 'failed'")
+    text = words(site, page)
+    assert "Putting back “old.mp4” failed." in text and "Discard" not in text
 
 
 def test_a_player_is_told_of_the_published_stream_alone(site, stranger):
