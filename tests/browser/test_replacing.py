@@ -12,6 +12,7 @@ from tests.support.library import add_video
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 NATIVE_HLS = "delete window.MediaSource"
+NO_TIMERS = "window.setTimeout = () => {}"
 RECORD = """video.marks = [], ["emptied", "pause"].forEach(
     (type) => video.addEventListener(type, () => video.marks.push(type)))"""
 COUNT_FETCHES = """window.fetches = [];
@@ -190,4 +191,27 @@ async def test_a_file_resumes_only_the_upload_that_was_for_the_same_end(visit, s
     await page.locator("#selection").get_by_role("button", name="Cancel").click()
     await expect(page.locator("#confirm")).to_contain_text("any new file that was uploaded is deleted")
     assert len(warnings) == 2
+    site.api.post("/api/queue/resume")
+
+
+async def test_a_page_that_is_behind_deletes_no_file_unasked(visit, site, clips, tmp_path):
+    site.finished(video_id := site.upload(clips[1]))
+    site.upload(clips[1], replaces=video_id)
+    site.finished(video_id)
+    site.api.post("/api/queue/pause")
+    visitor = await visit(site, signed_in=True, viewport={"width": 360, "height": 640})
+    page, file = visitor.page, noise(tmp_path / f"{'W' * 80}.mp4")
+    await page.add_init_script(NO_TIMERS)
+    await page.goto(f"/admin/videos/{video_id}")
+
+    site.upload(file, replaces=video_id)
+    await page.get_by_role("button", name="Put back").click()
+    await expect(page.locator("#confirm")).to_contain_text(f"“{file.name}” is deleted")
+    await confirm(page, "Put back")
+    await expect(page.locator("#replacement")).to_contain_text("Putting back")
+
+    source_id = site.upload(file, replaces=video_id)
+    await page.locator("#replacement").get_by_role("button", name="Cancel").click()
+    await expect(page.locator("#toasts")).to_contain_text("nothing was done")
+    assert site.api.get(f"/api/videos/{video_id}").json()["next_source"]["id"] == source_id
     site.api.post("/api/queue/resume")

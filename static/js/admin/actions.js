@@ -3,6 +3,7 @@
  *
  *   data-request="POST /api/…"             what to ask
  *   data-confirm, -consequence, -verb      a question to put first
+ *   data-recheck                           first catch up, since another tab may have changed what it would do
  *   data-done                              what to say afterwards
  *   data-then                              a page to go to afterwards
  */
@@ -56,6 +57,10 @@ export function clearingLater(form) {
 }
 
 async function send(control, body) {
+  if (control.dataset.recheck) {
+    await refresh();
+    if (!control.isConnected) return toast("This page was out of date, so nothing was done.", true);
+  }
   // Read first: the page may be refreshed while the question is open.
   const { request: line, confirm, consequence, verb = "Delete", done, then } = control.dataset;
   const clear = clearingLater(control);
