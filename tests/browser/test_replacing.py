@@ -207,6 +207,7 @@ async def test_a_page_that_is_behind_deletes_no_file_unasked(visit, site, clips,
     site.upload(file, replaces=video_id)
     await page.get_by_role("button", name="Put back").click()
     await expect(page.locator("#confirm")).to_contain_text(f"“{file.name}” is deleted")
+    assert await page.locator("#confirm").evaluate("(dialog) => dialog.scrollWidth === dialog.clientWidth")
     await confirm(page, "Put back")
     await expect(page.locator("#replacement")).to_contain_text("Putting back")
 
