@@ -167,7 +167,7 @@ def test_a_named_encoding_overrides_the_guess(encoding, text):
     "text", ["We met at the café.", "Thank you, señor.", "It is 20° outside.", "I don´t know."]
 )
 def test_english_from_windows_with_a_rare_accent(text):
-    plain = srt("The color of the text in the window is used for links") + srt("Select a file to open")
+    plain = srt("I don't know, maybe we can ask Mom.") + srt("We'll be back after the break.")
     assert read_captions((plain * 10 + srt(text)).encode("cp1252")).first_cues == [text]
 
 
