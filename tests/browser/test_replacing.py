@@ -106,7 +106,7 @@ async def test_a_finished_player_asks_only_while_it_has_a_viewer(visit, site, cl
         assert await viewer.video("fetches.splice(0)", frame) == []
         await change
         await viewer.until("fetches.length", frame)
-        await viewer.video("fetches.pop()", frame)
+        await viewer.video("fetches.pop()", frame)  # Which waits for its answer.
 
     await viewer.page.evaluate("scrollTo(0, 5000)")
     await viewer.video(OUT_OF_VIEW, frame)
