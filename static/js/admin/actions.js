@@ -58,7 +58,8 @@ export function clearingLater(form) {
 
 async function send(control, body) {
   if (control.dataset.recheck) {
-    await refresh();
+    if (underWay.has(control)) return;
+    await perform(control, async () => {}); // With no work, it only brings the page up to date.
     if (!control.isConnected) return toast("This page was out of date, so nothing was done.", true);
   }
   // Read first: the page may be refreshed while the question is open.
