@@ -44,6 +44,4 @@ async def lock_upload(upload_id: str) -> AsyncIterator[tuple[Upload, UploadLock]
 
 
 def taken_over() -> ApiError:
-    return ApiError(
-        Problem.CONFLICT, "A newer request took this upload released. Ask for its offset with HEAD."
-    )
+    return ApiError(Problem.CONFLICT, "A newer request took this upload over. Ask for its offset with HEAD.")

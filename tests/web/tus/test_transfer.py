@@ -14,3 +14,9 @@ async def test_a_body_that_falls_silent_is_given_up_after_its_bytes(monkeypatch)
     while not body.interruption:
         chunks += await body.batch()
     assert (chunks, body.is_whole, body.interruption.problem) == ([b"abc"], False, Problem.TIMED_OUT)
+
+
+async def test_a_body_that_a_newer_request_wants_says_so():
+    body = transfer.Body(SimpleNamespace(receive=asyncio.Queue().get), UploadLock(is_wanted=True))
+    await body.batch()
+    assert body.interruption.message.startswith("A newer request took this upload over.")
