@@ -36,7 +36,7 @@ def open_site() -> Services:
     with _opening():
         site = services()
         site.settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
-        _mind_a_full_disk(site.settings)
+        _handle_full_disk(site.settings)
         with_disk_reserve(migrate)
         with_disk_reserve(screen_captions)
         fold_changed_rows()  # After an upgrade it is all of them, and the first search would wait.
@@ -49,7 +49,7 @@ def open_site() -> Services:
 
 def open_for_command() -> Services:
     """The same for a command run by hand, perhaps in the wrong folder or without the server's settings."""
-    settings = _say_which_data()
+    settings = _print_data_location()
     if _lacks_database_file(settings):
         click.echo("There was no database there, so this starts a new install.", err=True)
     return open_site()
@@ -57,11 +57,11 @@ def open_for_command() -> Services:
 
 def open_existing() -> Services:
     """For a command that only looks: it neither makes an install nor migrates one."""
-    settings = _say_which_data()
+    settings = _print_data_location()
     with _opening():
         if not _lacks_database_file(settings):
             site = services()
-            _mind_a_full_disk(settings)
+            _handle_full_disk(settings)
             if with_disk_reserve(_is_installed):
                 return site
     raise click.ClickException(f"There is no Onereel install at {public(settings.database)}. {WRONG_PLACE}")
@@ -75,14 +75,14 @@ def public(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
-def _say_which_data() -> Settings:
+def _print_data_location() -> Settings:
     settings = Settings.from_env(os.environ)
     files = f"the bucket {settings.s3_bucket}" if settings.s3_bucket else settings.data_dir
     click.echo(f"Using the database {public(settings.database)} and the files in {files}.", err=True)
     return settings
 
 
-def _mind_a_full_disk(settings: Settings) -> None:
+def _handle_full_disk(settings: Settings) -> None:
     if lacks_room(settings):
         log.warning("The disk is full. Sign in and delete videos, or make room in another way.")
         reuse_spares()

@@ -7,7 +7,7 @@ from enum import Enum
 import msgspec
 from peewee import Database
 
-from cli.salvage import is_readable
+from cli.best_effort import is_readable
 from media.package.playlists import I_FRAMES, INDEX
 from media.package.segments import INIT
 from media.package.variants import Variant

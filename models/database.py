@@ -17,7 +17,7 @@ DATABASE_AWAY = (peewee.OperationalError, peewee.InterfaceError, MaxConnectionsE
 
 # Of one process, to PostgreSQL. Web and worker together stay within the 20 that small plans allow.
 POOL_SIZE = 8
-POOL_PATIENCE = 10  # Seconds for which a thread waits for a connection.
+POOL_TIMEOUT = 10  # Seconds for which a thread waits for a connection.
 
 PRAGMAS = {
     "busy_timeout": 10_000,
@@ -52,7 +52,7 @@ def open_database(url: str) -> None:
                 "postgresql://" + url.partition("://")[2],
                 field_types={"DATETIME": "TIMESTAMPTZ"},
                 max_connections=POOL_SIZE,
-                timeout=POOL_PATIENCE,
+                timeout=POOL_TIMEOUT,
                 # Without these, a server that vanished from the network blocks a query for many minutes.
                 connect_timeout=5,
                 keepalives_idle=5,

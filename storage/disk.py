@@ -26,7 +26,7 @@ def make_folder(folder: Path, within: Path) -> None:
 
 
 @contextmanager
-def reporting(action: str) -> Iterator[None]:
+def disk_errors(action: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

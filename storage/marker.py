@@ -13,8 +13,8 @@ RecordedId = Callable[[], str | None]  # Asks the database. None until a store i
 
 
 class Marker:
-    def __init__(self, recorded_id: RecordedId, exists: Callable[[str], bool], complaint: str) -> None:
-        self._recorded_id, self._exists, self._complaint = recorded_id, exists, complaint
+    def __init__(self, recorded_id: RecordedId, exists: Callable[[str], bool], message: str) -> None:
+        self._recorded_id, self._exists, self._message = recorded_id, exists, message
         self._found: str | None = None
 
     def verify(self) -> None:
@@ -25,7 +25,7 @@ class Marker:
         self._found = None
         marker_id = self._recorded_id()
         if not marker_id or marker_id == last or not self._exists(PREFIX + marker_id):
-            raise Unmarked(self._complaint)
+            raise Unmarked(self._message)
         self._found = marker_id
 
     def verify_once(self) -> None:

@@ -21,12 +21,12 @@ class FairQueue:
 
     @asynccontextmanager
     async def turn(
-        self, client: Callable[[], str], gone: asyncio.Future[None] | None = None, *, is_patient: bool = False
+        self, client: Callable[[], str], gone: asyncio.Future[None] | None = None, *, times_out: bool = True
     ) -> AsyncIterator[None]:
         """`client` names who is asking, if they must wait. They stop waiting once they are `gone`."""
         if self._free:
             self._free -= 1
-        elif not await self._wait(client(), gone, None if is_patient else self._seconds):
+        elif not await self._wait(client(), gone, self._seconds if times_out else None):
             raise ApiError(Problem.OVERLOADED, headers={"Retry-After": "2"})
         try:
             yield

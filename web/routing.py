@@ -26,7 +26,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 MAX_BODY = 128 * 1024
-BODY_PATIENCE = 30  # Seconds of silence, after which a body is given up.
+BODY_TIMEOUT = 30  # Seconds of silence, after which a body is given up.
 
 _public: set[Endpoint] = set()
 _threads: dict[Endpoint, Threads] = {}
@@ -84,7 +84,7 @@ async def read_body(request: Request, limit: int) -> None:
     async def read(scope: Scope, receive: Receive, _: Send) -> None:
         request.state.body = bytearray()  # A list of a slow sender's tiny chunks would take far more.
         try:
-            async for chunk in Request(scope, lambda: asyncio.wait_for(receive(), BODY_PATIENCE)).stream():
+            async for chunk in Request(scope, lambda: asyncio.wait_for(receive(), BODY_TIMEOUT)).stream():
                 request.state.body += chunk
         except TimeoutError:
             raise ApiError(Problem.TIMED_OUT) from None

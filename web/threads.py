@@ -21,14 +21,14 @@ from web.server.capacity import GONE
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
-PATIENCE = 10  # Seconds that a request waits for a thread, before it is told to come back.
+QUEUE_TIMEOUT = 10  # Seconds that a request waits for a thread, before it is told to come back.
 
 
 class Threads:
     def __init__(self, count: int, *, ahead: int = 0) -> None:
         """`ahead` more requests may stand by, so that no thread idles until the event loop comes round."""
         # It needs no limit on length, since a request waits no longer than its connection lasts.
-        self._queue = FairQueue(count + ahead, math.inf, PATIENCE)
+        self._queue = FairQueue(count + ahead, math.inf, QUEUE_TIMEOUT)
         self._executor = ThreadPoolExecutor(count)
 
     async def run(
@@ -40,7 +40,7 @@ class Threads:
 
     async def finish(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         """However long the wait, for a request that is past refusing."""
-        async with self._queue.turn(str, is_patient=True):
+        async with self._queue.turn(str, times_out=False):
             return await asyncio.get_running_loop().run_in_executor(self._executor, work, *arguments)
 
 

@@ -17,7 +17,7 @@ from rich.filesize import decimal
 
 from cli.backup.archive import Writer
 from cli.backup.copying import DATABASE, FILES, HEADER, Header, copying
-from cli.salvage import Salvage
+from cli.best_effort import BestEffortReader
 from cli.startup import open_existing
 from cli.storage_audit import Damage, Tally, find_damage
 from config import Settings
@@ -102,7 +102,7 @@ def _copy(storage: Storage, held: str, archive: Writer, tally: Tally) -> None:
             require_store()
             tally.add_unreadable(held)
     for key in keys:
-        with closing(Salvage(storage, key)) as file:
+        with closing(BestEffortReader(storage, key)) as file:
             if file.size is not None:
                 tally.add(key, archive.add(FILES + key, file, file.size))
             if file.has_failed:

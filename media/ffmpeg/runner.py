@@ -34,7 +34,7 @@ class Process:
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
-        self._thread = threading.Thread(target=self._attend, daemon=True)
+        self._thread = threading.Thread(target=self._run, daemon=True)
 
     def start(self) -> None:
         self._thread.start()
@@ -67,7 +67,7 @@ class Process:
             self._process.kill()
             self._process.wait()
 
-    def _attend(self) -> None:
+    def _run(self) -> None:
         try:
             with ExitStack() as readers, self._lock:
                 process = None if self._stopped else self._launch(readers)

@@ -29,7 +29,7 @@ def probe(source: Input, packets: int) -> Probe:
         raise UnusableMedia("The file is empty.")
     entries = f"packet={PACKET_FIELDS}:packet_side_data=side_data_type"
     head = ("-show_entries", entries, "-read_intervals", f"%+#{packets}")
-    output, child = _ask(source, [*ANALYSIS, *_HEADER, *head])
+    output, child = _run_json(source, [*ANALYSIS, *_HEADER, *head])
     if child.status:
         with source.path.open("rb") as file:
             raise UnusableMedia(_why_unreadable(file.read(64), child.log.text()), child.log.text())
@@ -49,14 +49,14 @@ def probe_header(source: str, timeout: float) -> Probe | None:
 def probe_streams(source: Input, size: int) -> tuple[ProbedStream, ...]:
     """From an analysis of so many bytes however long they last. It keeps none in memory."""
     analysis = ("-fflags", "nobuffer", "-analyzeduration", "100G", "-probesize", str(size))
-    return confirmed(source, lambda: _parse(*_ask(source, [*analysis, *_HEADER])).streams)
+    return confirmed(source, lambda: _parse(*_run_json(source, [*analysis, *_HEADER])).streams)
 
 
 def probe_keyframes(source: Input, stream: str, intervals: str) -> tuple[Frame, ...]:
     """Decode a stream's keyframes in some intervals, which are in ffprobe's syntax."""
     entries = ("-show_entries", f"frame={','.join(Frame.__struct_fields__)}", "-read_intervals", intervals)
     options = [*ANALYSIS, "-skip_frame", "nokey", "-select_streams", stream, *entries]
-    return confirmed(source, lambda: _parse(*_ask(source, options)).frames)
+    return confirmed(source, lambda: _parse(*_run_json(source, options)).frames)
 
 
 def read_packets(
@@ -77,7 +77,7 @@ def read_packets(
     options = ["-of", "compact", "-show_entries", f"packet={PACKET_FIELDS}"]
     options += [] if start is None else ["-read_intervals", f"{start:.3f}%"]
     options += [] if stream is None else ["-select_streams", stream]
-    return _ran(run([*_FFPROBE, *ANALYSIS, *options, *source.arguments()], stdout=read))
+    return _unless_killed(run([*_FFPROBE, *ANALYSIS, *options, *source.arguments()], stdout=read))
 
 
 def confirmed(source: Input, ask: Callable[[], Answer]) -> Answer:
@@ -105,17 +105,17 @@ def _placed(packet: Packet, offset: int) -> Packet:
     return replace(packet, pos=packet.pos + offset) if offset and packet.pos is not None else packet
 
 
-def _ask(source: Input, options: Sequence[str]) -> tuple[bytes, Process]:
+def _run_json(source: Input, options: Sequence[str]) -> tuple[bytes, Process]:
     """A failed read can pass for a bad file, so a failure counts only after every byte has been read."""
     command = [*_FFPROBE, "-of", "json=c=1", *options, *source.arguments()]
     output, child = capture(command)
-    if _ran(child).status:
+    if _unless_killed(child).status:
         require_readable(source)
         output, child = capture(command)
-    return output, _ran(child)
+    return output, _unless_killed(child)
 
 
-def _ran(child: Process) -> Process:
+def _unless_killed(child: Process) -> Process:
     """Being killed says nothing about the file."""
     if child.status is None or child.status < 0:
         raise EncodeFailed("ffprobe was stopped while it read the file.", child.log.text())

@@ -21,7 +21,7 @@ from storage.base import (
     holds,
     incoming_key,
 )
-from storage.disk import make_folder, reporting, sync
+from storage.disk import disk_errors, make_folder, sync
 from storage.local.upload_writer import LocalUploadWriter
 
 UNMARKED = "The storage folder lacks this install's marker. Is its volume mounted?"
@@ -35,24 +35,24 @@ class LocalStorage:
         self.description = f"the folder {root}"
         self._marker = marker.Marker(recorded_id, lambda name: (root / name).exists(), UNMARKED)
 
-    @reporting("write to")
+    @disk_errors("write to")
     def mark(self, marker_id: str) -> None:
         self.root.mkdir(exist_ok=True)
         (path := self.root / (marker.PREFIX + marker_id)).touch()
         for written in (path, self.root, self.root.parent):
             sync(written)
 
-    @reporting("read from")
+    @disk_errors("read from")
     def verify(self) -> None:
         self._marker.verify()
 
-    @reporting("write to")
+    @disk_errors("write to")
     def check(self, size: int = 1) -> None:
         self.verify()
         with tempfile.TemporaryFile(dir=self.root) as probe:
             probe.write(bytes(size))
 
-    @reporting("write to")
+    @disk_errors("write to")
     def put(self, files: Mapping[str, Path]) -> None:
         for key, file in files.items():
             sync(file)
@@ -69,7 +69,7 @@ class LocalStorage:
             sync(folder)
         self.verify()  # The volume may have gone in between.
 
-    @reporting("write to")
+    @disk_errors("write to")
     def write(self, key: str, source: Readable, size: int) -> None:
         # Beside the file, so that what a killed process leaves is seen by doctor and goes with its video.
         draft = self._path_to_write(f"{key}.{token_hex(8)}.partial")
@@ -89,7 +89,7 @@ class LocalStorage:
             file = path.open("rb", buffering=0)  # A buffer would lose the bytes before a bad sector.
             size = os.fstat(file.fileno()).st_size
             file.seek(min(start, size))
-        return Reading(size, len(range(size)[start:stop]), reporting("read from")(file.read), file.close)
+        return Reading(size, len(range(size)[start:stop]), disk_errors("read from")(file.read), file.close)
 
     def size(self, key: str) -> int:
         with self._finding(key) as path, path.open("rb") as file:
@@ -110,7 +110,7 @@ class LocalStorage:
     def delete(self, prefix: str) -> None:
         path = self.path(prefix)
         self.verify()
-        with reporting("delete from"):
+        with disk_errors("delete from"):
             if not prefix.endswith("/"):
                 path.unlink(missing_ok=True)
             while path.is_dir():
@@ -123,18 +123,18 @@ class LocalStorage:
             if not isinstance(error, FileNotFoundError):  # A backup must not pass over what it cannot read.
                 raise error
 
-        with reporting("list"):
+        with disk_errors("list"):
             for folder, _, names in os.walk(self.path(prefix), onerror=refuse):
                 for path in (Path(folder, name) for name in names):
                     if not (key := path.relative_to(self.root).as_posix()).startswith(marker.PREFIX):
                         with suppress(FileNotFoundError):
                             yield key, path.stat().st_size
 
-    @reporting("write to")
+    @disk_errors("write to")
     def open_upload(self, key: str, checkpoint: UploadCheckpoint, size: int) -> LocalUploadWriter:
         return LocalUploadWriter(self._path_to_write(incoming_key(key)), checkpoint)
 
-    @reporting("write to")
+    @disk_errors("write to")
     def assemble(self, key: str, checkpoint: UploadCheckpoint) -> None:
         if holds(self, key, checkpoint.offset):
             return
@@ -158,7 +158,7 @@ class LocalStorage:
 
     @contextmanager
     def _finding(self, key: str) -> Iterator[Path]:
-        with reporting("read from"):
+        with disk_errors("read from"):
             try:
                 yield self.path(key)
             except (FileNotFoundError, IsADirectoryError, NotADirectoryError):

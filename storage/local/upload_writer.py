@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from storage.base import Missing, StorageError, UploadCheckpoint
-from storage.disk import reporting, sync
+from storage.disk import disk_errors, sync
 
-LOCK_PATIENCE = 5
+LOCK_TIMEOUT = 5
 MOST_BUFFERS = os.sysconf("SC_IOV_MAX")
 WRITEBACK_BYTES = 2 * 2**20
 
 
 class LocalUploadWriter:
-    @reporting("write to")
+    @disk_errors("write to")
     def __init__(self, path: Path, checkpoint: UploadCheckpoint) -> None:
         self.file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o666), "wb", buffering=0)
         try:
@@ -36,7 +36,7 @@ class LocalUploadWriter:
 
     def _lock(self) -> None:
         """Wait for an earlier writer, which may be in another process, to notice that it was replaced."""
-        deadline = time.monotonic() + LOCK_PATIENCE
+        deadline = time.monotonic() + LOCK_TIMEOUT
         while time.monotonic() < deadline:
             try:
                 return fcntl.flock(self.file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -44,7 +44,7 @@ class LocalUploadWriter:
                 time.sleep(0.02)
         raise StorageError("Another process is still writing to this file.")
 
-    @reporting("write to")
+    @disk_errors("write to")
     def write(self, chunks: Sequence[bytes]) -> None:
         if not chunks:
             return
@@ -60,7 +60,7 @@ class LocalUploadWriter:
             os.posix_fadvise(self.file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
             self.written_back = self.file.tell()
 
-    @reporting("write to")
+    @disk_errors("write to")
     def flush(self) -> UploadCheckpoint:
         os.fsync(self.file.fileno())
         return UploadCheckpoint(self.file.tell())
@@ -70,6 +70,6 @@ class LocalUploadWriter:
     def kept(self, checkpoint: UploadCheckpoint) -> None:
         """Every checkpoint names the same file."""
 
-    @reporting("write to")
+    @disk_errors("write to")
     def close(self) -> None:
         self.file.close()

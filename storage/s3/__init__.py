@@ -22,8 +22,8 @@ from storage.base import (
     holds,
     incoming_key,
 )
-from storage.disk import reporting
-from storage.s3.bucket import asking, client, error_code, in_background
+from storage.disk import disk_errors
+from storage.s3.bucket import client, error_code, in_background, s3_errors
 from storage.s3.deleting import delete_key, delete_prefix
 from storage.s3.upload_writer import PART_STEP, S3UploadWriter
 
@@ -41,7 +41,7 @@ class S3Storage:
         self._marker = marker.Marker(recorded_id, self._can_read, UNMARKED)
         client()  # A wrong setting stops the start.
 
-    @asking("write to")
+    @s3_errors("write to")
     def mark(self, marker_id: str) -> None:
         client().put_object(Bucket=self.bucket, Key=marker.PREFIX + marker_id, Body=b"")
 
@@ -49,18 +49,18 @@ class S3Storage:
         self._marker.verify()
 
     def _can_read(self, key: str) -> bool:
-        with suppress(Missing), asking("read from"):
+        with suppress(Missing), s3_errors("read from"):
             client().get_object(Bucket=self.bucket, Key=key)["Body"].read()
             return True
         return False
 
-    @asking("write to")
+    @s3_errors("write to")
     def check(self, size: int = 1) -> None:
         self.verify()
         client().put_object(Bucket=self.bucket, Key=f"{INCOMING}probe", Body=bytes(size))
         self.delete(f"{INCOMING}probe")
 
-    @reporting("read from")
+    @disk_errors("read from")
     def put(self, files: Mapping[str, Path]) -> None:
         self._marker.verify_once()
         waiting = iter(files.items())
@@ -77,7 +77,7 @@ class S3Storage:
 
     def _put_file(self, key: str, file: Path) -> None:
         size = file.stat().st_size
-        with file.open("rb") as source, asking("write to"):
+        with file.open("rb") as source, s3_errors("write to"):
             if size > 8 * PART_STEP:
                 self.write(key, source, size)
             else:
@@ -86,7 +86,7 @@ class S3Storage:
     def write(self, key: str, source: Readable, size: int) -> None:
         self._marker.verify_once()
         if size <= PART_STEP:
-            with asking("write to"):
+            with s3_errors("write to"):
                 client().put_object(Bucket=self.bucket, Key=key, Body=b"".join(chunks_of(source, size)))
             return
         try:
@@ -98,7 +98,7 @@ class S3Storage:
             wait([in_background(self.abandon, key)], timeout=2)
             raise
 
-    @reporting("write to")
+    @disk_errors("write to")
     def fetch(self, key: str, to: Path, deadline: float = math.inf) -> Path:
         if to.exists():
             return to
@@ -111,7 +111,7 @@ class S3Storage:
                     raise OutOfTime
         return partial.replace(to)
 
-    @asking("read from")
+    @s3_errors("read from")
     def read(self, key: str, start: int = 0, stop: int | None = None) -> Reading:
         if stop is None or start < stop:
             try:
@@ -125,10 +125,10 @@ class S3Storage:
             else:
                 body, length = answer["Body"], answer["ContentLength"]
                 size = int(answer.get("ContentRange", "").rpartition("/")[2] or length)
-                return Reading(size, length, asking("read from")(body.read), body.close)
+                return Reading(size, length, s3_errors("read from")(body.read), body.close)
         return Reading(self.size(key), 0, bytes, lambda: None)  # S3 has no way to ask for no bytes.
 
-    @asking("read from")
+    @s3_errors("read from")
     def size(self, key: str) -> int:
         try:
             return client().head_object(Bucket=self.bucket, Key=key)["ContentLength"]
@@ -141,7 +141,7 @@ class S3Storage:
     def path(self, key: str) -> None:
         return None
 
-    @asking("sign a link to")
+    @s3_errors("sign a link to")
     def presign(self, key: str, seconds: int, content_type: str | None = None) -> str:
         request = {"Bucket": self.bucket, "Key": key}
         if content_type:
@@ -152,7 +152,7 @@ class S3Storage:
         self._marker.verify_once()
         return self.presign(key, 600)
 
-    @asking("delete from")
+    @s3_errors("delete from")
     def delete(self, prefix: str) -> None:
         self._marker.verify_once()
         if prefix.endswith("/"):
@@ -161,7 +161,7 @@ class S3Storage:
             delete_key(self.bucket, prefix)
 
     def sizes(self, prefix: str) -> Iterator[tuple[str, int]]:
-        with asking("list"):
+        with s3_errors("list"):
             for page in client().get_paginator("list_objects_v2").paginate(Bucket=self.bucket, Prefix=prefix):
                 for entry in page.get("Contents", []):
                     if not entry["Key"].startswith(marker.PREFIX):
@@ -179,14 +179,14 @@ class S3Storage:
             if not holds(self, key, checkpoint.offset):  # Joining uses the parts up.
                 raise
 
-    @asking("delete from")
+    @s3_errors("delete from")
     def abandon(self, key: str) -> None:
         self._marker.verify_once()
         # Listed, because a request that died may have begun one that no checkpoint names.
         for page in client().get_paginator("list_multipart_uploads").paginate(Bucket=self.bucket, Prefix=key):
             for multipart in page.get("Uploads", []):
                 if multipart["Key"] == key:
-                    with suppress(Missing), asking("delete from"):
+                    with suppress(Missing), s3_errors("delete from"):
                         client().abort_multipart_upload(
                             Bucket=self.bucket, Key=key, UploadId=multipart["UploadId"]
                         )

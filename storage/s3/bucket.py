@@ -25,23 +25,23 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 # Three tries of this many seconds: an outage is known soon, and the caller decides how to wait it out.
-PATIENCE = 5
-LONG_PATIENCE = 120  # A store may be silent for as long as it takes to join parts, or to delete 1,000 keys.
+TIMEOUT = 5
+LONG_TIMEOUT = 120  # A store may be silent for as long as it takes to join parts, or to delete 1,000 keys.
 
 
-def client(patience: int = PATIENCE) -> "S3Client":
-    return _client(os.getpid(), patience)  # A forked process must not share its parent's connections.
+def client(timeout: int = TIMEOUT) -> "S3Client":
+    return _client(os.getpid(), timeout)  # A forked process must not share its parent's connections.
 
 
 @cache
-def _client(process: int, patience: int) -> "S3Client":
+def _client(process: int, timeout: int) -> "S3Client":
     config = Config(
         signature_version="s3v4",
         # By default boto3 sends trailing checksums, which many other stores refuse.
         request_checksum_calculation="when_required",
         response_checksum_validation="when_required",
-        connect_timeout=PATIENCE,
-        read_timeout=patience,
+        connect_timeout=TIMEOUT,
+        read_timeout=timeout,
         retries={"mode": "standard", "total_max_attempts": 3},
         max_pool_connections=64,
     )
@@ -76,7 +76,7 @@ def error_code(error: ClientError) -> str:
 
 
 @contextmanager
-def asking(action: str) -> Iterator[None]:
+def s3_errors(action: str) -> Iterator[None]:
     """boto3's own messages may hold URLs and signatures, so only the kind of error is passed on."""
     try:
         yield

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from botocore.exceptions import ClientError
 
 from storage.base import StorageError
-from storage.s3.bucket import LONG_PATIENCE, client
+from storage.s3.bucket import LONG_TIMEOUT, client
 
 if TYPE_CHECKING:
     from mypy_boto3_s3.type_defs import ObjectIdentifierTypeDef
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 BATCH = 1000  # The most that one request takes.
 NOT_OFFERED = (403, 405, 501)  # The key may not, or the store has no versions, as R2 and Garage.
-PASSING = {"InternalError", "ServiceUnavailable", "SlowDown"}
+TRANSIENT = {"InternalError", "ServiceUnavailable", "SlowDown"}
 
 
 def delete_key(bucket: str, key: str) -> None:
@@ -47,7 +47,7 @@ def _delete_versions(bucket: str, prefix: str) -> bool:
                 if prefix.endswith("/") or entry["Key"] == prefix
             ]
             if versions and (codes := _delete(bucket, versions)):
-                if codes & PASSING:
+                if codes & TRANSIENT:
                     raise _failure(codes)
                 return False
             if not (versions and page.get("IsTruncated")):
@@ -60,7 +60,7 @@ def _delete_versions(bucket: str, prefix: str) -> bool:
 
 def _delete(bucket: str, objects: "Sequence[ObjectIdentifierTypeDef]") -> set[str]:
     """The codes with which some were refused."""
-    answer = client(LONG_PATIENCE).delete_objects(Bucket=bucket, Delete={"Objects": objects, "Quiet": True})
+    answer = client(LONG_TIMEOUT).delete_objects(Bucket=bucket, Delete={"Objects": objects, "Quiet": True})
     return {error["Code"] for error in answer.get("Errors", [])} - {"NoSuchKey", "NoSuchVersion"}
 
 

@@ -18,8 +18,8 @@ import msgspec
 from msgspec.structs import replace
 
 from storage.base import Missing, Storage, StorageError, UploadCheckpoint, incoming_key
-from storage.disk import reporting
-from storage.s3.bucket import LONG_PATIENCE, PATIENCE, asking, client, in_background
+from storage.disk import disk_errors
+from storage.s3.bucket import LONG_TIMEOUT, TIMEOUT, client, in_background, s3_errors
 
 PART_STEP = 8 * 2**20
 MOST_PARTS = 10_000
@@ -53,13 +53,13 @@ class S3UploadWriter:
         self.part = self._new_part()
         if self.first_tail:
             try:
-                with reporting("write to"):
+                with disk_errors("write to"):
                     self.part.writelines(storage.read(self.first_tail))
             except BaseException:
                 self.close()
                 raise
 
-    @reporting("write to")
+    @disk_errors("write to")
     def write(self, chunks: Sequence[bytes]) -> None:
         for chunk in chunks:
             while chunk:
@@ -71,21 +71,21 @@ class S3UploadWriter:
 
     def checkpoint(self) -> UploadCheckpoint:
         while self.in_flight and self.in_flight[0][0].done():
-            self._land()
+            self._await_part()
         return self.latest
 
-    @reporting("write to")
+    @disk_errors("write to")
     def flush(self) -> UploadCheckpoint:
         if self.part.tell() and self.offset == self.size:
             self._send_part()  # The last one may be small.
         while self.in_flight:
-            self._land()
+            self._await_part()
         if self.offset > self.latest.offset:
             tail = f"{incoming_key(self.key)}/{token_hex(8)}"
             self.part.seek(0)
-            with asking("write to"):
+            with s3_errors("write to"):
                 client().put_object(Bucket=self.bucket, Key=tail, Body=self.part)
-            self._issue(self.offset, replace(self.pieces, tail=tail))
+            self._advance(self.offset, replace(self.pieces, tail=tail))
         return self.latest
 
     def kept(self, checkpoint: UploadCheckpoint) -> None:
@@ -97,11 +97,11 @@ class S3UploadWriter:
     def join(self) -> None:
         """Turn all that was written into the object."""
         self.flush()
-        with asking("write to"):
+        with s3_errors("write to"):
             if not self.pieces.etags:
                 client().put_object(Bucket=self.bucket, Key=self.key, Body=b"")
                 return
-            client(LONG_PATIENCE).complete_multipart_upload(
+            client(LONG_TIMEOUT).complete_multipart_upload(
                 Bucket=self.bucket,
                 Key=self.key,
                 UploadId=self.pieces.multipart_id,
@@ -110,30 +110,30 @@ class S3UploadWriter:
                 },
             )
 
-    @reporting("write to")
+    @disk_errors("write to")
     def close(self) -> None:
         # A part with wrong bytes that landed late would replace the next request's right one.
-        wait([part for part, _ in self.in_flight], timeout=PATIENCE)
+        wait([part for part, _ in self.in_flight], timeout=TIMEOUT)
         self.part.close()
 
-    @reporting("write to")
+    @disk_errors("write to")
     def _new_part(self) -> IO[bytes]:
         return tempfile.TemporaryFile(dir=self.spool)
 
     def _send_part(self) -> None:
         if not self.pieces.multipart_id:
-            with asking("write to"):
+            with s3_errors("write to"):
                 created = client().create_multipart_upload(Bucket=self.bucket, Key=self.key)
             self.pieces = replace(self.pieces, multipart_id=created["UploadId"])
         if len(self.in_flight) == PARTS_IN_FLIGHT:
-            self._land()
+            self._await_part()
         number = len(self.pieces.etags) + len(self.in_flight) + 1
         self.part.seek(0)
         self.in_flight.append((in_background(self._upload, self.part, number), self.offset))
         self.part = self._new_part()
 
     def _upload(self, part: IO[bytes], number: int) -> str:
-        with part, asking("write to"):
+        with part, s3_errors("write to"):
             return client().upload_part(
                 Bucket=self.bucket,
                 Key=self.key,
@@ -142,13 +142,13 @@ class S3UploadWriter:
                 Body=part,
             )["ETag"]
 
-    def _land(self) -> None:
+    def _await_part(self) -> None:
         """Wait for the oldest part. One that failed stays first in line, so no checkpoint ever passes it."""
         etag = self.in_flight[0][0].result()
         _, end = self.in_flight.popleft()
-        self._issue(end, replace(self.pieces, etags=(*self.pieces.etags, etag), tail=""))
+        self._advance(end, replace(self.pieces, etags=(*self.pieces.etags, etag), tail=""))
 
-    def _issue(self, offset: int, pieces: Pieces) -> None:
+    def _advance(self, offset: int, pieces: Pieces) -> None:
         self.pieces = pieces
         self.latest = UploadCheckpoint(offset, msgspec.json.encode(pieces).decode())
 

@@ -72,7 +72,7 @@ async def test_a_client_that_has_gone_stops_waiting_and_a_patient_one_does_not()
             return "served"
 
     async with queue.turn(str):
-        patient, leaving = (asyncio.create_task(ask(each, is_patient=True)) for each in (None, gone))
+        patient, leaving = (asyncio.create_task(ask(each, times_out=False)) for each in (None, gone))
         gone.set_result(None)
         with pytest.raises(ApiError):
             await leaving

@@ -33,7 +33,7 @@ async def test_a_body_may_reach_the_limit():
     ids=["announced", "sent", "silent"],
 )
 async def test_the_rest_of_a_refused_body_is_not_waited_for(monkeypatch, chunks, length, problem, cause):
-    monkeypatch.setattr(routing, "BODY_PATIENCE", 0.05)
+    monkeypatch.setattr(routing, "BODY_TIMEOUT", 0.05)
     with pytest.raises(ApiError) as refusal:
         await routing.read_body(sending(*chunks, length=length), 1024)
     assert refusal.value.problem is problem and cause in refusal.value.message

@@ -106,7 +106,7 @@ class _File(Response):
 
     async def _send_body(self, receive: Receive, send: Send) -> None:
         # Sending to a viewer who has left fails silently, and an original may be many gigabytes.
-        left = asyncio.create_task(_departure(receive))
+        left = asyncio.create_task(_wait_for_disconnect(receive))
         try:
             async for chunk in self.chunks:
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
@@ -156,6 +156,6 @@ def _from_page_cache(descriptor: int, count: int, offset: int) -> bytes | bytear
     return b""
 
 
-async def _departure(receive: Receive) -> None:
+async def _wait_for_disconnect(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass

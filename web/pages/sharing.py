@@ -24,7 +24,7 @@ from web.routing import public, route
 from web.threads import IMAGES
 
 FRAME_SIDE = 640
-THUMBNAIL_PATIENCE = 2  # Seconds.
+THUMBNAIL_TIMEOUT = 2  # Seconds.
 PAGE_PATH = re.compile(r"/(?:watch|embed)/([\w-]+)")
 IFRAME = Markup(
     '<iframe src="{}" title="{}" width="{}" height="{}" style="{}" frameborder="0" '
@@ -76,7 +76,7 @@ def oembed(request: Request) -> Awaitable[Response]:
         if (poster := video.custom_poster or video.poster) and not monitor.storage.fault:
             with suppress(StorageError, TimeoutError):
                 reading = IMAGES.run(request, poster_size, video_prefix(video.id) + poster)
-                wide, high = await asyncio.wait_for(reading, THUMBNAIL_PATIENCE)
+                wide, high = await asyncio.wait_for(reading, THUMBNAIL_TIMEOUT)
                 if wide <= (max_width or wide) and high <= (max_height or high):  # The limits bind it too.
                     url = media_root(video.id, token, site) + poster
                     answer.update(thumbnail_url=url, thumbnail_width=wide, thumbnail_height=high)

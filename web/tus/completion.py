@@ -25,12 +25,12 @@ def finish(upload: Upload) -> None:
     if upload.finish(protocol.video_details(upload.metadata)):
         log.info("[upload] Received %s bytes for video_id: %s", upload.length, upload.video_id)
         wake_worker()
-        _let_go(upload)
+        _release(upload)
 
 
 def terminate(upload: Upload) -> None:
     if upload.terminate():
-        _let_go(upload)
+        _release(upload)
 
 
 def cancel(upload_id: str) -> bool:
@@ -38,7 +38,7 @@ def cancel(upload_id: str) -> bool:
     while upload := uploads.receiving(upload_id):
         finish(upload)
         if upload.cancel():
-            _let_go(upload)
+            _release(upload)
             return True
     return False
 
@@ -51,7 +51,7 @@ def start_over(upload: Upload) -> None:
         )
 
 
-def _let_go(upload: Upload) -> None:
+def _release(upload: Upload) -> None:
     slots.free(upload.id)
     with suppress(StorageError):  # Maintenance does this again before it removes the row.
         services().storage.abandon(upload.key)

@@ -13,7 +13,7 @@ from models.uploads import Upload
 from web.errors import ApiError, Problem
 from web.routing import in_database
 
-PATIENCE = 10
+RELEASE_TIMEOUT = 10
 
 
 @dataclass
@@ -33,7 +33,7 @@ async def lock_upload(upload_id: str) -> AsyncIterator[tuple[Upload, UploadLock]
         if earlier:
             earlier.is_wanted = True
             with suppress(TimeoutError):
-                await asyncio.wait_for(earlier.released.wait(), PATIENCE)
+                await asyncio.wait_for(earlier.released.wait(), RELEASE_TIMEOUT)
         if not (upload := await in_database(Upload.take, upload_id)):
             raise ApiError(Problem.NOT_FOUND, "There is no such upload. It may have expired.")
         yield upload, lock

@@ -71,7 +71,7 @@ def test_what_a_killed_writer_leaves_goes_with_its_video(storage):
 
 
 def test_two_writers_never_have_one_file(storage, monkeypatch):
-    monkeypatch.setattr(upload_writer, "LOCK_PATIENCE", 0.1)
+    monkeypatch.setattr(upload_writer, "LOCK_TIMEOUT", 0.1)
     with (
         closing(storage.open_upload("a", UploadCheckpoint(), 9)),
         pytest.raises(StorageError, match="still writing"),

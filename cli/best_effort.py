@@ -8,7 +8,7 @@ from storage.base import CHUNK, Missing, Reading, Storage, StorageError, Unmarke
 TRIES = 3  # At one place. A broken connection passes, and a bad sector does not.
 
 
-class Salvage:
+class BestEffortReader:
     """A file that ends where it can be read no further. It raises only if the whole store is away."""
 
     def __init__(self, storage: Storage, key: str) -> None:
@@ -43,7 +43,7 @@ class Salvage:
 
 
 def is_readable(storage: Storage, key: str) -> bool:
-    with closing(Salvage(storage, key)) as file:
+    with closing(BestEffortReader(storage, key)) as file:
         while not file.has_failed and file.read(CHUNK):
             pass
         return not file.has_failed
