@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol
 
 import msgspec
 
@@ -34,13 +35,13 @@ class Readable(Protocol):
 
 
 @dataclass
-class Reading:
+class Reading(AbstractContextManager["Reading"]):
     """An open range of a stored file. It gives all of the range or raises StorageError."""
 
     size: int  # Of the whole file.
-    left: int
-    pull: Callable[[int], bytes]
-    close: Callable[[], None]
+    left: int = 0
+    pull: Callable[[int], bytes] = bytes
+    close: Callable[[], None] = lambda: None
 
     def read(self, count: int = -1) -> bytes:
         count = self.left if count < 0 else min(count, self.left)
@@ -56,9 +57,6 @@ class Reading:
         with self:
             while chunk := self.read(CHUNK // 4):
                 yield chunk
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
@@ -120,11 +118,19 @@ class Storage(Protocol):
 
     def size(self, key: str) -> int: ...
 
+    def holds(self, key: str, size: int) -> bool:
+        try:
+            return self.size(key) == size
+        except Missing:
+            return False
+
     def path(self, key: str) -> Path | None:
         """Where the file would be on this machine, unless storage is elsewhere."""
+        return None
 
     def presign(self, key: str, seconds: int, content_type: str | None = None) -> str | None:
         """A URL from which anyone may GET the file for a while, if this storage has such things."""
+        return None
 
     def locate(self, key: str) -> str:
         """A path or a short-lived URL from which FFmpeg can read a little of the file."""
@@ -157,10 +163,3 @@ def chunks_of(source: Readable, size: int) -> Iterator[bytes]:
             raise StorageError(f"The file to store ended {size} bytes early.")
         size -= len(chunk)
         yield chunk
-
-
-def holds(storage: Storage, key: str, size: int) -> bool:
-    try:
-        return storage.size(key) == size
-    except Missing:
-        return False

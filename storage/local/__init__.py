@@ -15,10 +15,10 @@ from storage.base import (
     Missing,
     Readable,
     Reading,
+    Storage,
     StorageError,
     UploadCheckpoint,
     chunks_of,
-    holds,
     incoming_key,
 )
 from storage.disk import disk_errors, make_folder, sync
@@ -27,7 +27,7 @@ from storage.local.upload_writer import LocalUploadWriter
 UNMARKED = "The storage folder lacks this install's marker. Is its volume mounted?"
 
 
-class LocalStorage:
+class LocalStorage(Storage):
     check_interval = 0.5
 
     def __init__(self, root: Path, recorded_id: marker.RecordedId) -> None:
@@ -100,9 +100,6 @@ class LocalStorage:
             raise Missing("That is not a key.")
         return self.root / key
 
-    def presign(self, key: str, seconds: int, content_type: str | None = None) -> None:
-        return None
-
     def locate(self, key: str) -> str:
         self.verify()
         return str(self.path(key))
@@ -136,7 +133,7 @@ class LocalStorage:
 
     @disk_errors("write to")
     def assemble(self, key: str, checkpoint: UploadCheckpoint) -> None:
-        if holds(self, key, checkpoint.offset):
+        if self.holds(key, checkpoint.offset):
             return
         try:
             # The writer's lock keeps every other writer out until the file has its new name.
@@ -144,7 +141,7 @@ class LocalStorage:
                 writer.file.truncate()
                 self.put({key: self.path(incoming_key(key))})
         except StorageError:
-            if not holds(self, key, checkpoint.offset):  # Another process may have been quicker.
+            if not self.holds(key, checkpoint.offset):  # Another process may have been quicker.
                 raise
 
     def abandon(self, key: str) -> None:

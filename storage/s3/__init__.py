@@ -17,9 +17,9 @@ from storage.base import (
     OutOfTime,
     Readable,
     Reading,
+    Storage,
     UploadCheckpoint,
     chunks_of,
-    holds,
     incoming_key,
 )
 from storage.disk import disk_errors
@@ -31,7 +31,7 @@ FILES_IN_FLIGHT = 8
 UNMARKED = "The bucket lacks this install's marker. Is it the right one?"
 
 
-class S3Storage:
+class S3Storage(Storage):
     check_interval = 60.0
 
     def __init__(self, bucket: str, spool: Path, recorded_id: marker.RecordedId) -> None:
@@ -126,7 +126,7 @@ class S3Storage:
                 body, length = answer["Body"], answer["ContentLength"]
                 size = int(answer.get("ContentRange", "").rpartition("/")[2] or length)
                 return Reading(size, length, s3_errors("read from")(body.read), body.close)
-        return Reading(self.size(key), 0, bytes, lambda: None)  # S3 has no way to ask for no bytes.
+        return Reading(self.size(key))  # S3 has no way to ask for no bytes.
 
     @s3_errors("read from")
     def size(self, key: str) -> int:
@@ -137,9 +137,6 @@ class S3Storage:
                 raise
         self.verify()  # An answer to HEAD does not say whether the key or the bucket is missing.
         raise Missing(f"{key} is not in storage.")
-
-    def path(self, key: str) -> None:
-        return None
 
     @s3_errors("sign a link to")
     def presign(self, key: str, seconds: int, content_type: str | None = None) -> str:
@@ -176,7 +173,7 @@ class S3Storage:
             with closing(self.open_upload(key, checkpoint, checkpoint.offset)) as writer:
                 writer.join()
         except Missing:
-            if not holds(self, key, checkpoint.offset):  # Joining uses the parts up.
+            if not self.holds(key, checkpoint.offset):  # Joining uses the parts up.
                 raise
 
     @s3_errors("delete from")

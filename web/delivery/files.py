@@ -68,7 +68,7 @@ def _relay(key: str, method: str, part: slice | None, headers: Mapping[str, str]
         reading = storage.read(key, wanted.start, wanted.stop)
     else:
         span = range(size := storage.size(key))[wanted]
-        reading = storage.read(key, span.start) if method == "GET" else Reading(size, 0, bytes, lambda: None)
+        reading = storage.read(key, span.start) if method == "GET" else Reading(size)
     return _File(reading.size, part, headers, _relayed(reading), reading.close)
 
 
