@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Mapping
 from enum import Enum
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 import msgspec
@@ -16,6 +16,8 @@ from storage.base import Missing, StorageError
 from web.monitor import monitor
 
 log = logging.getLogger(__name__)
+
+Found = TypeVar("Found")
 
 SIGN_IN_PATH = "/login"
 
@@ -60,6 +62,13 @@ class ApiError(Exception):
         self.problem = problem
         self.message = message or problem.message
         self.headers = dict(headers or {})
+
+
+def or_404(found: Found | None, message: str = "") -> Found:
+    """What a look-up found, or how many rows a change did."""
+    if not found:
+        raise ApiError(Problem.NOT_FOUND, message)
+    return found
 
 
 class Error(msgspec.Struct, frozen=True):

@@ -19,7 +19,7 @@ from web.api.background import sweep_soon
 from web.api.operations import Input, text
 from web.api.videos import get_video
 from web.auth.viewing import existing, media_root
-from web.errors import ApiError, Problem
+from web.errors import ApiError, Problem, or_404
 from web.views.descriptions import CaptionLink, VideoDetails, caption_links
 
 
@@ -83,8 +83,7 @@ def delete_caption(video_id: str, language: str) -> None:
     if not remove_caption(existing(video_id).id, language):
         with refusing(Problem.INVALID):
             tag, _ = caption_language(language)
-        if not remove_caption(video_id, tag):
-            raise ApiError(Problem.NOT_FOUND, "The video has no captions in that language.")
+        or_404(remove_caption(video_id, tag), "The video has no captions in that language.")
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from models.library.sidecars import Outcome, take_sidecar
 from web.api.attachments import refusing
 from web.api.operations import Input
 from web.auth.viewing import NO_SUCH_VIDEO, existing
-from web.errors import ApiError, Problem
+from web.errors import ApiError, Problem, or_404
 
 MAX_BODY = 32 * 2**20  # A drone logs every frame, so its file may be far larger than any captions.
 
@@ -37,8 +37,7 @@ def put_sidecar(video_id: str, language: str, query: SidecarOptions, body: bytes
         tag, label = caption_language(language)
     if not (captions := _unless_telemetry(body)):
         return SidecarResult(Outcome.TELEMETRY, WARNINGS[Outcome.TELEMETRY])
-    if not (outcome := take_sidecar(video_id, tag, label, captions.vtt, replace=query.replace)):
-        raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+    outcome = or_404(take_sidecar(video_id, tag, label, captions.vtt, replace=query.replace), NO_SUCH_VIDEO)
     if outcome in (Outcome.ADDED, Outcome.REPLACED) and (guess := CODE_PAGES.get(captions.encoding)):
         cue = " ".join(captions.first_cues[0].split())
         advice = "If that looks wrong, add the file on the video’s page, and choose its encoding."

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from models.access import Token, issue_token
 from web.api.operations import Input, text
-from web.errors import ApiError, Problem
+from web.errors import or_404
 
 
 class TokenRequest(Input, frozen=True):
@@ -45,5 +45,4 @@ def make_token(body: TokenRequest) -> NewToken:
 
 def revoke_token(token_id: str) -> None:
     """End a token at once."""
-    if not Token.delete().where(Token.id == token_id).execute():
-        raise ApiError(Problem.NOT_FOUND, "There is no such token.")
+    or_404(Token.delete().where(Token.id == token_id).execute(), "There is no such token.")

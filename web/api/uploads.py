@@ -11,7 +11,7 @@ from models.uploads import Upload
 from models.videos import Video, Visibility
 from runtime.disk_reserve import with_disk_reserve
 from web.api.operations import Input
-from web.errors import ApiError, Problem
+from web.errors import ApiError, Problem, or_404
 from web.tus import completion, protocol, slots
 
 NO_SUCH_UPLOAD = "There is no such unfinished upload. It has finished, expired or been cancelled."
@@ -55,9 +55,7 @@ def list_uploads(query: UploadQuery = FIRST_PAGE) -> Uploads:
 
 def get_upload(upload_id: str) -> UploadRecord:
     """An unfinished upload. Unlike tus's HEAD, this does not interrupt it."""
-    if not (upload := uploads.receiving(upload_id)):
-        raise ApiError(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
-    return _record(upload)
+    return _record(or_404(uploads.receiving(upload_id), NO_SUCH_UPLOAD))
 
 
 def update_upload(upload_id: str, body: UploadChanges) -> None:

@@ -20,7 +20,7 @@ from web.api.background import sweep_soon, wake_worker_soon
 from web.api.operations import Id, Input, text
 from web.auth.viewing import existing
 from web.delivery.files import stored_file
-from web.errors import ApiError, Problem
+from web.errors import ApiError, Problem, or_404
 from web.routing import Answer
 from web.threads import MEDIA
 from web.views.descriptions import Search, VideoDetails, VideoPage, details, video_page
@@ -69,8 +69,7 @@ def delete_video(video_id: str) -> None:
 
 def download_original(request: Request, video_id: str) -> Awaitable[Answer]:
     """The current source, as it was uploaded."""
-    if not (source := Source.get_or_none(Source.id == existing(video_id).source_id)):
-        raise ApiError(Problem.NOT_FOUND)
+    source = or_404(Source.get_or_none(Source.id == existing(video_id).source_id))
     name = source.filename or "original"
     plain = re.sub(r"[^\w .()-]", "_", name, flags=re.ASCII)
     disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"

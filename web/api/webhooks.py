@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from models.webhooks import Delivery, Webhook, enable
 from web.api.operations import Input, text
-from web.errors import ApiError, Problem
+from web.errors import ApiError, Problem, or_404
 
 NO_SUCH_WEBHOOK = "There is no such webhook."
 
@@ -52,15 +52,12 @@ def add_webhook(body: WebhookRequest) -> NewWebhook:
 def enable_webhook(webhook_id: str) -> WebhookRecord:
     """Send again to an endpoint that was disabled, or that asked for a pause."""
     enable(webhook_id)
-    if not (webhook := Webhook.get_or_none(Webhook.id == webhook_id)):
-        raise ApiError(Problem.NOT_FOUND, NO_SUCH_WEBHOOK)
-    return _record(webhook)
+    return _record(or_404(Webhook.get_or_none(Webhook.id == webhook_id), NO_SUCH_WEBHOOK))
 
 
 def remove_webhook(webhook_id: str) -> None:
     """Remove an endpoint and the messages that it is owed."""
-    if not Webhook.delete().where(Webhook.id == webhook_id).execute():
-        raise ApiError(Problem.NOT_FOUND, NO_SUCH_WEBHOOK)
+    or_404(Webhook.delete().where(Webhook.id == webhook_id).execute(), NO_SUCH_WEBHOOK)
 
 
 def _is_address(text: str) -> bool:

@@ -8,23 +8,20 @@ from models.videos import Video
 from web.auth.access import LinkHolder, Stranger, may_watch
 from web.auth.identity import identify
 from web.auth.signing import signer
-from web.errors import ApiError, Problem
+from web.errors import ApiError, Problem, or_404
 
 NO_SUCH_VIDEO = "There is no such video, or it is private."
 
 
 def existing(video_id: str) -> Video:
     """For the admin, who may see them all."""
-    if video := Video.get_or_none(Video.id == video_id):
-        return video
-    raise ApiError(Problem.NOT_FOUND, "There is no such video.")
+    return or_404(Video.get_or_none(Video.id == video_id), "There is no such video.")
 
 
 def viewable(request: Request, video_id: str) -> tuple[Video, str]:
     """The video of a page's request, and the `?token=` to carry along if it is a signed link."""
     token = request.query_params.get("token", "")
-    if not (video := Video.get_or_none(Video.id == video_id)):
-        raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+    video = or_404(Video.get_or_none(Video.id == video_id), NO_SUCH_VIDEO)
     require_viewer(request, video.id, video.visibility, token)
     return video, token
 

@@ -17,7 +17,7 @@ from web.delivery import captions, playlists
 from web.delivery.files import stored_file
 from web.delivery.posters import small_poster
 from web.delivery.texts import Text, takes_gzip, text_file
-from web.errors import ApiError, Problem
+from web.errors import ApiError, Problem, or_404
 from web.headers import ANY_ORIGIN
 from web.routing import Answer, public, route
 from web.threads import MEDIA, STORE_READS
@@ -55,8 +55,7 @@ def _answer(request: Request) -> Answer:
     video_id, _, token = request.path_params["video"].partition("~")
     name = request.path_params["name"]
     with db.connection_context():
-        if not (video := media_access(video_id, stream_id=name.partition("/")[0])):
-            raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+        video = or_404(media_access(video_id, stream_id=name.partition("/")[0]), NO_SUCH_VIDEO)
         require_viewer(request, video_id, video.visibility, token)
         text = _render(video_id, video, name)
     if video.visibility == Visibility.PRIVATE:

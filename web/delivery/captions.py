@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 from media.package.playlists import as_hls_segment
 from models.library.captions import Caption
 from web.delivery.texts import Text
-from web.errors import ApiError, Problem
+from web.errors import or_404
 
 _one_at_a_time = threading.Lock()
 _in_use = WeakValueDictionary[tuple[str, str, str], Text]()
@@ -25,8 +25,7 @@ def vtt(video_id: str, language: str, revision: str) -> Text:
     """One may be megabytes long, so there is never a second copy, and the latest few are kept."""
     with _one_at_a_time:
         if not (text := _in_use.get(key := (video_id, language, revision))):
-            if not (caption := Caption.get_or_none(video_id=video_id, language=language)):
-                raise ApiError(Problem.NOT_FOUND)
+            caption = or_404(Caption.get_or_none(video_id=video_id, language=language))
             text = _in_use[key] = Text(as_hls_segment(caption.vtt), is_shared=True)
             _latest.append(text)
         return text

@@ -8,7 +8,7 @@ from media.package.variants import measure
 from models.library.catalog import stored_segments
 from models.queue.attempts import Attempt
 from models.streams import Stream
-from web.errors import ApiError, Problem
+from web.errors import ApiError, Problem, or_404
 from web.views.descriptions import caption_links, plan_of, variants_of
 
 GROWING = "growing.m3u8"
@@ -67,6 +67,4 @@ def _segments(stream_id: str, renditions: list[str]) -> list[Segment]:
 
 
 def _stream(stream_id: str) -> Stream:
-    if stream := Stream.get_or_none(Stream.id == stream_id):
-        return stream
-    raise ApiError(Problem.NOT_FOUND)
+    return or_404(Stream.get_or_none(Stream.id == stream_id))

@@ -14,7 +14,7 @@ from models.videos import Video, video_prefix
 from storage.base import StorageError
 from web.auth.viewing import NO_SUCH_VIDEO, media_root, require_viewer
 from web.delivery.posters import poster_size
-from web.errors import ApiError, Problem
+from web.errors import ApiError, Problem, or_404
 from web.headers import ANY_ORIGIN
 from web.monitor import monitor
 from web.pages.queries import start_seconds, start_text
@@ -92,8 +92,7 @@ def _named_video(request: Request) -> tuple[Video, str, float]:
     except (KeyError, ValueError):
         raise ApiError(Problem.INVALID, "`url` must be the address of a video's page.") from None
     query, match = dict(parse_qsl(url.query)), PAGE_PATH.fullmatch(url.path)
-    if not (match and (video := Video.get_or_none(Video.id == match[1]))):
-        raise ApiError(Problem.NOT_FOUND, NO_SUCH_VIDEO)
+    video = or_404(Video.get_or_none(Video.id == match[1]) if match else None, NO_SUCH_VIDEO)
     token = query.get("token", "")
     require_viewer(request, video.id, video.visibility, token)
     return video, token, start_seconds(query.get("t", ""))

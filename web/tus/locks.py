@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from models.uploads import Upload
-from web.errors import ApiError, Problem
+from web.errors import ApiError, Problem, or_404
 from web.routing import in_database
 
 RELEASE_TIMEOUT = 10
@@ -34,9 +34,8 @@ async def lock_upload(upload_id: str) -> AsyncIterator[tuple[Upload, UploadLock]
             earlier.is_wanted = True
             with suppress(TimeoutError):
                 await asyncio.wait_for(earlier.released.wait(), RELEASE_TIMEOUT)
-        if not (upload := await in_database(Upload.take, upload_id)):
-            raise ApiError(Problem.NOT_FOUND, "There is no such upload. It may have expired.")
-        yield upload, lock
+        upload = await in_database(Upload.take, upload_id)
+        yield or_404(upload, "There is no such upload. It may have expired."), lock
     finally:
         lock.released.set()
         if _locks.get(upload_id) is lock:
