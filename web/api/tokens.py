@@ -8,6 +8,7 @@ from msgspec import Struct
 from models.access import Token, issue_token
 from web.api.operations import Input, text
 from web.errors import or_404
+from web.views.records import from_row
 
 
 class TokenRequest(Input, frozen=True):
@@ -31,16 +32,13 @@ class Tokens(Struct, frozen=True):
 
 def list_tokens() -> Tokens:
     """The tokens' names, oldest first."""
-    tokens = Token.select().order_by(Token.created_at)
-    return Tokens(
-        [TokenRecord(token.id, token.name, token.created_at, token.last_used_at) for token in tokens]
-    )
+    return Tokens([from_row(TokenRecord, token) for token in Token.select().order_by(Token.created_at)])
 
 
 def make_token(body: TokenRequest) -> NewToken:
     """Make a token. Only this answer ever holds it."""
     token, secret = issue_token(body.name)
-    return NewToken(token.id, token.name, token.created_at, None, secret)
+    return from_row(NewToken, token, token=secret)
 
 
 def revoke_token(token_id: str) -> None:

@@ -13,6 +13,7 @@ from runtime.disk_reserve import with_disk_reserve
 from web.api.operations import Input
 from web.errors import ApiError, Problem, or_404
 from web.tus import completion, protocol, slots
+from web.views.records import from_row
 
 NO_SUCH_UPLOAD = "There is no such unfinished upload. It has finished, expired or been cancelled."
 
@@ -44,10 +45,7 @@ class Uploads(Struct, frozen=True):
     total: int
 
 
-FIRST_PAGE = UploadQuery()
-
-
-def list_uploads(query: UploadQuery = FIRST_PAGE) -> Uploads:
+def list_uploads(query: UploadQuery) -> Uploads:
     """A page of the unfinished uploads, most lately active first."""
     rows, total = uploads.receiving_page(query.page, query.per_page)
     return Uploads([_record(row) for row in rows], total)
@@ -87,15 +85,11 @@ def _record(upload: Upload) -> UploadRecord:
     details = protocol.video_details(upload.metadata)
     replaced = Video.get_or_none(Video.id == upload.replaces) if upload.replaces else None
     visibility = replaced.visibility if replaced else upload.visibility
-    return UploadRecord(
-        id=upload.id,
-        replaces=upload.replaces,
-        title=replaced.title if replaced else str(details["title"]),
-        filename=str(details["filename"]),
-        visibility=Visibility(visibility or str(details["visibility"])),
-        length=upload.length,
-        received=upload.received,
+    return from_row(
+        UploadRecord,
+        upload,
+        title=replaced.title if replaced else details["title"],
+        filename=details["filename"],
+        visibility=visibility or details["visibility"],
         is_idle=upload.is_idle(slots.idle_seconds()),
-        active_at=upload.active_at,
-        expires_at=upload.expires_at,
     )

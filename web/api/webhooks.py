@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from models.webhooks import Delivery, Webhook, enable
 from web.api.operations import Input, text
 from web.errors import ApiError, Problem, or_404
+from web.views.records import from_row
 
 NO_SUCH_WEBHOOK = "There is no such webhook."
 
@@ -77,6 +78,4 @@ def _record(webhook: Webhook) -> WebhookRecord:
     pending = own.where(Delivery.due_at.is_null(False)).count()
     result = last.result if last else None
     is_failing = result is not None and not result.startswith("HTTP 2")
-    return WebhookRecord(
-        webhook.id, webhook.url, webhook.created_at, pending, result, is_failing, webhook.is_disabled
-    )
+    return from_row(WebhookRecord, webhook, pending=pending, last_result=result, is_failing=is_failing)

@@ -41,7 +41,7 @@ def videos_page(request: Request) -> Response:
         search=search,
         found=found,
         queue=queue_status(),
-        uploads=list_uploads().uploads,
+        uploads=list_uploads(UploadQuery()).uploads,
         how_to_run=how_to_run,
         usual_messages=STAGES,
         running=summaries(list(running)),

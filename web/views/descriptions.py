@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta, Struct
@@ -11,30 +11,20 @@ from msgspec.structs import asdict
 from media.package.variants import Variant
 from media.plan import Chapter, Plan
 from models.library.captions import Caption
-from models.library.catalog import find_videos
+from models.library.catalog import PROCESSING, find_videos
 from models.queue.attempts import Attempt
 from models.sources import Source
 from models.streams import Stream
-from models.videos import Video, Visibility
+from models.videos import Status, Video, Visibility
 from web.auth.viewing import media_root
+from web.views.records import from_row
 from web.views.status import VideoStatus, with_statuses
 
 ATTEMPTS_SHOWN = 50
 SAME_LENGTH = 0.25  # Seconds. Two exports of one edit differ by a few frames.
 
 Term = Annotated[str, Meta(max_length=500, pattern=r"^[^\x00]*$")]
-StatusFilter = Literal[
-    "queued",
-    "processing",
-    "completed",
-    "failed",
-    "preparing",
-    "transcoding",
-    "generating_storyboard",
-    "creating_manifest",
-    "uploading_to_storage",
-    "finalizing",
-]
+StatusFilter: TypeAlias = Literal[(PROCESSING, *map(str, Status))]  # type: ignore[valid-type]
 
 
 class Search(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -122,22 +112,8 @@ def summaries(videos: Sequence[Video], origin: str = "") -> list[VideoSummary]:
 
 
 def _summary(video: Video, status: VideoStatus, origin: str) -> VideoSummary:
-    return VideoSummary(
-        **asdict(status),
-        id=video.id,
-        title=video.title,
-        description=video.description,
-        visibility=Visibility(video.visibility),
-        filename=video.filename,
-        size=video.size,
-        import_key=video.import_key,
-        created_at=video.created_at,
-        duration=video.duration,
-        width=video.width,
-        height=video.height,
-        watch_url=f"{origin}/watch/{video.id}",
-        embed_url=f"{origin}/embed/{video.id}",
-    )
+    links = {"watch_url": f"{origin}/watch/{video.id}", "embed_url": f"{origin}/embed/{video.id}"}
+    return from_row(VideoSummary, video, **asdict(status), **links)
 
 
 def details(video: Video, origin: str = "") -> VideoDetails:
@@ -163,15 +139,12 @@ def details(video: Video, origin: str = "") -> VideoDetails:
         renditions=variants_of(stream) if stream else [],
         chapters=list(plan.chapters) if plan else [],
         captions=caption_links(video.id, media_root(video.id, origin=origin)),
-        attempts=[
-            msgspec.convert(attempt, AttemptRecord, from_attributes=True)
-            for attempt in attempts.limit(ATTEMPTS_SHOWN)
-        ],
+        attempts=[from_row(AttemptRecord, attempt) for attempt in attempts.limit(ATTEMPTS_SHOWN)],
     )
 
 
 def _source_record(source: Source | None) -> SourceRecord | None:
-    return msgspec.convert(source, SourceRecord, from_attributes=True) if source else None
+    return from_row(SourceRecord, source) if source else None
 
 
 def _differ_in_length(one: Source | None, other: Source | None) -> bool:

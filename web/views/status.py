@@ -1,8 +1,7 @@
 """How far a video has come, and what the queue is doing, as the admin and programs are told."""
 
 import math
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -33,7 +32,7 @@ class MediaUrls(Struct, frozen=True, kw_only=True):
     storyboard_url: str | None
 
 
-class VideoStatus(Struct, frozen=True, kw_only=True):
+class VideoStatus(MediaUrls, frozen=True):
     video_id: str
     status: Status
     progress: float
@@ -45,10 +44,6 @@ class VideoStatus(Struct, frozen=True, kw_only=True):
     warnings: list[str]
     queue_position: int | None
     eta_seconds: int | None
-    manifest_url: str | None
-    preview_url: str | None
-    poster_url: str | None
-    storyboard_url: str | None
 
 
 class QueueStatus(Struct, frozen=True, kw_only=True):
@@ -64,37 +59,33 @@ def statuses(videos: Sequence[Video], origin: str = "") -> list[VideoStatus]:
     return [status for _, status in with_statuses(videos, origin)]
 
 
-def with_statuses(videos: Sequence[Video], origin: str = "") -> list[tuple[Video, VideoStatus]]:
+def with_statuses(videos: Sequence[Video], origin: str = "") -> Iterator[tuple[Video, VideoStatus]]:
     """Each status with the row that it was made from, which may be newer than the one given.
 
     A few queries however many videos there are, and none if all have finished.
     """
     videos, running, draft = _with_work(videos)
-    is_unfinished = any(video.is_unfinished for video in videos)
-    state = QueueState.read() if is_unfinished else None
+    state = QueueState.read() if any(video.is_unfinished for video in videos) else None
     forecast = forecasts(videos)
-    found = []
     for video in videos:
-        status, position = Status(video.processing_status), forecast[video.id].queue_position
+        stage, position = Status(video.processing_status), forecast[video.id].queue_position
         attempt = running if running and running.video_id == video.id and video.is_in_progress else None
-        said = message(video, position, attempt, state, now())
-        found.append(
-            VideoStatus(
-                video_id=video.id,
-                status=status,
-                progress=_progress(status, attempt),
-                message=said,
-                error=said if status is Status.FAILED else None,
-                is_completed=status is Status.COMPLETED,
-                is_failed=status is Status.FAILED,
-                is_replacing=bool(video.next_source_id),
-                warnings=video.warnings,
-                queue_position=position,
-                eta_seconds=forecast[video.id].eta_seconds,
-                **asdict(_urls(video, draft, media_root(video.id, origin=origin))),
-            )
+        said = _message(video, position, attempt, state)
+        status = VideoStatus(
+            video_id=video.id,
+            status=stage,
+            progress=_progress(stage, attempt),
+            message=said,
+            error=said if stage is Status.FAILED else None,
+            is_completed=stage is Status.COMPLETED,
+            is_failed=stage is Status.FAILED,
+            is_replacing=bool(video.next_source_id),
+            warnings=video.warnings,
+            queue_position=position,
+            eta_seconds=forecast[video.id].eta_seconds,
+            **asdict(_urls(video, draft, media_root(video.id, origin=origin))),
         )
-    return list(zip(videos, found, strict=True))
+        yield video, status
 
 
 def media_urls(video: Video, token: str = "", origin: str = "") -> MediaUrls:
@@ -125,10 +116,8 @@ def why_idle(state: QueueState) -> str | None:
     return f"The queue is held. {state.hold_reason}" if state.hold_reason else None
 
 
-def message(
-    video: Video, position: int | None, attempt: Attempt | None, state: QueueState | None, at: datetime
-) -> str:
-    status = video.processing_status
+def _message(video: Video, position: int | None, attempt: Attempt | None, state: QueueState | None) -> str:
+    status, at = video.processing_status, now()
     if status == Status.FAILED:
         return video.processing_error or "Processing failed."
     if status == Status.COMPLETED or not state:
