@@ -18,14 +18,14 @@ GROWING = "#EXT-X-PLAYLIST-TYPE:EVENT\n#EXT-X-START:TIME-OFFSET=0,PRECISE=YES"
 OPENING_BANDWIDTH = 2_500_000
 
 
-class CaptionTrack(Struct, frozen=True):
+class CaptionLink(Struct, frozen=True):
     language: str
     label: str
-    uri: str
+    url: str
 
 
 def master_playlist(
-    variants: Sequence[Variant], root: str = "", captions: Sequence[CaptionTrack] = (), playlist: str = INDEX
+    variants: Sequence[Variant], root: str = "", captions: Sequence[CaptionLink] = (), playlist: str = INDEX
 ) -> str:
     """`root` leads to the renditions' folders, in each of which it names `playlist`."""
     rungs = [variant for variant in variants if variant.kind == "video"]
@@ -41,7 +41,7 @@ def master_playlist(
     for each, name in zip(captions, _names(each.label for each in captions), strict=True):
         lines.append(
             f'#EXT-X-MEDIA:TYPE=SUBTITLES,GROUP-ID="captions",NAME={name},LANGUAGE={_quoted(each.language)},'
-            f"DEFAULT=NO,AUTOSELECT=YES,URI={_quoted(each.uri)}"
+            f"DEFAULT=NO,AUTOSELECT=YES,URI={_quoted(each.url)}"
         )
     groups = (',AUDIO="audio"' if audio else "") + (',SUBTITLES="captions"' if captions else "")
     audio_peak = max((track.bandwidth for track in audio), default=0)

@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from media.captions.parsing import caption_language, read_captions
 from media.errors import UnusableMedia
+from media.package.playlists import CaptionLink
 from media.thumbnails.images import make_poster
 from models.database import db
 from models.library.edits import edit, remove_caption, set_caption, set_poster
@@ -20,7 +21,8 @@ from web.api.operations import Input, text
 from web.api.videos import get_video
 from web.auth.viewing import existing, media_root
 from web.errors import ApiError, Problem, or_404
-from web.views.descriptions import CaptionLink, VideoDetails, caption_links
+from web.views.descriptions import VideoDetails
+from web.views.streams import caption_links
 
 
 class CaptionOptions(Input, frozen=True):
@@ -69,12 +71,9 @@ def put_caption(
         if tag in labels and not query.replace:
             raise ApiError(Problem.CONFLICT, f"That language already has captions: {labels[tag]}.")
         set_caption(video_id, tag, query.label.strip() or labels.get(tag, name), captions.vtt)
-    for link in caption_links(video_id, media_root(video_id, origin=origin)):
-        if link.language == tag:
-            return StoredCaption(
-                tag, link.label, link.url, captions.cues, captions.encoding, captions.first_cues
-            )
-    raise ApiError(Problem.NOT_FOUND)
+    links = {link.language: link for link in caption_links(video_id, media_root(video_id, origin=origin))}
+    link = or_404(links.get(tag))
+    return StoredCaption(tag, link.label, link.url, captions.cues, captions.encoding, captions.first_cues)
 
 
 def delete_caption(video_id: str, language: str) -> None:

@@ -2,14 +2,14 @@
 
 import msgspec
 
-from media.package.playlists import CaptionTrack, caption_playlist, master_playlist, media_playlist
+from media.package.playlists import caption_playlist, master_playlist, media_playlist
 from media.package.segments import Segment
 from media.package.variants import measure
 from models.library.catalog import stored_segments
 from models.queue.attempts import Attempt
 from models.streams import Stream
 from web.errors import ApiError, Problem, or_404
-from web.views.descriptions import caption_links, plan_of, variants_of
+from web.views.streams import caption_links, plan_of, variants_of
 
 GROWING = "growing.m3u8"
 
@@ -17,10 +17,7 @@ GROWING = "growing.m3u8"
 def master(stream_id: str, up: str = "") -> str:
     """`up` leads from the playlist's own folder to the video's."""
     stream = _stream(stream_id)
-    tracks = [
-        CaptionTrack(link.language, link.label, link.url.removesuffix("vtt") + "m3u8")
-        for link in caption_links(stream.video_id, up)
-    ]
+    tracks = caption_links(stream.video_id, up, "m3u8")
     return master_playlist(variants_of(stream), f"{up}{stream.id}/", tracks)
 
 

@@ -2,12 +2,13 @@
 
 from msgspec import Struct
 
+from media.package.playlists import CaptionLink
 from media.plan import Chapter
 from models.videos import Status, Video
 from web.auth.viewing import existing, media_root
 from web.pages.rendering import link
-from web.views.descriptions import CaptionLink, caption_links, plan_of, shown_stream
 from web.views.status import MediaUrls, media_urls
+from web.views.streams import caption_links, plan_of, shown_stream
 
 WAITING = "It will play here as soon as there is something to show."
 STOPPED = "Processing has stopped. Its owner has to start it again."

@@ -1,24 +1,24 @@
-"""A video as pages and programs see it: in a list, in a player, and in full."""
+"""A video as pages and programs see it: in a list, and in full."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Literal, TypeAlias
 
-import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
+from media.package.playlists import CaptionLink
 from media.package.variants import Variant
-from media.plan import Chapter, Plan
+from media.plan import Chapter
 from models.library.captions import Caption
 from models.library.catalog import PROCESSING, find_videos
 from models.queue.attempts import Attempt
 from models.sources import Source
-from models.streams import Stream
 from models.videos import Status, Video, Visibility
 from web.auth.viewing import media_root
 from web.views.records import from_row
 from web.views.status import VideoStatus, with_statuses
+from web.views.streams import caption_links, plan_of, shown_stream, variants_of
 
 ATTEMPTS_SHOWN = 50
 SAME_LENGTH = 0.25  # Seconds. Two exports of one edit differ by a few frames.
@@ -59,12 +59,6 @@ class VideoPage(Struct, frozen=True):
     total: int
     page: int
     pages: int
-
-
-class CaptionLink(Struct, frozen=True):
-    language: str
-    label: str
-    url: str
 
 
 class AttemptRecord(Struct, frozen=True):
@@ -150,29 +144,3 @@ def _source_record(source: Source | None) -> SourceRecord | None:
 def _differ_in_length(one: Source | None, other: Source | None) -> bool:
     lengths = [source.duration for source in (one, other) if source and source.duration]
     return len(lengths) == 2 and abs(lengths[0] - lengths[1]) > SAME_LENGTH
-
-
-def caption_links(video_id: str, root: str, *, with_revision: bool = False) -> list[CaptionLink]:
-    """With its revision, an address changes whenever the captions do, so an open player loads them again."""
-    columns = Caption.select(Caption.language, Caption.label, Caption.revision)
-    links = []
-    for caption in columns.where(Caption.video_id == video_id).order_by(Caption.language):
-        query = f"?revision={caption.revision}" if with_revision else ""
-        links.append(
-            CaptionLink(caption.language, caption.label, f"{root}captions/{caption.language}.vtt{query}")
-        )
-    return links
-
-
-def shown_stream(video: Video) -> Stream | None:
-    """The stream that viewers get, or else the one being made."""
-    current = Stream.select().where(Stream.video_id == video.id, Stream.expires_at.is_null())
-    return current.order_by(Stream.is_draft).get_or_none()
-
-
-def plan_of(stream: Stream) -> Plan:
-    return msgspec.json.decode(stream.plan, type=Plan)
-
-
-def variants_of(stream: Stream) -> list[Variant]:
-    return msgspec.json.decode(stream.variants, type=list[Variant])

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from media.package.playlists import (
-    CaptionTrack,
+    CaptionLink,
     caption_playlist,
     finished_playlists,
     master_playlist,
@@ -56,7 +56,7 @@ def test_the_master_gives_measured_values_and_opens_on_a_modest_rung():
 @settings(derandomize=True, deadline=None)
 @given(st.text())
 def test_labels_stay_text_and_distinct(label):
-    parsed = master([CaptionTrack("en", label, "en.m3u8"), CaptionTrack("de", label, "de.m3u8")])
+    parsed = master([CaptionLink("en", label, "en.m3u8"), CaptionLink("de", label, "de.m3u8")])
     assert [media.uri for media in parsed.media] == ["audio0/index.m3u8", "en.m3u8", "de.m3u8"]
     assert parsed.media[1].name != parsed.media[2].name
     assert len(parsed.playlists) == 3
