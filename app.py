@@ -1,5 +1,6 @@
 """The web application, `app:app`."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -8,24 +9,30 @@ from starlette.middleware import Middleware
 from starlette.middleware.errors import ServerErrorMiddleware
 
 from runtime.services import services
-from web import api, delivery, health, pages, tus
+from web import api, delivery, health, pages
 from web.auth.sign_in import adopt_configured_password
 from web.errors import error_handlers
 from web.headers import DefaultHeaders
 from web.monitor import monitor
+from web.pages.rendering import error_page
 from web.proxy import ForwardedScheme
+from web.tus import endpoints as tus
+from web.tus.maintenance import maintain_uploads
 
 
 @asynccontextmanager
 async def lifespan(app: Starlette) -> AsyncIterator[None]:
     services()
     await adopt_configured_password()
-    with monitor.running():
-        async with tus.lifespan(app):
+    maintenance = asyncio.create_task(maintain_uploads())
+    try:
+        with monitor.running():
             yield
+    finally:
+        maintenance.cancel()
 
 
-handlers = error_handlers(pages.error_page)
+handlers = error_handlers(error_page)
 
 app = Starlette(
     routes=[*delivery.routes, *api.routes, *tus.routes, *pages.routes, *health.routes],

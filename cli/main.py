@@ -1,11 +1,13 @@
 """The `onereel` command. Each subcommand is imported only when it runs, so that all of them start quickly."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pkgutil import resolve_name
 from typing import Any
 
 import click
 
-from cli.importing import importing
 from config import SettingError
 
 COMMANDS = {
@@ -17,9 +19,20 @@ COMMANDS = {
     "upload": "cli.upload:upload",
     "doctor": "cli.doctor:doctor",
     "init-storage": "cli.init_storage:init_storage",
-    "backup": "cli.backup:backup",
-    "restore": "cli.backup:restore",
+    "backup": "cli.backup.saving:backup",
+    "restore": "cli.backup.loading:restore",
 }
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """Modules stay until the process ends, so the collector need not search them now, later or at exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 class Commands(click.Group):

@@ -2,7 +2,7 @@
 
 import click
 
-from cli.importing import importing
+from cli.main import importing
 from cli.startup import open_site
 from config import SettingError, Settings
 from media.ffmpeg.capabilities import check_ffmpeg

@@ -3,9 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
-from functools import partial
-from typing import ParamSpec, TypeVar
-from urllib.parse import parse_qsl
+from typing import TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
@@ -17,13 +15,11 @@ from starlette.types import Receive, Scope, Send
 from web.auth.identity import refuse_forgery, require_manager
 from web.errors import ApiError, Problem
 from web.headers import ROUTE_HEADERS
-from web.threads import ADMIN, PAGES, STORE_WRITES, Threads, connected
+from web.threads import ADMIN, PAGES, Threads, connected
 
 Answer = Response | Awaitable["Answer"]
 Endpoint = Callable[[Request], Answer]
 AnyEndpoint = TypeVar("AnyEndpoint", bound=Endpoint)
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 MAX_BODY = 128 * 1024
 BODY_TIMEOUT = 30  # Seconds of silence, after which a body is given up.
@@ -71,13 +67,6 @@ def route(
     return Route(path, dispatch, methods=by_method, name=next(iter(endpoints.values())).__name__)
 
 
-async def in_database(
-    work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
-) -> Result:
-    """A step of the admin's own, such as an upload's, which may also wait for the store and Redis."""
-    return await STORE_WRITES.finish(connected, partial(work, *args, **kwargs))
-
-
 async def read_body(request: Request, limit: int) -> None:
     """Starlette's limit goes around the reading alone. Around a route, it would answer in plain text."""
 
@@ -98,11 +87,6 @@ async def read_body(request: Request, limit: int) -> None:
 def body(request: Request) -> bytes:
     """What `read_body` read, as it has for every plain function that answers a POST, PUT or PATCH."""
     return bytes(request.state.body)
-
-
-def form(request: Request) -> dict[str, str]:
-    """The body as a URL-encoded form."""
-    return dict(parse_qsl(body(request).decode(errors="replace").replace("%00", "").replace("\0", "")))
 
 
 async def _call(endpoint: Endpoint, request: Request, max_body: int) -> Response:

@@ -49,6 +49,11 @@ def connected(work: Callable[[*Arguments], Result], *arguments: *Arguments) -> R
         return work(*arguments)
 
 
+async def in_database(work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    """A step of the admin's own, such as an upload's, which may also wait for the store and Redis."""
+    return await STORE_WRITES.finish(connected, work, *arguments)
+
+
 # More would only contend for the interpreter.
 PAGES = Threads(3)
 MEDIA = Threads(4, ahead=12)

@@ -1,10 +1,13 @@
-"""Whom a request speaks for."""
+"""Whom a request speaks for: by a token, a cookie, or a value that this server has signed."""
 
+import hashlib
+from functools import cache
 from urllib.parse import urlsplit
 
+from itsdangerous import Signer
 from starlette.requests import Request
 
-from models.access import is_sign_in, is_token
+from models.access import Admin, is_sign_in, is_token
 from runtime.services import services
 from web.auth.access import Person, Principal, Stranger, TokenHolder, may_manage
 from web.errors import ApiError, Problem
@@ -49,3 +52,9 @@ def refuse_forgery(request: Request) -> None:
         is_ours = True
     if not is_ours:
         raise ApiError(Problem.CROSS_SITE)
+
+
+@cache
+def signer(purpose: str) -> Signer:
+    """What is signed for one purpose is void for any other. The first call reads the database."""
+    return Signer(Admin.get().signing_key, salt=purpose, key_derivation="hmac", digest_method=hashlib.sha256)

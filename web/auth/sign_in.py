@@ -10,14 +10,12 @@ from starlette.responses import Response
 from models.access import SIGN_IN_LIFETIME, Admin, end_sign_in, fix_password, start_sign_in
 from runtime.disk_reserve import with_disk_reserve
 from runtime.services import services
-from web.auth.identity import SIGN_IN_COOKIE
-from web.auth.signing import signer
+from web.auth.identity import SIGN_IN_COOKIE, signer
 from web.auth.throttle import guess
 from web.errors import ApiError, Problem
 from web.fair_queue import FairQueue
 from web.proxy import client_network
-from web.routing import in_database
-from web.threads import ADMIN, connected
+from web.threads import ADMIN, connected, in_database
 
 # Marks a browser that has signed in before. It is throttled on its own and has a queue of its own, so
 # no stranger can keep it out, even one who shares its address.

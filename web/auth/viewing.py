@@ -6,8 +6,7 @@ from starlette.requests import Request
 
 from models.videos import Video
 from web.auth.access import LinkHolder, Stranger, may_watch
-from web.auth.identity import identify
-from web.auth.signing import signer
+from web.auth.identity import identify, signer
 from web.errors import ApiError, Problem, or_404
 
 NO_SUCH_VIDEO = "There is no such video, or it is private."

@@ -1,6 +1,7 @@
 """Sending a file, with ranges and validators, from this machine's disk or relayed from a bucket."""
 
 import asyncio
+import hashlib
 import math
 import os
 import re
@@ -14,7 +15,6 @@ from starlette.types import Receive, Scope, Send
 
 from runtime.services import services
 from storage.base import Reading, StorageError
-from web.delivery.validators import digest, is_cached
 from web.errors import ApiError, Problem
 from web.routing import Answer
 from web.server.capacity import capacity
@@ -47,6 +47,14 @@ def stored_file(request: Request, key: str, content_type: str, headers: Mapping[
 def from_memory(data: bytes, headers: Mapping[str, str], owner: object = None) -> Response:
     """For bytes that all share, so that a slow viewer holds none of its own. Their `owner` is kept alive."""
     return _File(len(data), None, headers, _slices(memoryview(data)), lambda: owner)
+
+
+def digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=12).hexdigest()
+
+
+def is_cached(request: Request, etag: str) -> bool:
+    return etag in request.headers.get("if-none-match", "")
 
 
 def parse_range(header: str) -> slice | None:

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from media.thumbnails.images import image_size, shrink
 from runtime.services import services
-from web.delivery.validators import digest, is_cached
+from web.delivery.files import digest, is_cached
 from web.errors import ApiError, Problem
 from web.threads import IMAGES
 

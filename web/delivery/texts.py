@@ -7,8 +7,7 @@ from functools import cached_property
 from starlette.requests import Request
 from starlette.responses import Response
 
-from web.delivery.files import from_memory
-from web.delivery.validators import digest, is_cached
+from web.delivery.files import digest, from_memory, is_cached
 
 GZIP = re.compile(r"gzip(?! *; *q=0(?!\.0*[1-9]))", re.IGNORECASE)  # A weight of 0 refuses it.
 

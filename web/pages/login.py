@@ -1,6 +1,7 @@
 """The sign-in page."""
 
 import re
+from urllib.parse import parse_qsl
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -12,7 +13,7 @@ from web.auth.sign_in import sign_in, sign_out
 from web.commands import how_to_run
 from web.errors import ApiError
 from web.pages.rendering import page
-from web.routing import form, public, read_body, route
+from web.routing import body, public, read_body, route
 
 # Browsers drop tabs and line ends from an address, and read `//` or `/\` as the start of another host's.
 LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
@@ -33,7 +34,7 @@ def login_page(request: Request) -> Response:
 @public
 async def log_in(request: Request) -> Response:
     await read_body(request, MAX_FORM)
-    fields = form(request)
+    fields = dict(parse_qsl(body(request).decode(errors="replace").replace("%00", "").replace("\0", "")))
     target = destination(fields.get("next", ""))
     try:
         return await sign_in(request, fields.get("password", ""), RedirectResponse(target, 303))

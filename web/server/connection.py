@@ -38,10 +38,10 @@ class Connection(HttpToolsProtocol):
         self._gone = self.loop.create_future()
         self._progressed_at = self.loop.time()
         self._timer = self.loop.call_later(CHECK_SECONDS, self._check)
-        capacity.add(self)
+        capacity.add(self.transport)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        capacity.remove(self)
+        capacity.remove(self.transport)
         self._timer.cancel()
         self._gone.set_result(None)
         for request in self._requests:  # uvicorn tells only the last of them.
@@ -49,9 +49,6 @@ class Connection(HttpToolsProtocol):
             request.message_event.set()
         self._unset_keepalive_if_required()
         super().connection_lost(exc)
-
-    def drop(self) -> None:
-        self.transport.abort()  # Closing would wait for the client to take what is unsent.
 
     # Receiving
 
@@ -103,7 +100,7 @@ class Connection(HttpToolsProtocol):
         if self.transport.is_closing():
             pass
         elif any(request.response_started for request in self._requests):  # It would land inside that answer.
-            self.drop()
+            self.transport.abort()
         else:
             body = error_body(problem, problem.message)
             head = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close"
@@ -115,13 +112,13 @@ class Connection(HttpToolsProtocol):
 
     def pause_writing(self) -> None:
         super().pause_writing()
-        capacity.blocked.add(self)
+        capacity.blocked.add(self.transport)
         self._progress()
 
     def resume_writing(self) -> None:
         super().resume_writing()
         self._left_over = 0
-        capacity.blocked.discard(self)
+        capacity.blocked.discard(self.transport)
         self._progress()
         self._note_held()
 
@@ -139,10 +136,10 @@ class Connection(HttpToolsProtocol):
 
     def _progress(self) -> None:
         self._progressed_at = self.loop.time()
-        capacity.note_progress(self)
+        capacity.note_progress(self.transport)
 
     def _note_held(self) -> None:
-        capacity.note_held(self, min(self._received, MAX_UNREAD) + self._left_over)
+        capacity.note_held(self.transport, min(self._received, MAX_UNREAD) + self._left_over)
 
     def _check(self) -> None:
         """While a request is being worked on, the app has limits of its own."""
@@ -153,6 +150,6 @@ class Connection(HttpToolsProtocol):
         now = self.loop.time()
         silence = now - self._progressed_at
         if silence > SEND_SECONDS if unsent else silence > IDLE_SECONDS and not self._requests:
-            self.drop()
+            self.transport.abort()
         elif self._head_began is not None and now - self._head_began > HEAD_SECONDS and not self._requests:
             self._refuse(Problem.TIMED_OUT)

@@ -13,7 +13,8 @@ from models.uploads import State, Upload
 from runtime.services import services
 from storage.base import StorageError
 from web.errors import ApiError, Problem
-from web.routing import in_database, public, route
+from web.routing import public, route
+from web.threads import in_database
 from web.tus import admission, completion, protocol
 from web.tus.locks import UploadLock, lock_upload
 from web.tus.transfer import transfer

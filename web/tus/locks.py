@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from models.uploads import Upload
 from web.errors import ApiError, Problem, or_404
-from web.routing import in_database
+from web.threads import in_database
 
 RELEASE_TIMEOUT = 10
 

@@ -2,15 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
-from starlette.applications import Starlette
 
 from models import uploads
 from runtime.services import OUTAGES, services
 from storage.base import StorageError
-from web.routing import in_database
+from web.threads import in_database
 from web.tus import completion, slots
 
 log = logging.getLogger(__name__)
@@ -18,16 +14,7 @@ log = logging.getLogger(__name__)
 INTERVAL = 5
 
 
-@asynccontextmanager
-async def lifespan(app: Starlette) -> AsyncIterator[None]:
-    maintenance = asyncio.create_task(_maintain())
-    try:
-        yield
-    finally:
-        maintenance.cancel()
-
-
-async def _maintain() -> None:
+async def maintain_uploads() -> None:
     while True:
         for step in (_finish_what_has_arrived, _remove_what_has_expired, _free_stray_slots):
             try:
