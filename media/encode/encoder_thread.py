@@ -108,8 +108,7 @@ class EncoderThread:
             if self._stopped:
                 return True
             self._child, self._monitor = child, monitor
-        child.start()
-        child.wait()
+        child.run()
         if self._stopped or child.error is None:
             return True
         try:

@@ -34,22 +34,20 @@ class Process:
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
-        self._thread = threading.Thread(target=self._run, daemon=True)
 
-    def start(self) -> None:
-        self._thread.start()
-
-    def wait(self, timeout: float | None = None) -> None:
-        self._thread.join(timeout)
-
-    def finish(self, timeout: float | None = None) -> Self:
+    def run(self, timeout: float | None = None) -> Self:
+        """To its end, or until the timeout kills it. The caller judges its status and its `error`."""
+        thread = threading.Thread(target=self._supervise, daemon=True)
         try:
-            self.start()
-            self.wait(timeout)
+            thread.start()
+            thread.join(timeout)
         finally:
             self.stop()
-        if self.error:
-            raise self.error
+        return self
+
+    def finish(self, timeout: float | None = None) -> Self:
+        if error := self.run(timeout).error:
+            raise error
         return self
 
     def check(self) -> None:
@@ -67,7 +65,7 @@ class Process:
             self._process.kill()
             self._process.wait()
 
-    def _run(self) -> None:
+    def _supervise(self) -> None:
         try:
             with ExitStack() as readers, self._lock:
                 process = None if self._stopped else self._launch(readers)

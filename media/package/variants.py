@@ -3,14 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from media.ffmpeg.x264 import BUFFER_SECONDS, peak_bit_rate
 from media.package.segments import Segment
-from media.plan import Plan, Rendition, Rung
+from media.plan import Kind, Plan, Rendition, Rung
 
 AUDIO_CEILING = 256_000  # Above what is encoded, and what is copied.
 
@@ -19,7 +18,7 @@ class Variant(Struct, frozen=True, kw_only=True):
     """One rendition as measured. Its bandwidths, in bits a second, are its own: a rung's leave out sound."""
 
     name: str
-    kind: Literal["video", "audio"]
+    kind: Kind
     label: str
     language: str | None = None
     width: int = 0

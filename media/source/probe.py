@@ -86,13 +86,11 @@ class Frame(Struct, frozen=True):
 
 class ProbedChapter(Tagged, frozen=True):
     start_time: float = 0.0
-    end_time: float = 0.0
 
 
 class Format(Tagged, frozen=True):
     format_name: str
     format_long_name: str = ""
-    start_time: float = 0.0
     duration: float | None = None
     size: int = 0
 
