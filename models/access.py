@@ -40,6 +40,9 @@ class Admin(Table):
     password_is_fixed = BooleanField()
     signing_key = TextField()
 
+    class Meta:
+        table_name = "admin"
+
     def has_password(self, password: str) -> bool:
         try:
             return bool(self.password_hash and _hasher.verify(self.password_hash, _typed(password)))
@@ -51,9 +54,6 @@ class SignIn(Table):
     digest = TextField(primary_key=True)
     expires_at = UtcDateTime[datetime]()
 
-    class Meta:
-        table_name = "sign_ins"
-
 
 class Token(Table):
     id = TextField(primary_key=True, default=new_id)
@@ -61,9 +61,6 @@ class Token(Table):
     digest = TextField()
     created_at = UtcDateTime[datetime](default=now)
     last_used_at = UtcDateTime[datetime | None](null=True)
-
-    class Meta:
-        table_name = "tokens"
 
 
 def set_password(password: str) -> None:

@@ -4,6 +4,7 @@ Connections belong to threads. Wrap each unit of work in `with db.connection_con
 thread that does it; connections are pooled, and a broken one is dropped on the way out.
 """
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -28,10 +29,16 @@ PRAGMAS = {
 }
 
 
+def _plural(model: type) -> str:
+    return re.sub(r"\B(?=[A-Z])", "_", model.__name__).lower() + "s"
+
+
 class Table(peewee.Model):
+    """Unless it says otherwise, the table of `SignIn` is `sign_ins`."""
+
     class Meta:
         database = db
-        legacy_table_names = False
+        table_function = _plural
 
 
 class _Sqlite(PooledSqliteDatabase):  # type: ignore[misc]

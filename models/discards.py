@@ -9,9 +9,6 @@ class Discard(Table):
     prefix = TextField(primary_key=True)  # One key, or everything under it when it ends in a slash.
     video_id = TextField()
 
-    class Meta:
-        table_name = "discards"
-
 
 def discard(video_id: str, prefix: str) -> None:
     """Call it in the transaction that drops the last reference to the files."""

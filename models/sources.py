@@ -27,9 +27,6 @@ class Source(Table):
     duration = DoubleField(null=True)
     info: dict[str, str] = JSONField(default=dict)
 
-    class Meta:
-        table_name = "sources"
-
     @classmethod
     def to_encode(cls, video_id: str) -> Self | None:
         return cls.get_or_none(cls.id == Video.select(TO_ENCODE).where(Video.id == video_id))

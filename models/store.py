@@ -12,6 +12,9 @@ class Store(Table):
     marker_id = TextField(null=True)
     location = TextField(null=True)  # The folder or the bucket in which the marker was last found.
 
+    class Meta:
+        table_name = "store"
+
 
 def recorded_store() -> Store:
     with db.connection_context():

@@ -36,9 +36,6 @@ class Stream(Table):
     has_storyboard = BooleanField(default=False)
     expires_at = UtcDateTime[datetime | None](null=True)  # Set once a newer stream has taken its place.
 
-    class Meta:
-        table_name = "streams"
-
     @classmethod
     def draft_of(cls, video_id: str) -> Self | None:
         return cls.get_or_none(cls.video_id == video_id, cls.is_draft)

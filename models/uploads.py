@@ -41,9 +41,6 @@ class Upload(Table):
     active_at = UtcDateTime[datetime](default=now)  # When it was last admitted, or last got a byte.
     expires_at = UtcDateTime[datetime]()  # When its pieces, and then the row, are removed.
 
-    class Meta:
-        table_name = "uploads"
-
     @property
     def video_id(self) -> str:
         return self.replaces or self.id

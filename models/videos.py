@@ -72,9 +72,6 @@ class Video(Table):
     custom_poster = TextField(null=True)
     storyboard = TextField(null=True)
 
-    class Meta:
-        table_name = "videos"
-
     @property
     def is_in_progress(self) -> bool:
         return self.processing_status in IN_PROGRESS

@@ -25,9 +25,6 @@ class Webhook(Table):
     is_disabled = BooleanField(default=False)  # It answered 410 Gone.
     quiet_until = UtcDateTime[datetime | None](null=True)  # What its last Retry-After asked for.
 
-    class Meta:
-        table_name = "webhooks"
-
 
 class Delivery(Table):
     id = TextField(primary_key=True, default=new_id)

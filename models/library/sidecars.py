@@ -3,10 +3,10 @@
 from enum import StrEnum
 from hashlib import sha256
 
-from peewee import CompositeKey, TextField
+from peewee import TextField
 
-from models.database import Table, db
-from models.library.captions import Caption, RemovedCaption
+from models.database import db
+from models.library.captions import Caption, PerLanguage, RemovedCaption
 from models.library.edits import edit, set_caption
 
 
@@ -18,14 +18,8 @@ class Outcome(StrEnum):
     TELEMETRY = "telemetry"
 
 
-class Sidecar(Table):
-    video_id = TextField()
-    language = TextField()
+class Sidecar(PerLanguage):
     digest = TextField()  # Of the WebVTT that was last taken from the file.
-
-    class Meta:
-        table_name = "sidecars"
-        primary_key = CompositeKey("video_id", "language")
 
 
 def take_sidecar(video_id: str, language: str, label: str, vtt: str, *, replace: bool) -> Outcome | None:

@@ -45,9 +45,6 @@ class Attempt(Table):
     progressed_at = UtcDateTime[datetime | None](null=True)
     preview: list[str] = JSONField(default=list)  # The draft's renditions that viewers can play so far.
 
-    class Meta:
-        table_name = "attempts"
-
     @classmethod
     def open(cls) -> Self | None:
         return cls.get_or_none(cls.is_open == True)  # noqa: E712

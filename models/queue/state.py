@@ -18,6 +18,9 @@ class QueueState(Table):
 
     worker_is_alive: bool
 
+    class Meta:
+        table_name = "queue_state"
+
     @classmethod
     def read(cls) -> Self:
         return cls.select(

@@ -15,7 +15,8 @@ def test_the_migrations_build_the_tables_that_the_models_describe(database):
         import_module(module.name)
     described = {
         table._meta.table_name: {(name, field.null) for name, field in table._meta.columns.items()}
-        for table in Table.__subclasses__()
+        for base in Table.__subclasses__()
+        for table in base.__subclasses__() or [base]  # One with subclasses only lends them its columns.
     }
     built = {
         table: {
