@@ -61,7 +61,7 @@ class Upload(Table):
     def take(cls, upload_id: str) -> Self | None:
         """The upload as a client may see it. Whichever request held it can add nothing from now on."""
         with db.atomic():
-            cls.update(holder=token_hex(8)).where(cls.id == upload_id, _is_receiving()).execute()
+            cls.update(holder=token_hex(8)).where(cls.id == upload_id, RECEIVING).execute()
             upload = cls.get_or_none(cls.id == upload_id)
         if upload and upload.state == State.RECEIVING:
             return upload if upload.is_complete or upload.expires_at > now() else None
@@ -94,9 +94,9 @@ class Upload(Table):
             if self.replaces and not edit(self.replaces):  # The video's row first, as deleting takes them.
                 discard(self.replaces, self.key)
                 self.state = State.TERMINATED
-                return self._end(_is_receiving())
+                return self._end(RECEIVING)
             finished = Upload.update(state=State.FINISHED, received=self.length, pieces="")
-            if is_first := bool(finished.where(Upload.id == self.id, _is_receiving()).execute()):
+            if is_first := bool(finished.where(Upload.id == self.id, RECEIVING).execute()):
                 self._queue(details)
         self.state = State.FINISHED
         return is_first
@@ -114,18 +114,22 @@ class Upload(Table):
 
     def terminate(self) -> bool:
         """False if its last byte arrived meanwhile: then it is bound to become a video."""
-        return self._end(~_awaits_finishing())
+        return self._end(~AWAITS_FINISHING)
 
     def cancel(self) -> bool:
         """The same, but False also if it has ended."""
-        return self._end(_is_receiving() & ~_awaits_finishing())
+        return self._end(RECEIVING & ~AWAITS_FINISHING)
 
     def _end(self, condition: Any) -> bool:
         terminated = Upload.update(state=State.TERMINATED, metadata="", expires_at=now() + SETTLING)
         return bool(terminated.where(Upload.id == self.id, condition).execute())
 
     def _is_held(self) -> Any:
-        return (Upload.id == self.id) & (Upload.holder == self.holder) & _is_receiving()
+        return (Upload.id == self.id) & (Upload.holder == self.holder) & RECEIVING
+
+
+RECEIVING = Upload.state == State.RECEIVING
+AWAITS_FINISHING = RECEIVING & Upload.length.is_null(False) & (Upload.received == Upload.length)
 
 
 @contextmanager
@@ -136,53 +140,45 @@ def admitting(upload: Upload, idle_seconds: float) -> Iterator[list[Upload]]:
             db.execute_sql("SELECT pg_advisory_xact_lock(%s)", (ADMISSION_LOCK,))
         is_active = Upload.active_at > now() - timedelta(seconds=idle_seconds)
         others = Upload.select(Upload.id, Upload.length, Upload.received).where(Upload.id != upload.id)
-        yield list(others.where(_is_receiving(), is_active))
+        yield list(others.where(RECEIVING, is_active))
 
 
 def receiving(upload_id: str) -> Upload | None:
-    return Upload.get_or_none(Upload.id == upload_id, _is_receiving())
+    return Upload.get_or_none(Upload.id == upload_id, RECEIVING)
 
 
 def receiving_page(page: int, per_page: int) -> tuple[list[Upload], int]:
     """Most lately active first, and how many there are on all pages."""
-    rows = Upload.select().where(_is_receiving())
+    rows = Upload.select().where(RECEIVING)
     return list(rows.order_by(Upload.active_at.desc(), Upload.id).paginate(page, per_page)), rows.count()
 
 
 def set_visibility(upload_id: str, visibility: str) -> bool:
     """Of the upload, or else of its video. In this order, so that a finish cannot slip between the two."""
-    changed = Upload.update(visibility=visibility).where(Upload.id == upload_id, _is_receiving())
+    changed = Upload.update(visibility=visibility).where(Upload.id == upload_id, RECEIVING)
     return bool(changed.execute()) or edit(upload_id, visibility=visibility)
 
 
 def terminate_replacements(video_id: str) -> None:
     """Of a video that is deleted. One that has all its bytes finds that out as it finishes."""
-    for upload in list(Upload.select(Upload.id).where(Upload.replaces == video_id, _is_receiving())):
+    for upload in list(Upload.select(Upload.id).where(Upload.replaces == video_id, RECEIVING)):
         upload.terminate()
 
 
 def unfinished() -> list[Upload]:
     """Those that have all their bytes and no video, because their last request died."""
-    return list(Upload.select().where(_awaits_finishing()).order_by(Upload.active_at))
+    return list(Upload.select().where(AWAITS_FINISHING).order_by(Upload.active_at))
 
 
 def expire() -> list[Upload]:
     """End those whose time is up. Gives every upload of which nothing need be kept."""
     is_due = Upload.expires_at <= now()
-    due = Upload.select(Upload.id, Upload.replaces).where(is_due, ~_awaits_finishing())
+    due = Upload.select(Upload.id, Upload.replaces).where(is_due, ~AWAITS_FINISHING)
     if not due.exists():
         return []
-    Upload.update(state=State.TERMINATED).where(is_due, _is_receiving(), ~_awaits_finishing()).execute()
-    return list(due.where(~_is_receiving()))
+    Upload.update(state=State.TERMINATED).where(is_due, RECEIVING, ~AWAITS_FINISHING).execute()
+    return list(due.where(~RECEIVING))
 
 
 def ended_among(upload_ids: list[str]) -> list[str]:
-    return [row.id for row in Upload.select(Upload.id).where(Upload.id.in_(upload_ids), ~_is_receiving())]
-
-
-def _is_receiving() -> Any:
-    return Upload.state == State.RECEIVING
-
-
-def _awaits_finishing() -> Any:
-    return _is_receiving() & Upload.length.is_null(False) & (Upload.received == Upload.length)
+    return [row.id for row in Upload.select(Upload.id).where(Upload.id.in_(upload_ids), ~RECEIVING)]

@@ -8,7 +8,7 @@ from models.database import db
 from models.fields import now
 from models.library.search import mentioning
 from models.sources import Source
-from models.streams import StoredSegment, Stream
+from models.streams import Stream
 from models.videos import IN_PROGRESS, Video
 
 PROCESSING = "processing"  # As a filter: any of the stages.
@@ -75,12 +75,6 @@ def matching(
         conditions.append(Video.manifest_url.is_null(False))
     # In a row: `where` would nest them, and SQLite's parser gives up at about ninety.
     return Video.select().where(NodeList(conditions, " AND ")) if conditions else Video.select()
-
-
-def stored_segments(stream_id: str, renditions: list[str]) -> list[dict[str, Any]]:
-    """Of some of a draft's renditions."""
-    rows = StoredSegment.select().where(StoredSegment.stream_id == stream_id)
-    return list(rows.where(StoredSegment.rendition.in_(renditions)).dicts().execute())
 
 
 def stored_totals() -> tuple[int, int, int, int]:

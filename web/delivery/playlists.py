@@ -5,9 +5,8 @@ import msgspec
 from media.package.playlists import caption_playlist, master_playlist, media_playlist
 from media.package.segments import Segment
 from media.package.variants import measure
-from models.library.catalog import stored_segments
 from models.queue.attempts import Attempt
-from models.streams import Stream
+from models.streams import StoredSegment, Stream
 from web.errors import ApiError, Problem, or_404
 from web.views.streams import caption_links, plan_of, variants_of
 
@@ -60,7 +59,8 @@ def _previewed() -> list[str]:
 
 
 def _segments(stream_id: str, renditions: list[str]) -> list[Segment]:
-    return msgspec.convert(stored_segments(stream_id, renditions), list[Segment])
+    rows = StoredSegment.select().where(StoredSegment.stream_id == stream_id)
+    return msgspec.convert(list(rows.where(StoredSegment.rendition.in_(renditions)).dicts()), list[Segment])
 
 
 def _stream(stream_id: str) -> Stream:
