@@ -19,7 +19,7 @@ from models.streams import Stream
 from models.videos import Video
 from storage.base import INCOMING, Storage
 
-SEGMENTS = "*.m4s"  # One entry stands for all of a rendition's segments, which keeps the tally small.
+SEGMENTS = "*.m4s"  # One entry stands for all of a rendition's segments, which keeps the inventory small.
 
 
 class Part(Enum):
@@ -45,7 +45,7 @@ class Part(Enum):
 Damage = dict[Part, list[str]]  # A line for each video, which begins with its ID.
 
 
-class Tally:
+class Inventory:
     """The files that were found, in a listing or by reading them."""
 
     def __init__(self) -> None:
@@ -68,29 +68,29 @@ def audit_storage(storage: Storage, reads: bool) -> StorageAudit:
     """The server may be running, so only what is wrong both before and after the listing counts."""
     with db.connection_context():
         known, held_before = _known(), referenced_keys(db.obj)
-    tally = Tally()
+    inventory = Inventory()
     for key, size in storage.sizes(""):
-        tally.add(key, size)
+        inventory.add(key, size)
         if reads and not held_before.keys().isdisjoint(_enclosing(key)) and not is_readable(storage, key):
-            tally.add_unreadable(key)
+            inventory.add_unreadable(key)
     storage.verify()  # Or a volume that went meanwhile would pass for lost files.
     with db.connection_context():
         known |= _known()
-        damage = find_damage(db.obj, tally, held_before.keys())
+        damage = find_damage(db.obj, inventory, held_before.keys())
     unknown = Counter[str]()
-    for key, size in tally.sizes.items():
+    for key, size in inventory.sizes.items():
         if known.isdisjoint(_enclosing(key)):
             unknown[next(name for name in _enclosing(key) if name == key or name.count("/") == 3)] += size
     return StorageAudit(damage, unknown)
 
 
-def find_damage(database: Database, tally: Tally, sought: Container[str]) -> Damage:
+def find_damage(database: Database, inventory: Inventory, sought: Container[str]) -> Damage:
     """What the database's videos lack, of the keys that were looked for."""
     damage: Damage = {part: [] for part in Part}
     for part, name, held, files in _expected(database):
-        is_short = any(key not in tally.sizes or tally.sizes[key] < least for key, least in files)
-        if held in sought and (is_short or held in tally.unreadable):
-            cause = " (a read failed)" if held in tally.unreadable else ""
+        is_short = any(key not in inventory.sizes or inventory.sizes[key] < least for key, least in files)
+        if held in sought and (is_short or held in inventory.unreadable):
+            cause = " (a read failed)" if held in inventory.unreadable else ""
             damage[part].append(name + cause)
     return {part: lines for part, lines in damage.items() if lines}
 

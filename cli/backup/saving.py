@@ -19,7 +19,7 @@ from cli.backup.archive import Writer
 from cli.backup.copying import DATABASE, FILES, HEADER, Header, copying
 from cli.best_effort import BestEffortReader
 from cli.startup import open_existing
-from cli.storage_audit import Damage, Tally, find_damage
+from cli.storage_audit import Damage, Inventory, find_damage
 from config import Settings
 from models.discards import Discard
 from models.fields import now
@@ -73,11 +73,11 @@ def _copy_files(
     copy were there throughout. If it let go of any, a newer snapshot takes over, with the files it adds.
     """
     copied: dict[str, str] = {}
-    tally = Tally()
+    inventory = Inventory()
     for _ in range(ROUNDS):
         wanted = referenced_keys(snapshot)
         for held in sorted(wanted.keys() - copied.keys()):
-            _copy(storage, held, archive, tally)
+            _copy(storage, held, archive, inventory)
         copied |= wanted
         later = take_snapshot(scratch)
         if wanted.keys() <= referenced_keys(later).keys():
@@ -86,13 +86,13 @@ def _copy_files(
             for held in copied.keys() - wanted.keys():
                 Discard.insert(prefix=held, video_id=copied[held]).execute(snapshot)
             require_store()  # Or a volume that went meanwhile would pass for lost files.
-            return snapshot, find_damage(snapshot, tally, wanted)
+            return snapshot, find_damage(snapshot, inventory, wanted)
         _remove(snapshot)
         snapshot = later
     raise click.ClickException("Videos kept being deleted or replaced. Pause the queue and try again.")
 
 
-def _copy(storage: Storage, held: str, archive: Writer, tally: Tally) -> None:
+def _copy(storage: Storage, held: str, archive: Writer, inventory: Inventory) -> None:
     """What cannot be read of one video never keeps the rest from being copied."""
     keys = [] if held.endswith("/") else [held]
     if not keys:
@@ -100,13 +100,13 @@ def _copy(storage: Storage, held: str, archive: Writer, tally: Tally) -> None:
             keys.extend(key for key, _ in storage.sizes(held))
         except StorageError:
             require_store()
-            tally.add_unreadable(held)
+            inventory.add_unreadable(held)
     for key in keys:
         with closing(BestEffortReader(storage, key)) as file:
             if file.size is not None:
-                tally.add(key, archive.add(FILES + key, file, file.size))
+                inventory.add(key, archive.add(FILES + key, file, file.size))
             if file.has_failed:
-                tally.add_unreadable(key)
+                inventory.add_unreadable(key)
 
 
 def _remove(snapshot: Database) -> None:
