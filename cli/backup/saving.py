@@ -21,7 +21,7 @@ from cli.best_effort import BestEffortReader
 from cli.startup import open_existing
 from cli.storage_audit import Damage, Inventory, find_damage
 from config import Settings
-from models.discards import Discard
+from models.discards import Discard, discard
 from models.fields import now
 from models.referenced_keys import referenced_keys
 from models.schema import applied_migrations
@@ -83,8 +83,9 @@ def _copy_files(
         if wanted.keys() <= referenced_keys(later).keys():
             _remove(later)
             # What earlier rounds sent cannot be taken back, so the restored server is told to remove it.
-            for held in copied.keys() - wanted.keys():
-                Discard.insert(prefix=held, video_id=copied[held]).execute(snapshot)
+            with Discard.bind_ctx(snapshot):  # An insert is built for the database that its model has.
+                for held in copied.keys() - wanted.keys():
+                    discard(copied[held], held)
             require_store()  # Or a volume that went meanwhile would pass for lost files.
             return snapshot, find_damage(snapshot, inventory, wanted)
         _remove(snapshot)

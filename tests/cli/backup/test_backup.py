@@ -121,6 +121,19 @@ def test_videos_may_be_deleted_and_encoded_again_while_it_copies(live, target):
     }
 
 
+def test_so_they_may_on_postgres(make_site, target):
+    site = make_site()
+    site.cli("token")
+    add_video(site, "a", size=LARGE)
+    with spawn(site, "backup", "-", stdout=subprocess.PIPE) as backup:
+        start = backup.stdout.read(LARGE // 3)
+        site.sql("DELETE FROM videos")
+        (target.folder / "backup.tar").write_bytes(start + backup.stdout.read())
+    assert backup.returncode == 0
+    target.cli("restore", "backup.tar")
+    assert ("videos/a/original",) in target.sql("SELECT prefix FROM discards")
+
+
 BAD_SECTOR = """
 import errno, io, pathlib
 class Failing(io.FileIO):
