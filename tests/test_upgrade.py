@@ -7,7 +7,7 @@ from tests.support.library import POSTER, SRT, client, signed_in
 from tests.support.operating import frames_played
 from tests.support.released import released
 from tests.support.tus import Tus
-from tests.support.waiting import free_port
+from tests.support.waiting import free_port, wait_for
 
 STABLE = ("title", "visibility", "filename", "size", "import_key", "created_at", "status", "error")
 STABLE += ("manifest_url", "poster_url", "storyboard_url", "duration", "source", "chapters", "captions")
@@ -96,3 +96,20 @@ def test_an_install_and_its_backup_open_whole(make_site, clips, kind):
     captions = site.api.get(f"/api/videos/{ids['completed']}").json()["captions"]
     assert [each["language"] for each in captions] == ["en"]  # Those inside the earlier file went with it.
     assert "None is missing, and none is unknown" in site.cli("doctor").stdout
+
+
+def test_the_release_may_run_on_after_the_migration(make_site, clips):
+    """As it does for a minute on Dokku."""
+    site = make_site()
+    with released(site):
+        site.start("web")
+        site.start("worker")
+        wait_for(lambda: "Starting the consumer" in site.log)
+        site.cli("token", PYTHONPATH="")
+        video_id = site.upload(clips / "short.mp4")
+        wait_for(lambda: "IntegrityError" in site.log or site.status(video_id)["is_completed"])
+    site.start("web")
+    site.start("worker")
+    assert site.finished(video_id)["is_completed"]
+    assert client(site).get(f"/watch/{video_id}").status_code == 200
+    assert Tus(site).original(video_id) == (clips / "short.mp4").read_bytes()

@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Self
 
-from peewee import BooleanField, DoubleField, IntegerField, TextField, fn
+from peewee import BigIntegerField, BooleanField, DoubleField, IntegerField, TextField, fn
 
 from models.database import Table, db
 from models.fields import JSONField, UtcDateTime, new_id, now
@@ -28,6 +28,7 @@ class Stale(BaseException):
 class Attempt(Table):
     id = TextField(primary_key=True, default=new_id)
     video_id = TextField()
+    source_size = BigIntegerField(null=True, default=0)  # Of the file that it encodes, for the ETA.
     # True or NULL, and unique: the database itself admits one open attempt, whatever Redis forgets.
     is_open = BooleanField(null=True, unique=True, default=True)
     started_at = UtcDateTime[datetime](default=now)

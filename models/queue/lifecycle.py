@@ -13,6 +13,7 @@ from models.fields import now
 from models.queue import replacing
 from models.queue.attempts import Attempt, Outcome
 from models.queue.order import WAITING, head, head_rank
+from models.sources import Source
 from models.streams import StoredSegment, Stream, discard_draft, retire_published
 from models.videos import IN_PROGRESS, Status, Video
 from models.webhooks import announce
@@ -31,7 +32,8 @@ def claim(video: Video) -> Attempt | None:
     )
     with db.atomic():
         if head() == video and claimed.where(Video.id == video.id, WAITING).execute():
-            return Attempt.create(video_id=video.id, work=video.work or 0)
+            size = source.size if (source := Source.to_encode(video.id)) else 0
+            return Attempt.create(video_id=video.id, source_size=size, work=video.work or 0)
     return None
 
 

@@ -4,10 +4,14 @@ import sys
 from importlib import import_module
 
 import pytest
+from peewee import IntegrityError
 
 import models
-from models.database import Table
-from models.schema import DatabaseTooNew, migrate
+from models.database import Table, db, open_database
+from models.queue.attempts import Attempt
+from models.queue.order import head
+from models.schema import DatabaseTooNew, migrate, runner
+from models.sources import Source
 
 
 def test_the_migrations_build_the_tables_that_the_models_describe(database):
@@ -47,3 +51,23 @@ def test_a_database_from_a_newer_release_is_refused(database):
     database.execute_sql("INSERT INTO schema_migration (name, applied) VALUES ('9999_later', '2030-01-01')")
     with pytest.raises(DatabaseTooNew, match="9999_later"):
         migrate()
+
+
+def test_an_earlier_release_loses_its_running_video_to_the_queue_and_can_only_add_to_that(database_url):
+    claim = (
+        "INSERT INTO attempts (id, video_id, is_open, started_at, stage, retries, timings, work, "
+        "resumed_from, progress, preview) "
+        "VALUES ('{}', 'running', TRUE, '2026-01-01', 'preparing', 0, '{{}}', 0, 0, 0, '[]')"
+    )
+    open_database(database_url)
+    runner(db.obj).up("0011_search")
+    db.execute_sql("INSERT INTO videos (id, created_at) VALUES ('older', '2000-01-01')")
+    db.execute_sql("INSERT INTO videos (id, processing_status) VALUES ('running', 'preparing')")
+    db.execute_sql(claim.format("before"))
+    runner(db.obj).up()
+    assert (head().id, Attempt.open(), Attempt.get().outcome) == ("running", None, "suspended")
+    with pytest.raises(IntegrityError):
+        db.execute_sql(claim.format("after"))
+    db.execute_sql("INSERT INTO videos (id, size) VALUES ('late', 7)")
+    assert (Source.to_encode("late").key, Source.to_encode("late").size) == ("videos/late/original", 7)
+    db.close_all()

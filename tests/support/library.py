@@ -106,7 +106,7 @@ def add_completed(site, **columns):
 def open_attempt(site, video_id, **columns):
     """In place of any other."""
     site.sql("DELETE FROM attempts")
-    zeros = dict.fromkeys(("retries", "work", "resumed_from", "progress"), 0)
+    zeros = dict.fromkeys(("source_size", "retries", "work", "resumed_from", "progress"), 0)
     row = {
         "started_at": "2026-01-01 00:00:00+00:00",
         "stage": "transcoding",

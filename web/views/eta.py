@@ -63,12 +63,7 @@ def seconds_left(attempt: Attempt, speed: Speed, at: datetime) -> float:
 
 
 def _measured_speed() -> Speed | None:
-    measured = (
-        Attempt.select(Attempt, Video.size)
-        .join(Video, on=Video.id == Attempt.video_id)
-        .where(Attempt.progress > Attempt.resumed_from)
-        .objects()
-    )
+    measured = Attempt.select().where(Attempt.progress > Attempt.resumed_from)
     completed = measured.where(Attempt.outcome == Outcome.COMPLETED).order_by(Attempt.started_at.desc())
     attempts = [*measured.where(Attempt.is_open == True), *completed.limit(HISTORY)]  # noqa: E712
     done = sum(attempt.work * (attempt.progress - attempt.resumed_from) for attempt in attempts)
@@ -77,6 +72,6 @@ def _measured_speed() -> Speed | None:
     encoding = [attempt.timings.get(Status.TRANSCODING, 0) for attempt in attempts]
     return Speed(
         seconds_per_work=sum(encoding) / done,
-        work_per_byte=sum(attempt.work for attempt in attempts) / max(1, sum(a.size for a in attempts)),
+        work_per_byte=sum(a.work for a in attempts) / max(1, sum(a.source_size or 0 for a in attempts)),
         overhead=median(sum(a.timings.values()) - spent for a, spent in zip(attempts, encoding, strict=True)),
     )

@@ -6,6 +6,7 @@ from models.fields import now
 from models.queue import lifecycle
 from models.queue.attempts import Attempt
 from models.queue.state import release_lease, set_paused, take_lease
+from models.sources import Source
 from models.videos import Video
 from web.views.eta import Forecast, Speed, forecasts, seconds_left
 
@@ -18,7 +19,8 @@ def history(database):
     take_lease("worker", 60)
     done = Video.create(processing_status="completed", size=100_000)
     timings = {"transcoding": 10, "preparing": 2}
-    Attempt.create(video_id=done.id, is_open=None, outcome="completed", work=100, progress=1, timings=timings)
+    measured = {"source_size": done.size, "work": 100, "progress": 1, "timings": timings}
+    Attempt.create(video_id=done.id, is_open=None, outcome="completed", **measured)
 
 
 def forecast(video):
@@ -35,6 +37,14 @@ def test_the_eta_counts_the_running_video_and_those_ahead(history):
     assert forecast(running) == Forecast(None, 11)
     assert forecast(surveyed) == Forecast(1, 11 + 32)
     assert forecast(unestimated) == Forecast(2, 11 + 32 + 52)
+
+
+def test_a_replacements_work_is_measured_against_its_own_size(history):
+    replaced, unestimated = Video.create(size=10), Video.create(size=500_000)
+    Source.create(id="larger", video_id=replaced.id, key="larger", size=200_000)
+    Video.update(next_source_id="larger").where(Video.id == replaced.id).execute()
+    lifecycle.claim(replaced).record(work=200, progress=0.5, timings={"transcoding": 10, "preparing": 2})
+    assert forecast(unestimated) == Forecast(1, 11 + 52)
 
 
 @pytest.mark.parametrize("stop", [lambda: set_paused(True), lambda: release_lease("worker")])
