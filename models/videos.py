@@ -77,6 +77,10 @@ class Video(Table):
         return self.processing_status in IN_PROGRESS
 
     @property
+    def is_putting_back(self) -> bool:
+        return self.next_source_id is not None and self.next_source_id == self.previous_source_id
+
+    @property
     def is_unfinished(self) -> bool:
         return self.processing_status not in (Status.COMPLETED, Status.FAILED)
 

@@ -11,7 +11,7 @@ import httpx
 import msgspec
 from click.core import ParameterSource
 
-from cli.upload.finding import Find, find
+from cli.upload.finding import FoundFile, find
 from cli.upload.importing import Options, import_file
 from cli.upload.replacing import follow_with_captions, replace_file
 from cli.upload.report import Report
@@ -58,21 +58,21 @@ def upload(
     """
     if video_id is not None:
         _check_replacement(video_id, paths)
-    finds = _find(paths, language)
-    if video_id and replace_captions and finds[0].captions:
+    files = _find(paths, language)
+    if video_id and replace_captions and files[0].captions:
         wait = True  # They would not suit the file that plays until then.
     options = Options(visibility, replace_captions)
-    reports = [Report(path=click.format_filename(found.path)) for found in finds]
+    reports = [Report(path=click.format_filename(found.path)) for found in files]
     try:
         with _connection(url, token) as server:
             server.greet()
             sender = Sender(server)
             captioned: dict[str | None, set[str]] = {}
-            for number, (found, report) in enumerate(zip(finds, reports, strict=True), 1):
+            for number, (found, report) in enumerate(zip(files, reports, strict=True), 1):
                 if video_id:
                     replace_file(sender, found.path, video_id, report)
                 else:
-                    import_file(sender, found, options, report, captioned, f"{number}/{len(finds)}")
+                    import_file(sender, found, options, report, captioned, f"{number}/{len(files)}")
                 if report.action == "skipped":
                     say(f"{report.path}: already there, as {report.visibility}.")
                 if report.watch_url and not as_json:
@@ -81,7 +81,7 @@ def upload(
                 if wait and report.watch_url:
                     await_video(server, report)
             if video_id:
-                follow_with_captions(server, finds[0], reports[0], is_wanted=replace_captions)
+                follow_with_captions(server, files[0], reports[0], is_wanted=replace_captions)
     except Unreachable as error:
         for report in reports:
             if not report.watch_url:
@@ -103,18 +103,18 @@ def _check_replacement(video_id: str, paths: tuple[Path, ...]) -> None:
         raise click.UsageError("A video keeps its visibility when it is replaced. Leave out --visibility.")
 
 
-def _find(paths: tuple[Path, ...], language: str) -> list[Find]:
+def _find(paths: tuple[Path, ...], language: str) -> list[FoundFile]:
     if not (tag := language_tag(language)):
         raise click.UsageError("--language takes a language tag, such as en, de or pt-BR.")
     try:
-        finds, passed_over = find(paths, tag)
+        files, passed_over = find(paths, tag)
     except OSError as error:
         raise click.ClickException(f"Cannot read {error.filename}: {error.strerror}.") from error
     for path in passed_over:
         say(f"{click.format_filename(path)}: passed over. By its name it is no video, nor one's captions.")
-    if not finds:
+    if not files:
         raise click.ClickException("There is no video or audio file to import.")
-    return finds
+    return files
 
 
 @contextmanager

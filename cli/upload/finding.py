@@ -10,13 +10,13 @@ from media.captions.sidecars import match_captions
 from media.filenames import is_captions, is_hidden, is_media, natural_order, titles
 
 
-class Find(Struct, frozen=True):
+class FoundFile(Struct, frozen=True):
     path: Path
     title: str
     captions: dict[str, Path]  # By language.
 
 
-def find(paths: Iterable[Path], language: str) -> tuple[list[Find], list[Path]]:
+def find(paths: Iterable[Path], language: str) -> tuple[list[FoundFile], list[Path]]:
     """The files to import, in order, and those that are passed over."""
     videos: dict[Path, PurePosixPath] = {}  # Each with its path from the file or folder that was named.
     seen: dict[Path, None] = {}
@@ -36,9 +36,9 @@ def find(paths: Iterable[Path], language: str) -> tuple[list[Find], list[Path]]:
             captions[folder / video] = {tag: folder / name for tag, name in by_language.items()}
 
     titled = zip(videos, titles(list(videos.values())), strict=True)
-    finds = [Find(video, title, captions.get(video, {})) for video, title in titled]
-    used = {file for found in finds for file in (found.path, *found.captions.values())}
-    return finds, [file for file in seen if file not in used]
+    files = [FoundFile(video, title, captions.get(video, {})) for video, title in titled]
+    used = {file for found in files for file in (found.path, *found.captions.values())}
+    return files, [file for file in seen if file not in used]
 
 
 def _is_folder(path: Path) -> bool:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import click
 from msgspec import Struct
 
-from cli.upload.finding import Find
+from cli.upload.finding import FoundFile
 from cli.upload.original import Original
 from cli.upload.report import Report
 from cli.upload.sending import Sender
@@ -24,7 +24,7 @@ class Options(Struct, frozen=True):
 
 def import_file(
     sender: Sender,
-    found: Find,
+    found: FoundFile,
     options: Options,
     report: Report,
     captioned: dict[str | None, set[str]],

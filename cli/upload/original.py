@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
-from cli.upload import memory
+from cli.upload import cache
 from cli.upload.server import Failure
 
 BLOCK = 2**20
@@ -26,15 +26,15 @@ class Original:
         self.is_settled = time.time() - status.st_ctime > CLOCK_STEP
 
     def import_key(self, show: Callable[[int], None]) -> str:
-        question = ("key", os.path.realpath(self.file.name), self.stamp)
-        if key := memory.recall(*question):
+        lookup = ("key", os.path.realpath(self.file.name), self.stamp)
+        if key := cache.read(*lookup):
             return key
         digest = hashlib.sha256()
         for block in self.blocks(0, self.size, show):
             digest.update(block)
         key = f"sha256:{digest.hexdigest()}"
         if self.is_settled:
-            memory.remember(key, *question)
+            cache.write(key, *lookup)
         return key
 
     def blocks(self, start: int, stop: int, show: Callable[[int], None]) -> Iterator[bytes]:

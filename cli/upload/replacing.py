@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from cli.upload.finding import Find
+from cli.upload.finding import FoundFile
 from cli.upload.importing import opened, send_captions
 from cli.upload.report import Report, latest_source
 from cli.upload.sending import Sender
@@ -22,7 +22,7 @@ def replace_file(sender: Sender, path: Path, video_id: str, report: Report) -> N
         report.look_up(server)
 
 
-def follow_with_captions(server: Server, found: Find, report: Report, *, is_wanted: bool) -> None:
+def follow_with_captions(server: Server, found: FoundFile, report: Report, *, is_wanted: bool) -> None:
     """Only once the new file plays, so that a replacement that fails leaves the captions too."""
     is_playing = not report.errors
     for language, path in found.captions.items():

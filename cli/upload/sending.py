@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import httpx
 
-from cli.upload import memory
+from cli.upload import cache
 from cli.upload.original import Changed, Original
 from cli.upload.server import Failure, RequestRefused, Server
 
@@ -23,14 +23,16 @@ class Sender:
     def send(self, original: Original, metadata: Mapping[str, bytes], show: Callable[[int], None]) -> str:
         """Upload a file, or what an earlier run left of it, and give the upload's ID."""
         header = ",".join(f"{key} {b64encode(value).decode()}" for key, value in metadata.items())
-        question = ("upload", self.server.url, metadata["import_key"])
-        path = memory.recall(*question)
-        offset = self.server.patiently(lambda: self._resume(path, header)) if path else None
+        lookup = ("upload", self.server.url, metadata["import_key"])
+        path = cache.read(*lookup)
+        offset = self.server.with_retries(lambda: self._resume(path, header)) if path else None
         if offset is None:
             headers = {**VERSION, "Upload-Length": str(original.size), "Upload-Metadata": header}
-            created = self.server.patiently(lambda: self.server.request("POST", "/uploads", headers=headers))
+            created = self.server.with_retries(
+                lambda: self.server.request("POST", "/uploads", headers=headers)
+            )
             path, offset = created.headers["Location"], 0
-            memory.remember(path, *question)
+            cache.write(path, *lookup)
         try:
             while offset < original.size:
                 show(offset)
@@ -38,7 +40,7 @@ class Sender:
         except Changed:
             self._terminate(path)
             raise
-        memory.forget(*question)
+        cache.delete(*lookup)
         return path.rpartition("/")[2]
 
     def _describe(self, path: str) -> httpx.Headers | None:
@@ -72,7 +74,7 @@ class Sender:
             is_in_doubt = True
             return self._append(path, original, offset, show)
 
-        return self.server.patiently(attempt)
+        return self.server.with_retries(attempt)
 
     def _append(self, path: str, original: Original, offset: int, show: Callable[[int], None]) -> int:
         count = min(self.chunk, original.size - offset)

@@ -9,7 +9,7 @@ import httpx
 Result = TypeVar("Result")
 
 GIVE_UP_SECONDS = 300
-PASSING = (408, 409, 423, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524)  # 52x are Cloudflare's.
+TRANSIENT = (408, 409, 423, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524)  # 52x are Cloudflare's.
 
 
 class Failure(Exception):
@@ -64,9 +64,9 @@ class Server:
         return response
 
     def json(self, method: str, path: str, **options: Any) -> Any:
-        return self.patiently(lambda: self.request(method, path, **options).json())
+        return self.with_retries(lambda: self.request(method, path, **options).json())
 
-    def patiently(self, attempt: Callable[[], Result]) -> Result:
+    def with_retries(self, attempt: Callable[[], Result]) -> Result:
         """Repeat an attempt through passing trouble. A wait for a slot has no limit: it is a queue."""
         waited, said = 0.0, ""
         while True:
@@ -76,7 +76,7 @@ class Server:
                 delay = min(0.25 + waited / 2, 10)
                 trouble = f"The connection failed ({error})."
                 if isinstance(error, RequestRefused):
-                    if error.status not in PASSING:
+                    if error.status not in TRANSIENT:
                         raise
                     delay, trouble = error.retry_after or delay, str(error)
                     waited = -delay if error.code == "no_upload_slot" else waited

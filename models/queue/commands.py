@@ -25,9 +25,9 @@ def retry(video_id: str) -> bool:
 
 
 def cancel(video_id: str) -> bool:
-    """For a video that waits or runs."""
+    """For a video that waits or runs, or whose previous source could not be put back."""
     with db.atomic():
-        if not (video := locked(video_id)) or not video.is_unfinished:
+        if not (video := locked(video_id)) or not (video.is_unfinished or video.is_putting_back):
             return False
         _give_up(video)
         return True

@@ -57,7 +57,7 @@ def put_back(video_id: str, source_id: str) -> bool:
     with db.atomic():
         if not (video := locked(video_id)) or video.previous_source_id != source_id:
             return False
-        if not (video.next_source_id == source_id and video.is_unfinished):
+        if not (video.is_putting_back and video.is_unfinished):
             queue(video_id, source_id)
         return True
 

@@ -13,7 +13,7 @@ from media.package.playlists import media_playlist
 from media.package.segments import Segment
 from media.package.variants import measure
 from media.plan import AudioRendition, Plan, Rung, SourceVideo
-from tests.support.rows import insert, insert_video
+from tests.support.rows import insert
 from tests.support.site import PASSWORD
 from tests.support.stores import put
 
@@ -55,7 +55,7 @@ def add_video(site, original=b"the original", **columns):
     """A queued video, unless the columns say otherwise."""
     video_id = columns.pop("id", str(uuid4()))
     store(site, video_id, "original", original)
-    insert_video(site, video_id, **columns)
+    insert(site, "videos", id=video_id, **columns)
     return video_id
 
 

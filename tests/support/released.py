@@ -38,11 +38,9 @@ def released(site):
     """
     site.env["PYTHONPATH"] = _unpacked()  # It comes before the installed checkout.
     warnings = site.env.pop("PYTHONWARNINGS")  # What it does can no longer be mended.
-    site.is_released = True
     try:
         yield site
     finally:
         del site.env["PYTHONPATH"]
         site.env["PYTHONWARNINGS"] = warnings
-        site.is_released = False
         site.stop()

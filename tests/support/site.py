@@ -17,7 +17,7 @@ from uuid import uuid4
 import httpx
 import psycopg2
 
-from tests.support.rows import insert_video
+from tests.support.rows import insert
 from tests.support.waiting import free_port, is_listening, wait_for
 
 ONEREEL = Path(sys.executable).with_name("onereel")
@@ -35,7 +35,6 @@ class Site:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.processes = []
-        self.is_released = False  # It runs an earlier release's code.
         self._connections = {}
         self._clients = []
         self.env = {
@@ -150,8 +149,8 @@ class Site:
         row = {"id": str(uuid4()), "title": Path(path).stem, "size": Path(path).stat().st_size, **columns}
         self.stored(row["id"]).mkdir(parents=True)
         shutil.copy(path, self.stored(row["id"]) / "original")
-        insert_video(self, video_id := row.pop("id"), **row)
-        return video_id
+        insert(self, "videos", **row)
+        return row["id"]
 
     def stored(self, video_id):
         """A video's folder in local storage."""

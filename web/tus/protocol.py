@@ -22,6 +22,7 @@ MAX_ECHO = 3 * 1024  # By default nginx takes 4 KiB for a response's whole head,
 MAX_NAME = 300
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_BIDI_CONTROLS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")  # They would reverse the text around a name.
 _LINE_BREAKS = re.compile(r"[\t\n\u2028\u2029]+")
 
 Headers = Mapping[str, str]
@@ -115,7 +116,7 @@ def replaced_video_id(header: str) -> str | None:
 
 def filename(path: str) -> str:
     """As a video keeps it."""
-    return PurePosixPath(_line(path).replace("\\", "/")).name[-MAX_NAME:]
+    return PurePosixPath(_BIDI_CONTROLS.sub("", _line(path)).replace("\\", "/")).name[-MAX_NAME:]
 
 
 def _line(text: str) -> str:

@@ -112,7 +112,8 @@ def test_a_failed_replacement_is_kept_for_a_retry_until_it_is_deleted():
     assert Source.to_encode(first.id).id == first.id
 
 
-def test_cancelling_does_not_lose_a_source_that_was_being_put_back():
+@pytest.mark.parametrize("has_failed", [False, True])
+def test_cancelling_does_not_lose_a_source_that_was_being_put_back(has_failed):
     first, _ = published()
     second = upload(first.id)
     encode()
@@ -120,7 +121,10 @@ def test_cancelling_does_not_lose_a_source_that_was_being_put_back():
     assert replacing.put_back(first.id, first.id)
     attempt, _ = start()
     assert replacing.put_back(first.id, first.id) and attempt.is_live()  # A second click.
-    commands.cancel(first.id)
+    if has_failed:
+        lifecycle.fail(attempt, "No.")
+    assert commands.cancel(first.id)
+    assert (video().processing_status, video().next_source_id) == ("completed", None)
     assert (video().previous_source_id, first.key in discarded()) == (first.id, False)
 
 

@@ -100,3 +100,7 @@ def test_any_header_is_understood_or_refused(text):
         assert protocol.number({"N": text}, "N") >= 0
     with suppress(ApiError):
         assert protocol.checksum({"Upload-Checksum": text}).algorithm in protocol.ALGORITHMS
+
+
+def test_a_file_name_cannot_reverse_the_sentence_around_it():
+    assert protocol.filename("talk\u202e4pm.\u2067中文.mp4") == "talk4pm.中文.mp4"
