@@ -8,6 +8,7 @@ import pytest
 from models.database import db, open_database
 from models.schema import migrate
 from tests.support.gateway import Gateway
+from tests.support.programs import path_with_quick_launchers, path_with_static_ffmpeg
 from tests.support.s3 import S3
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
@@ -34,6 +35,20 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()  # Or every full collection walks all the modules and tests again.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def installed_ffmpeg(tmp_path_factory):
+    """The tests' own PATH. Give it to a site that is to run the FFmpeg that its users would."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", path := path_with_quick_launchers(tmp_path_factory.mktemp("installed")))
+        yield path
+
+
+@pytest.fixture(scope="session")
+def static_ffmpeg(installed_ffmpeg, tmp_path_factory):
+    """The PATH of any other site."""
+    return path_with_static_ffmpeg(tmp_path_factory.mktemp("static"))
 
 
 @pytest.fixture(scope="session")
@@ -104,6 +119,7 @@ def _sites(request, tmp_path_factory):
             env = s3.new_bucket() | env
         if database == "postgres":
             env.setdefault("DATABASE_URL", request.getfixturevalue("postgres").new_database())
+        env.setdefault("PATH", request.getfixturevalue("static_ffmpeg"))
         redis = stack.enter_context(closing(Redis()))
         site = Site(tmp_path_factory.mktemp("site"), **{"REDIS_URL": redis.url, **env})
         site.redis, site.s3 = redis, s3

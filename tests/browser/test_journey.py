@@ -16,9 +16,10 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 @pytest.fixture(params=["SQLite and a folder", "PostgreSQL and S3"])
-def site(request, make_site):
+def site(request, make_site, installed_ffmpeg):
     hosted = {"bucket": True, "ONEREEL_S3_REDIRECT": "true"} if "S3" in request.param else {}
-    site = make_site("postgres" if hosted else "sqlite", ONEREEL_RUNGS="360,240,144", **hosted)
+    database = "postgres" if hosted else "sqlite"
+    site = make_site(database, ONEREEL_RUNGS="360,240,144", PATH=installed_ffmpeg, **hosted)
     site.start("worker")
     site.start("web")
     return site

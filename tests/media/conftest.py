@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.support import streams
-from tests.support.clips import static_ffmpeg
+from tests.support.clips import ffmpeg
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +23,7 @@ def shared_clip(tmp_path_factory):
     @functools.cache
     def shared_clip(arguments, container="mp4"):
         path = tmp_path_factory.mktemp("clip") / "clip"
-        static_ffmpeg(f"{arguments} -aac_coder fast -threads 1 -f {container}", path)
+        ffmpeg(f"{arguments} -aac_coder fast -threads 1 -f {container}", path)
         return path
 
     return shared_clip

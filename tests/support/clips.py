@@ -7,18 +7,15 @@ from pathlib import Path
 from imageio_ffmpeg import get_ffmpeg_exe
 
 
-def ffmpeg(arguments, *more, program="ffmpeg") -> bytes:
+def ffmpeg(arguments, *more) -> bytes:
     """Run FFmpeg with a string of arguments, split as a shell would, then any others. Returns its output."""
-    return run_ffmpeg(program, "-v", "error", *shlex.split(arguments), *more).stdout
+    return run_ffmpeg("-v", "error", "-filter_threads", 1, *shlex.split(arguments), *more).stdout
 
 
-def static_ffmpeg(arguments, *more) -> bytes:
-    """The same, with the build that the tests pin. It starts four times as fast as one with 200 libraries."""
-    return ffmpeg(f"-filter_threads 1 {arguments}", *more, program=get_ffmpeg_exe())
-
-
-def run_ffmpeg(program, *words):
-    done = subprocess.run([program, "-nostdin", "-y", *map(str, words)], capture_output=True, check=False)
+def run_ffmpeg(*words):
+    """The static build, which starts quickly."""
+    command = [get_ffmpeg_exe(), "-nostdin", "-y", *map(str, words)]
+    done = subprocess.run(command, capture_output=True, check=False)
     assert done.returncode == 0, done.stderr.decode(errors="replace")
     return done
 

@@ -5,7 +5,6 @@ import re
 import shlex
 import shutil
 from contextlib import suppress
-from functools import cache
 
 import psutil
 
@@ -24,16 +23,9 @@ if [ -e "$here/broken" ] && echo "$*" | grep -Eqf "$here/broken"; then
     echo "The injected fault" >&2
     exit 1
 fi
-[ -e "$here/answer$2" ] && exec cat "$here/answer$2"
 {{ read -r rate < "$here/slow"; }} 2> /dev/null && set -- -readrate "$rate" "$@"
 exec {real} "$@"
 """
-
-
-@cache
-def capabilities():
-    """The real FFmpeg's answers to what every worker asks at its start, where each would cost a launch."""
-    return {question: ffmpeg(question) for question in ("-version", "-encoders", "-filters")}
 
 
 class Rig:
@@ -43,10 +35,9 @@ class Rig:
         self._strangers = set(psutil.process_iter())  # Older than the rig, and so not worth a look.
         self.bin = site.folder / "bin"
         self.bin.mkdir()
-        (self.bin / "ffmpeg").write_text(WRAPPER.format(real=shlex.quote(shutil.which("ffmpeg"))))
+        real = shutil.which("ffmpeg", path=site.env["PATH"])
+        (self.bin / "ffmpeg").write_text(WRAPPER.format(real=shlex.quote(real)))
         (self.bin / "ffmpeg").chmod(0o755)
-        for question, answer in capabilities().items():
-            (self.bin / f"answer{question}").write_bytes(answer)
         site.env = QUICK | site.env | {"PATH": f"{self.bin}{os.pathsep}{site.env['PATH']}"}
         open_database(site.env.get("DATABASE_URL") or f"sqlite:///{site.data}/onereel.db")
         migrate()

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from imageio_ffmpeg import get_ffmpeg_exe
 
 from media.encode.spans import encode_span, find_faulty
 from media.errors import EncodeFailed, PlanMismatch
@@ -20,7 +19,7 @@ from media.plan import Plan
 from media.plan.progress import is_done
 from media.planning import make_plan
 from media.planning.revising import keeps_segments, revise
-from tests.support.clips import run_ffmpeg, static_ffmpeg
+from tests.support.clips import ffmpeg, run_ffmpeg
 
 BITS = 16
 SYNC = 0.045
@@ -94,7 +93,7 @@ class Stream:
 
     def probe(self, name):
         """FFmpeg's line about the stream, and each packet's time and whether it is a keyframe."""
-        done = run_ffmpeg(get_ffmpeg_exe(), "-copyts", "-i", self.playlist(name), *LISTING.split(), "-")
+        done = run_ffmpeg("-copyts", "-i", self.playlist(name), *LISTING.split(), "-")
         return re.search(r"(Video|Audio): .*", done.stderr.decode())[0], packets_in(done.stdout.decode())
 
     def keyframes(self, name):
@@ -102,7 +101,7 @@ class Stream:
 
     def decode(self, name, options):
         words = shlex.split(options)
-        return static_ffmpeg("-xerror -copyts -threads 1 -i", self.playlist(name), *words, "-threads", 1, "-")
+        return ffmpeg("-xerror -copyts -threads 1 -i", self.playlist(name), *words, "-threads", 1, "-")
 
     def pixels(self, rung=0):
         """RGB frames, decoded by the stream's own tags."""

@@ -14,7 +14,7 @@ from media.package.playlists import (
 from media.package.segments import Segment
 from media.package.variants import measure
 from media.plan import AudioRendition, Plan, Rung, SourceVideo
-from tests.support.clips import static_ffmpeg
+from tests.support.clips import ffmpeg
 from tests.support.streams import packets_of, publish
 
 PLAN = Plan(
@@ -117,5 +117,5 @@ def test_each_range_of_an_i_frame_playlist_is_one_keyframe(black_then_noise, tmp
     _, position, size = packets_of(tmp_path / "whole.mp4", "v")[0]
     assert position + size == len(init) + sizes[-1]
     (tmp_path / "range.mp4").write_bytes(init + part[: sizes[-1]])
-    frame = static_ffmpeg(f"-i {tmp_path}/range.mp4 -fps_mode passthrough -pix_fmt gray -f rawvideo -")
+    frame = ffmpeg(f"-i {tmp_path}/range.mp4 -fps_mode passthrough -pix_fmt gray -f rawvideo -")
     assert len(frame) == 256 * 144

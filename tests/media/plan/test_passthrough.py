@@ -11,14 +11,14 @@ from media.plan.passthrough import keyframe_boundaries
 from media.plan.preview import preview_renditions
 from media.planning import make_plan
 from media.source.formats.mp4_index import read_index
-from tests.support.clips import make_clip, static_ffmpeg
+from tests.support.clips import ffmpeg, make_clip
 from tests.support.streams import beeping, numbered
 
 X264 = "-c:v libx264 -preset veryfast -sc_threshold 0"
 
 
 def checksums(path, options):
-    listing = static_ffmpeg("-i", path, *options.split(), "-f", "framecrc", "-").decode()
+    listing = ffmpeg("-i", path, *options.split(), "-f", "framecrc", "-").decode()
     return [line.split(",")[5] for line in listing.splitlines() if not line.startswith("#")]
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from media.ffmpeg.filters import on_timeline, timeline_pts
 from media.plan import Period, Plan, Rung, SourceVideo
 from media.plan.timeline import choose_boundaries, pulldown_rate, segment_lengths, source_rate, timeline_rate
-from tests.support.clips import static_ffmpeg
+from tests.support.clips import ffmpeg
 from tests.support.streams import assert_in_sync, beeping, flashing, numbered, packets_in, packets_of
 
 X264 = "-c:v libx264 -preset veryfast"
@@ -65,7 +65,7 @@ def test_ffmpeg_and_python_place_a_timestamp_alike(container, time, expected):
     plan = Plan(container, SourceVideo(0, 64, 36), (25, 1), (0, 50, 500), (period,), ())
     graph = f"settb=1/1000000,setpts={time}/TB,setpts='{timeline_pts(plan, period)}'"
     options = "-frames 1 -fps_mode passthrough -enc_time_base 1:1000 -f framecrc -"
-    listing = static_ffmpeg(f'-f lavfi -i color=s=2x2 -vf "{graph}" {options}').decode()
+    listing = ffmpeg(f'-f lavfi -i color=s=2x2 -vf "{graph}" {options}').decode()
     assert packets_in(listing)[0][0] == expected == pytest.approx(on_timeline(plan, period, time))
 
 

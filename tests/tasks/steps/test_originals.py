@@ -13,9 +13,9 @@ from tests.support.waiting import wait_for
 
 
 @pytest.fixture(scope="module")
-def rig(make_module_site, tmp_path_factory):
+def rig(make_module_site, installed_ffmpeg, tmp_path_factory):
     disk = BadSectors(tmp_path_factory.mktemp("disk"))
-    rig = Rig(make_module_site("sqlite", ONEREEL_RUNGS=144, **disk.env))
+    rig = Rig(make_module_site("sqlite", ONEREEL_RUNGS=144, PATH=installed_ffmpeg, **disk.env))
     rig.disk = disk
     rig.site.start("worker")
     return rig
