@@ -13,11 +13,13 @@ from tests.support.s3 import S3
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
 
-SLOW_FIRST = ("chaos", "tasks", "browser", "runtime", "deploy", "test_upgrade.py", "cli", "storage", "web")
+WAITING = ("chaos", "tasks", "runtime")
+SLOW_FIRST = (*WAITING, "media", "browser", "test_upgrade.py", "cli", "deploy", "storage", "web")
+WAITING_SHARE = 0.3  # Of the other modules. The last long wait then ends well before the run does.
 
 
 def pytest_collection_modifyitems(items):
-    """Spread media's modules, which compute, among the others, which mostly wait. Quick ones end the run."""
+    """Spread the modules that mostly wait among the first of those that compute. Quick ones end the run."""
 
     def part(path):
         return path.relative_to(Path(__file__).parent).parts[0]
@@ -26,10 +28,10 @@ def pytest_collection_modifyitems(items):
         return SLOW_FIRST.index(part(path)) if part(path) in SLOW_FIRST else len(SLOW_FIRST)
 
     modules = sorted(dict.fromkeys(item.path for item in items), key=rank)
-    media = [path for path in modules if part(path) == "media"]
-    others = [path for path in modules if path not in media]
+    waiting = [path for path in modules if part(path) in WAITING]
+    others = [path for path in modules if path not in waiting]
     places = {path: n / len(others) for n, path in enumerate(others)}
-    places |= {path: n / len(media) / 2 for n, path in enumerate(media)}
+    places |= {path: n / len(waiting) * WAITING_SHARE for n, path in enumerate(waiting)}
     items.sort(key=lambda item: (places[item.path], item.path))
 
 
