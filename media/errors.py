@@ -30,6 +30,10 @@ class EncodeFailed(MediaError):
     """FFmpeg failed, or made something other than what was planned."""
 
 
+class FfmpegKilled(EncodeFailed):
+    """From outside, as by a kernel that is short of memory."""
+
+
 class PlanMismatch(EncodeFailed):
     """Decoding showed what no header could. `planning.revising` makes a plan that allows for it."""
 

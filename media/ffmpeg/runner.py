@@ -1,6 +1,7 @@
 """Running FFmpeg and ffprobe: their pipes, their priority, their log, and that none is left behind."""
 
 import os
+import signal
 import subprocess
 import threading
 from collections.abc import Callable, Sequence
@@ -9,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Self
 
-from media.errors import EncodeFailed
+from media.errors import EncodeFailed, FfmpegKilled
 from media.ffmpeg.log import Log
 
 FFMPEG = ("ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-v", "repeat+warning")
@@ -54,6 +55,8 @@ class Process:
         """For a reader at the end of its pipe: wait for the child, and raise if it failed."""
         with self._lock:
             process = self._process
+        if process and process.wait() == -signal.SIGKILL:
+            raise FfmpegKilled("FFmpeg was killed, perhaps for lack of memory.")
         if process is None or process.wait():
             raise EncodeFailed("FFmpeg failed while encoding.")
 

@@ -9,7 +9,7 @@ from functools import partial
 import msgspec
 
 from media.encode.spans import encode_span, find_faulty
-from media.errors import EncodeFailed, PlanMismatch, ReadFailed, UnusableMedia
+from media.errors import EncodeFailed, FfmpegKilled, PlanMismatch, ReadFailed, UnusableMedia
 from media.package.segments import FinishedSegment
 from media.plan import Plan
 from media.plan.preview import preview_renditions
@@ -154,6 +154,8 @@ def _drop_faulty_renditions(context: StepContext, stored: dict[str, int], error:
     faulty = find_faulty(context.plan, context.original(), stored, context.folder("trial"))
     if not faulty:
         raise error  # Each works alone, so the cause may pass: memory, say.
+    if not context.attempt.retries and any(isinstance(cause, FfmpegKilled) for cause in faulty.values()):
+        raise error  # A kill tells against a rendition only if it comes again after a wait.
     context.log_error(error)
     plan = context.plan.without(faulty)
     if not any(rendition.kind == "video" for rendition in plan.renditions):

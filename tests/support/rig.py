@@ -23,6 +23,9 @@ if [ -e "$here/broken" ] && echo "$*" | grep -Eqf "$here/broken"; then
     echo "The injected fault" >&2
     exit 1
 fi
+for doom in "$here"/doomed*; do
+    [ -e "$doom" ] && echo "$*" | grep -q "f flv" && rm "$doom" && kill -9 $$
+done
 {{ read -r rate < "$here/slow"; }} 2> /dev/null && set -- -readrate "$rate" "$@"
 exec {real} "$@"
 """
@@ -53,6 +56,10 @@ class Rig:
     def break_ffmpeg(self, pattern):
         """Each FFmpeg whose arguments match fails."""
         (self.bin / "broken").write_text(pattern)
+
+    def kill_next_encodes(self, count):
+        for number in range(count):
+            (self.bin / f"doomed{number}").touch()
 
     def crawling_ffmpeg(self):
         """The next FFmpeg, which gets nowhere and so never ends its span. Later ones run at full speed."""

@@ -95,6 +95,15 @@ def test_an_encode_that_was_killed_is_retried_with_every_rung(rig, two_rungs):
     assert rig.frames(video_id, "180p") == 300
 
 
+def test_a_rung_is_not_blamed_for_a_second_kill_in_a_row(rig, two_rungs):
+    rig.kill_next_encodes(2)  # The ladder, and then the first rung as it is tried alone.
+    video_id = rig.add(two_rungs)
+    rig.start_worker()
+    rig.completes(video_id)
+    assert (retries(rig, video_id), warnings(rig, video_id)) == (["1"], [])
+    assert rig.frames(video_id, "180p") == 300
+
+
 def test_a_video_completes_without_its_storyboard_and_poster(rig, short):
     rig.break_ffmpeg("rawvideo|image2")
     video_id = rig.add(short)
