@@ -1,4 +1,5 @@
 import gc
+import os
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,15 @@ from tests.support.site import Site
 WAITING = ("chaos", "tasks", "runtime")
 SLOW_FIRST = (*WAITING, "media", "browser", "test_upgrade.py", "cli", "deploy", "storage", "web")
 WAITING_SHARE = 0.3  # Of the other modules. The last long wait then ends well before the run does.
+
+
+def pytest_configure(config):
+    """Where workers share cores, each keeps to one with all that it starts. Waking another core is dear."""
+    worker = getattr(config, "workerinput", None)
+    if worker and hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        if worker["workercount"] % len(cores) == 0:
+            os.sched_setaffinity(0, [cores[int(worker["workerid"].removeprefix("gw")) % len(cores)]])
 
 
 def pytest_collection_modifyitems(items):
