@@ -7,7 +7,8 @@ from peewee import SQL, Case, Tuple, fn
 
 from models.videos import Status, Video
 
-ORDER = (Video.queue_rank, fn.COALESCE(Video.queued_at, Video.created_at), Video.id)
+ARRIVAL = fn.COALESCE(Video.queued_at, Video.created_at)
+ORDER = (Video.queue_rank, ARRIVAL, Video.id)
 WAITING = Video.processing_status == Status.QUEUED
 
 
@@ -51,6 +52,4 @@ def backlogs(videos: Iterable[Video]) -> dict[str, Backlog]:
 
 def _place(video: Video) -> Tuple:
     # SQLite compares times as text, so take the time as it was written, perhaps by hand.
-    twin = Video.alias()
-    arrival = twin.select(fn.COALESCE(twin.queued_at, twin.created_at)).where(twin.id == video.id)
-    return Tuple(video.queue_rank, arrival, video.id)
+    return Tuple(video.queue_rank, Video.select(ARRIVAL).where(Video.id == video.id), video.id)

@@ -31,16 +31,12 @@ class Speed(msgspec.Struct, frozen=True):
         return work * self.seconds_per_work + backlog.videos * self.overhead
 
 
-def forecasts(videos: Sequence[Video]) -> dict[str, Forecast]:
-    """One for each video. Finished videos cost no query."""
-    found = {video.id: Forecast() for video in videos}
-    if not any(video.is_unfinished for video in videos):
-        return found
-
-    state, running = QueueState.read(), Attempt.open()
+def forecasts(videos: Sequence[Video], state: QueueState) -> dict[str, Forecast]:
+    """For those that wait or run."""
+    found, running = {}, Attempt.open()
     speed = _measured_speed() if state.worker_is_alive else None
     wait = seconds_left(running, speed, now()) if running and speed else 0
-    if running and running.work and speed and running.video_id in found:
+    if running and running.work and speed and any(video.id == running.video_id for video in videos):
         found[running.video_id] = Forecast(None, round(wait))
     is_moving = not (state.is_paused or state.hold_reason)
     for video_id, backlog in backlogs(videos).items():

@@ -13,7 +13,7 @@ from models.queue.state import QueueState
 from models.streams import Stream
 from models.videos import Status, Video
 from web.auth.viewing import media_root
-from web.views.eta import forecasts
+from web.views.eta import Forecast, forecasts
 
 STAGES: dict[str, str] = {
     Status.PREPARING: "Reading the file.",
@@ -66,11 +66,11 @@ def with_statuses(videos: Sequence[Video], origin: str = "") -> Iterator[tuple[V
     """
     videos, running, draft = _with_work(videos)
     state = QueueState.read() if any(video.is_unfinished for video in videos) else None
-    forecast = forecasts(videos)
+    foreseen = forecasts(videos, state) if state else {}
     for video in videos:
-        stage, position = Status(video.processing_status), forecast[video.id].queue_position
+        stage, forecast = Status(video.processing_status), foreseen.get(video.id, Forecast())
         attempt = running if running and running.video_id == video.id and video.is_in_progress else None
-        said = _message(video, position, attempt, state)
+        said = _message(video, forecast.queue_position, attempt, state)
         status = VideoStatus(
             video_id=video.id,
             status=stage,
@@ -81,8 +81,8 @@ def with_statuses(videos: Sequence[Video], origin: str = "") -> Iterator[tuple[V
             is_failed=stage is Status.FAILED,
             is_replacing=bool(video.next_source_id),
             warnings=video.warnings,
-            queue_position=position,
-            eta_seconds=forecast[video.id].eta_seconds,
+            queue_position=forecast.queue_position,
+            eta_seconds=forecast.eta_seconds,
             **asdict(_urls(video, draft, media_root(video.id, origin=origin))),
         )
         yield video, status

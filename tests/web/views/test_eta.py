@@ -5,7 +5,7 @@ import pytest
 from models.fields import now
 from models.queue import lifecycle
 from models.queue.attempts import Attempt
-from models.queue.state import release_lease, set_paused, take_lease
+from models.queue.state import QueueState, release_lease, set_paused, take_lease
 from models.sources import Source
 from models.videos import Video
 from web.views.eta import Forecast, Speed, forecasts, seconds_left
@@ -24,7 +24,7 @@ def history(database):
 
 
 def forecast(video):
-    return forecasts([Video.get_by_id(video.id)])[video.id]
+    return forecasts([Video.get_by_id(video.id)], QueueState.read()).get(video.id, Forecast())
 
 
 def test_the_eta_counts_the_running_video_and_those_ahead(history):
