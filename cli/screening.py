@@ -5,8 +5,7 @@ import logging
 from media.captions.telemetry import cue_texts, is_telemetry, telemetry_warning
 from models.database import db
 from models.library.captions import Caption, UnscreenedCaption
-from models.library.edits import edit
-from models.videos import Video
+from models.library.edits import edit, locked
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +25,7 @@ def screen_captions() -> None:
 
 def _screen(video_id: str, language: str) -> None:
     caption = Caption.get_or_none(Caption.video_id == video_id, Caption.language == language)
-    if caption and is_telemetry(cue_texts(caption.vtt)) and edit(video_id):
+    if caption and is_telemetry(cue_texts(caption.vtt)) and (video := locked(video_id)):
         caption.delete_instance()
-        warnings = [*Video.get_by_id(video_id).warnings, telemetry_warning(caption.label)]
-        Video.update(warnings=warnings).where(Video.id == video_id).execute()
+        edit(video_id, warnings=[*video.warnings, telemetry_warning(caption.label)])
         log.warning("Withdrew the captions %r of video_id: %s, which are telemetry.", language, video_id)

@@ -31,6 +31,10 @@ class Source(Table):
     def to_encode(cls, video_id: str) -> Self | None:
         return cls.get_or_none(cls.id == Video.select(TO_ENCODE).where(Video.id == video_id))
 
+    @classmethod
+    def size_to_encode(cls, video_id: str) -> int:
+        return source.size if (source := cls.to_encode(video_id)) else 0
+
 
 def discard_unused(video_id: str) -> None:
     """Call it in the transaction that changes which sources the video points to."""

@@ -73,5 +73,4 @@ def release(attempt: Attempt) -> None:
 
 
 def _reason_to_hold(video: Video) -> str | None:
-    source = Source.to_encode(video.id)
-    return disk.shortage(services().settings, source.size if source else 0) or store.monitor.poll()
+    return disk.shortage(services().settings, Source.size_to_encode(video.id)) or store.monitor.poll()

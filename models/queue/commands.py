@@ -10,6 +10,7 @@ from models.discards import discard
 from models.library.edits import edit, locked
 from models.queue.attempts import Attempt
 from models.queue.order import head_rank
+from models.queue.replacing import drop_previous
 from models.sources import Source, discard_unused
 from models.streams import Stream, discard_draft
 from models.uploads import terminate_replacements
@@ -39,8 +40,7 @@ def delete_source(video_id: str, source_id: str) -> bool:
         if not (video := locked(video_id)):
             return False
         if is_previous := source_id == video.previous_source_id:
-            edit(video_id, previous_source_id=None)
-            discard_unused(video_id)
+            drop_previous(video_id)
         if is_next := source_id == video.next_source_id:
             _give_up(video)
         return is_previous or is_next
@@ -66,15 +66,14 @@ def delete(video_id: str) -> bool:
 
 def _give_up(video: Video) -> None:
     """A video that has a stream goes back to it, and any other fails."""
+    columns: dict[str, object] = {"processing_status": Status.FAILED, "processing_error": CANCELLED}
     if video.stream_id:
-        warnings = fn.COALESCE(Video.stream_warnings, Video.warnings)
-        edit(video.id, processing_status=Status.COMPLETED, processing_error=None, queue_rank=0)
-        edit(video.id, warnings=warnings, stream_warnings=None)
-    else:
-        edit(video.id, processing_status=Status.FAILED, processing_error=CANCELLED, queue_rank=0)
+        columns = {"processing_status": Status.COMPLETED, "processing_error": None, "stream_warnings": None}
+        columns["warnings"] = fn.COALESCE(Video.stream_warnings, Video.warnings)
     if source := Source.get_or_none(Source.id == video.next_source_id):
         notice = f"The replacement with “{source.filename or 'a new file'}” was cancelled."
-        edit(video.id, next_source_id=None, queued_at=None, work=None, notice=notice)
-        discard_unused(video.id)
+        columns |= {"next_source_id": None, "queued_at": None, "work": None, "notice": notice}
+    edit(video.id, queue_rank=0, **columns)
+    discard_unused(video.id)
     discard_draft(video.id)
     announce(video.id)

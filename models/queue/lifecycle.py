@@ -32,7 +32,7 @@ def claim(video: Video) -> Attempt | None:
     )
     with db.atomic():
         if head() == video and claimed.where(Video.id == video.id, WAITING).execute():
-            size = source.size if (source := Source.to_encode(video.id)) else 0
+            size = Source.size_to_encode(video.id)
             return Attempt.create(video_id=video.id, source_size=size, work=video.work or 0)
     return None
 

@@ -1,6 +1,6 @@
 """Giving a video a new source: it waits as the next one, becomes the current one, and is then the previous.
 
-`queue` and `swap` belong in a transaction that holds the video's row.
+`queue`, `swap` and `drop_previous` belong in a transaction that holds the video's row.
 """
 
 from datetime import timedelta
@@ -62,10 +62,14 @@ def put_back(video_id: str, source_id: str) -> bool:
         return True
 
 
+def drop_previous(video_id: str) -> None:
+    edit(video_id, previous_source_id=None)
+    discard_unused(video_id)
+
+
 def expire_previous() -> None:
     for source in list(Source.select(Source.id, Source.video_id).where(Source.expires_at <= now())):
         with db.atomic():
             if (video := locked(source.video_id)) and video.previous_source_id == source.id:
-                edit(video.id, previous_source_id=None)
-                discard_unused(video.id)
+                drop_previous(video.id)
             Source.update(expires_at=None).where(Source.id == source.id).execute()  # It is being put back.
