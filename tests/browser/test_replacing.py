@@ -205,11 +205,13 @@ async def test_a_page_that_is_behind_deletes_no_file_unasked(visit, site, clips,
     await page.goto(f"/admin/videos/{video_id}")
 
     site.upload(file, replaces=video_id)
+    await page.get_by_role("button", name="Put back").focus()
     await page.get_by_role("button", name="Put back").evaluate("(button) => (button.click(), button.click())")
     await expect(page.locator("#confirm")).to_contain_text(f"“{file.name}” is deleted")
     assert await page.locator("#confirm").evaluate("(dialog) => dialog.scrollWidth === dialog.clientWidth")
     await confirm(page, "Put back")
     await expect(page.locator("#replacement")).to_contain_text("Putting back")
+    await expect(page.locator("#previous")).to_be_focused()
 
     source_id = site.upload(file, replaces=video_id)
     await page.locator("#replacement").get_by_role("button", name="Cancel").click()

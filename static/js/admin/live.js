@@ -7,6 +7,7 @@
  * it by position.
  */
 
+import { rememberFocus } from "./focus.js";
 import { morph } from "./morph.js";
 
 const BUSY_MS = 1000;
@@ -50,10 +51,12 @@ function show({ page, movedTo, trouble }) {
     if (!page) return;
     if (movedTo) history.replaceState(null, "", movedTo);
     document.title = page.title;
+    const restoreFocus = rememberFocus();
     for (const region of document.querySelectorAll("[data-live]")) {
       morph(region, page.getElementById(region.id) ?? region); // After an upgrade, the page may have lost one.
     }
     for (const render of renderers) render();
+    restoreFocus();
   } finally {
     schedule();
   }

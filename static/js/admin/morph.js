@@ -1,13 +1,15 @@
 /** Makes an element like another by changing only what differs, so that focus and selected text survive. */
 
+// These are not the server's: the size that a text box was dragged to, and what lets a section hold the focus.
+const KEPT = new Set(["style", "tabindex"]);
+
 export function morph(old, fresh) {
   if (old.isEqualNode(fresh)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) {
     old.nodeValue = fresh.nodeValue;
     return;
   }
-  // The server sends no `style`. It is where a browser keeps the size that a text box was dragged to.
-  for (const name of old.getAttributeNames()) if (name !== "style" && !fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const name of old.getAttributeNames()) if (!KEPT.has(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
 
   // An element with an ID stays the same element wherever it moves, and a button never comes to ask for something else.
