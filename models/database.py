@@ -78,3 +78,15 @@ def database_clock() -> Any:
     if is_sqlite():
         return peewee.SQL("((julianday('now') - 2440587.5) * 86400)")
     return peewee.SQL("CAST(EXTRACT(EPOCH FROM clock_timestamp()) AS DOUBLE PRECISION)")
+
+
+def count(rows: Any) -> int:
+    """peewee's own visits every row. Asked in this way, SQLite counts a whole table by its pages."""
+    return int(rows.select(peewee.fn.COUNT(peewee.SQL("*"))).order_by().scalar())
+
+
+def paged(rows: Any, page: int, per_page: int) -> tuple[list[Any], int]:
+    """A page of an ordered query, and how many rows there are on all pages. The last page tells that."""
+    shown = list(rows.paginate(page, per_page))
+    is_last = len(shown) < per_page and (shown or page == 1)
+    return shown, (page - 1) * per_page + len(shown) if is_last else count(rows)

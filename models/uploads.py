@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from peewee import BigIntegerField, TextField
 
-from models.database import Table, db, is_sqlite
+from models.database import Table, db, is_sqlite, paged
 from models.discards import discard
 from models.fields import UtcDateTime, new_id, now
 from models.library.edits import edit
@@ -149,8 +149,9 @@ def receiving(upload_id: str) -> Upload | None:
 
 def receiving_page(page: int, per_page: int) -> tuple[list[Upload], int]:
     """Most lately active first, and how many there are on all pages."""
-    rows = Upload.select().where(RECEIVING)
-    return list(rows.order_by(Upload.active_at.desc(), Upload.id).paginate(page, per_page)), rows.count()
+    return paged(
+        Upload.select().where(RECEIVING).order_by(Upload.active_at.desc(), Upload.id), page, per_page
+    )
 
 
 def set_visibility(upload_id: str, visibility: str) -> bool:

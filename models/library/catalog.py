@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from peewee import NodeList, fn
 
-from models.database import db
+from models.database import count, db, paged
 from models.fields import now
 from models.library.search import mentioning
 from models.sources import Source
@@ -48,9 +48,7 @@ def find_videos(*, page: int = 1, per_page: int = 50, **filters: Any) -> tuple[l
         # Looking for a rare word in order of age would visit every row, at random. One scan is quicker.
         some = [video_id for (video_id,) in db.execute(found.select(Video.id).limit(FEW))]
         found = Video.select().where(Video.id.in_(some)) if len(some) < FEW else found
-    videos = list(found.order_by(Video.created_at.desc(), Video.id.desc()).paginate(page, per_page))
-    is_last = len(videos) < per_page and (videos or page == 1)
-    return videos, (page - 1) * per_page + len(videos) if is_last else found.count()
+    return paged(found.order_by(Video.created_at.desc(), Video.id.desc()), page, per_page)
 
 
 def matching(
@@ -79,7 +77,7 @@ def matching(
 
 def stored_totals() -> tuple[int, int, int, int]:
     """How many videos there are, and the bytes of all originals, of the previous ones, and of the streams."""
-    videos, streams = Video.select(fn.COUNT(Video.id), fn.SUM(Video.stream_size)).scalar(as_tuple=True)
+    videos, streams = count(Video.select()), Video.select(fn.SUM(Video.stream_size)).scalar()
     originals = Source.select(fn.SUM(Source.size))
     previous = originals.where(Source.expires_at.is_null(False))
     return videos, int(originals.scalar() or 0), int(previous.scalar() or 0), int(streams or 0)
