@@ -3,10 +3,10 @@
 from base64 import b64encode
 from datetime import datetime, timedelta
 from secrets import token_bytes
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
-from peewee import BooleanField, IntegerField, TextField
+from peewee import BooleanField, IntegerField, ModelSelect, TextField
 
 from models.database import Table
 from models.fields import UtcDateTime, new_id, now
@@ -69,13 +69,10 @@ def webhooks_owed() -> list[Webhook]:
 
 
 def next_due(webhook: Webhook) -> Delivery | None:
-    due: Delivery | None = (
-        _due().where(Delivery.webhook_id == webhook.id).order_by(Delivery.due_at).get_or_none()
-    )
-    return due
+    return _due().where(Delivery.webhook_id == webhook.id).order_by(Delivery.due_at).get_or_none()
 
 
-def _due() -> Any:
+def _due() -> "ModelSelect[Delivery]":
     resting = Webhook.select(Webhook.id).where(Webhook.is_disabled | (Webhook.quiet_until > now()))
     return Delivery.select().where(Delivery.due_at <= now(), Delivery.webhook_id.not_in(resting))
 

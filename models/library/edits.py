@@ -1,4 +1,4 @@
-"""Changes to a video's row, poster and captions. Each says whether the video exists."""
+"""Changes to a video's row, poster and captions. Those to a video that is gone do nothing."""
 
 from models.database import db
 from models.discards import discard
@@ -8,7 +8,7 @@ from models.videos import Video, video_prefix
 
 
 def edit(video_id: str, **columns: object) -> bool:
-    """Inside a transaction it also holds the video's row, even with no columns."""
+    """Whether the video exists. Inside a transaction it also holds its row, even with no columns."""
     return bool(Video.update(id=Video.id, **columns).where(Video.id == video_id).execute())
 
 
@@ -17,24 +17,22 @@ def locked(video_id: str) -> Video | None:
     return Video.get_by_id(video_id) if edit(video_id) else None
 
 
-def set_poster(video_id: str, name: str | None) -> bool:
+def set_poster(video_id: str, name: str | None) -> None:
     """Adopt a file that is already stored below the video's prefix, or with None go back to a frame."""
     with db.atomic():
         video = locked(video_id)
         edit(video_id, custom_poster=name)
         if unused := video.custom_poster if video else name:
             discard(video_id, video_prefix(video_id) + unused)
-        return bool(video)
 
 
-def set_caption(video_id: str, language: str, label: str, vtt: str) -> bool:
+def set_caption(video_id: str, language: str, label: str, vtt: str) -> None:
     with db.atomic():
         if video := locked(video_id):
             Caption.delete().where(Caption.video_id == video_id, Caption.language == language).execute()
             Caption.create(
                 video_id=video_id, source_id=video.source_id, language=language, label=label, vtt=vtt
             )
-        return bool(video)
 
 
 def offer_caption(source: Source, language: str, label: str, vtt: str) -> None:

@@ -21,8 +21,7 @@ CANCELLED = "Processing was cancelled."
 
 
 def retry(video_id: str) -> bool:
-    queued = Video.update(processing_status=Status.QUEUED, processing_error=None)
-    return bool(queued.where(Video.id == video_id).execute())
+    return edit(video_id, processing_status=Status.QUEUED, processing_error=None)
 
 
 def cancel(video_id: str) -> bool:

@@ -1,6 +1,7 @@
 """Holding a request for a video to the access rule, and the addresses at which a video is seen."""
 
 import time
+from collections.abc import Mapping
 
 from starlette.requests import Request
 
@@ -17,9 +18,9 @@ def existing(video_id: str) -> Video:
     return or_404(Video.get_or_none(Video.id == video_id), "There is no such video.")
 
 
-def viewable(request: Request, video_id: str) -> tuple[Video, str]:
-    """The video of a page's request, and the `?token=` to carry along if it is a signed link."""
-    token = request.query_params.get("token", "")
+def viewable(request: Request, video_id: str, query: Mapping[str, str]) -> tuple[Video, str]:
+    """The video of a page's address, and the `?token=` to carry along if it is a signed link."""
+    token = query.get("token", "")
     video = or_404(Video.get_or_none(Video.id == video_id), NO_SUCH_VIDEO)
     require_viewer(request, video.id, video.visibility, token)
     return video, token

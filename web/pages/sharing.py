@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 
 from models.videos import Video, video_prefix
 from storage.base import StorageError
-from web.auth.viewing import NO_SUCH_VIDEO, media_root, require_viewer
+from web.auth.viewing import NO_SUCH_VIDEO, media_root, viewable
 from web.delivery.posters import poster_size
 from web.errors import ApiError, Problem, or_404
 from web.headers import ANY_ORIGIN
@@ -91,11 +91,8 @@ def _named_video(request: Request) -> tuple[Video, str, float]:
         url = urlsplit(request.query_params["url"])
     except (KeyError, ValueError):
         raise ApiError(Problem.INVALID, "`url` must be the address of a video's page.") from None
-    query, match = dict(parse_qsl(url.query)), PAGE_PATH.fullmatch(url.path)
-    video = or_404(Video.get_or_none(Video.id == match[1]) if match else None, NO_SUCH_VIDEO)
-    token = query.get("token", "")
-    require_viewer(request, video.id, video.visibility, token)
-    return video, token, start_seconds(query.get("t", ""))
+    query, match = dict(parse_qsl(url.query)), or_404(PAGE_PATH.fullmatch(url.path), NO_SUCH_VIDEO)
+    return *viewable(request, match[1], query), start_seconds(query.get("t", ""))
 
 
 def _limit(request: Request, name: str) -> int | None:

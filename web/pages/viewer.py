@@ -41,14 +41,14 @@ def embed(request: Request) -> Response:
 
 @public
 def poll_playback(request: Request) -> Response:
-    video, token = viewable(request, request.path_params["id"])
+    video, token = viewable(request, request.path_params["id"], request.query_params)
     if not (state := playback(video, token)).source_url:  # They wait for the first picture.
         note_viewer(video.id)
     return Response(msgspec.json.encode(state), media_type="application/json")
 
 
 def _player_page(request: Request, template: str, **context: object) -> Response:
-    video, token = viewable(request, request.path_params["id"])
+    video, token = viewable(request, request.path_params["id"], request.query_params)
     site, asked_start = origin(request), request.query_params.get("t", "")
     start = start_seconds(asked_start)
     return page(
