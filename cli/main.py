@@ -14,6 +14,7 @@ COMMANDS = {
     "run": "cli.run:run",
     "web": "cli.serve:web",
     "worker": "cli.serve:worker",
+    "encoder": "cli.serve:encoder",
     "token": "cli.credentials:token",
     "password": "cli.credentials:password",
     "upload": "cli.upload:upload",

@@ -1,4 +1,4 @@
-"""The two processes of the Procfile."""
+"""The two processes of the Procfile, and the encoder that may help them."""
 
 import click
 
@@ -6,6 +6,8 @@ from cli.main import importing
 from cli.startup import open_site
 from config import SettingError, Settings
 from media.ffmpeg.capabilities import check_ffmpeg
+from runtime.logs import start_logging
+from runtime.services import services
 
 
 @click.command()
@@ -28,6 +30,22 @@ def worker() -> None:
     _open_with_redis()
     require_ffmpeg()
     supervise()
+
+
+@click.command()
+def encoder() -> None:
+    """Make spans for a worker on another machine. It needs the worker's Redis and storage."""
+    with importing():
+        from tasks.encoders.consumer import TurnedAway, this_encoder
+
+    start_logging()
+    if not services().settings.redis_url:
+        raise SettingError("REDIS_URL must name the worker's Redis.")
+    require_ffmpeg()
+    try:
+        this_encoder().run()
+    except TurnedAway as refusal:
+        raise click.ClickException(f"This encoder was turned away. {refusal}") from None
 
 
 def require_ffmpeg() -> None:

@@ -1,10 +1,11 @@
 """A stream is one encode of a source, under a prefix of its own. Its segments are the checkpoint."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from secrets import token_hex
 from typing import Any, Self
 
+import msgspec
 from peewee import (
     BigIntegerField,
     BooleanField,
@@ -13,7 +14,6 @@ from peewee import (
     IntegerField,
     TextField,
     chunked,
-    fn,
 )
 
 from models.database import Table, db
@@ -32,6 +32,7 @@ class Stream(Table):
     fingerprint = TextField()
     plan = TextField()  # JSON of a media.plan.Plan
     variants = TextField(default="[]")  # JSON of the measured media.package.variants.Variant values
+    headers = TextField(default="{}")  # JSON of the decoder's configuration, for each stored init segment
     has_poster = BooleanField(default=False)
     has_storyboard = BooleanField(default=False)
     expires_at = UtcDateTime[datetime | None](null=True)  # Set once a newer stream has taken its place.
@@ -44,11 +45,18 @@ class Stream(Table):
     def prefix(self) -> str:
         return f"{video_prefix(self.video_id)}{self.id}/"
 
-    def checkpoint(self) -> dict[str, int]:
-        """How many segments of each rendition are stored."""
-        last = StoredSegment.select(StoredSegment.rendition, fn.MAX(StoredSegment.number).alias("number"))
-        rows = last.where(StoredSegment.stream_id == self.id).group_by(StoredSegment.rendition)
-        return {row.rendition: row.number + 1 for row in rows}
+    @property
+    def configurations(self) -> dict[str, bytes]:
+        return msgspec.json.decode(self.headers, type=dict[str, bytes])
+
+    def set_configurations(self, configurations: dict[str, bytes]) -> None:
+        self.headers = msgspec.json.encode(configurations).decode()
+        Stream.update(headers=self.headers).where(Stream.id == self.id).execute()
+
+    def stored(self) -> list[tuple[str, int]]:
+        """Each stored segment's rendition and number."""
+        rows = StoredSegment.select(StoredSegment.rendition, StoredSegment.number)
+        return list(db.execute(rows.where(StoredSegment.stream_id == self.id)))
 
     def segments(self) -> list[dict[str, Any]]:
         """In order. Only a draft has any: a final stream's playlists say all that there is to know."""
@@ -85,6 +93,20 @@ class StoredSegment(Table):
     class Meta:
         table_name = "segments"
         primary_key = CompositeKey("stream_id", "rendition", "number")
+
+
+def still_missing(places: Collection[tuple[str, str, int]]) -> set[tuple[str, str, int]]:
+    """Of these segments, each by its stream's ID, its rendition and its number, those that a draft lacks."""
+    stream_ids, names, numbers = map(set, zip(*places, strict=True))
+    rows = StoredSegment.select(StoredSegment.stream_id, StoredSegment.rendition, StoredSegment.number)
+    is_near = StoredSegment.rendition.in_(names) & StoredSegment.number.in_(numbers)
+    stored = set(db.execute(rows.where(StoredSegment.stream_id.in_(stream_ids), is_near)))
+    # Publishing deletes the rows, so they count only if the stream is still a draft afterwards.
+    drafts = {
+        each
+        for (each,) in db.execute(Stream.select(Stream.id).where(Stream.id.in_(stream_ids), Stream.is_draft))
+    }
+    return {place for place in places if place[0] in drafts and place not in stored}
 
 
 def retire_published(video: Video) -> None:

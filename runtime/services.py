@@ -34,6 +34,7 @@ class PipelineHuey(RedisHuey):  # type: ignore[misc]
 
 # JSON, because pickle loses the error handler of an exception that it cannot restore.
 huey = PipelineHuey("onereel", results=False, store_intermediate_errors=False, serializer=JSONSerializer())
+span_huey = RedisHuey("onereel_spans", results=False, serializer=JSONSerializer())  # For `onereel encoder`.
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,13 @@ class Services:
 
 @cache
 def services() -> Services:
-    """Also points `db` and `huey` at their servers. Nothing connects until it is used."""
+    """Also points `db` and both Hueys at their servers. Nothing connects until it is used."""
     settings = Settings.from_env(os.environ)
     open_database(settings.database)
     atexit.register(db.close_idle)  # SQLite then moves its log into the database file.
     url = settings.redis_url or f"unix://{settings.redis_socket.resolve()}"
     pool = redis.ConnectionPool.from_url(url, socket_timeout=3, socket_connect_timeout=3)
-    huey.storage = huey.get_storage(connection_pool=pool)
+    for each in (huey, span_huey):
+        each.storage = each.get_storage(connection_pool=pool)
     storage = open_storage(settings, lambda: recorded_store().marker_id)
     return Services(settings, storage, redis.Redis(connection_pool=pool))

@@ -63,7 +63,7 @@ def prepare_video(context: StepContext) -> None:
 @huey.task()
 @step
 def transcode(context: StepContext) -> None:
-    if not encoding.encode_next_span(context):
+    if not encoding.encode_for_a_while(context):
         raise RetryTask
 
 

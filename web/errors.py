@@ -47,6 +47,7 @@ class Problem(Enum):
     NOT_IMPLEMENTED = 501, "This server does not offer that."
     UNAVAILABLE = 503, "A service that this server needs is away. Try again shortly."
     OVERLOADED = 503, "The server is too busy just now. Try again shortly."
+    NOT_ENCODED = 503, "That part of the video is not encoded yet. Try again shortly."
     NO_UPLOAD_SLOT = 503, "Too many uploads are under way. Try again shortly."
     DISK_FULL = 507, "The server's disk is full."
 

@@ -59,6 +59,7 @@ PAGES = Threads(3)
 MEDIA = Threads(4, ahead=12)
 ADMIN = Threads(4)
 READINESS = Threads(1)
+WAITING = Threads(1)  # It looks for the segments that requests wait for.
 HEALTH = Threads(2)
 STORE_WRITES = Threads(POOL_SIZE // 2)
 

@@ -7,11 +7,12 @@ from media.encode.segmenter import MissingPackets, SeekOvershot
 from media.errors import EncodeFailed, GeometryChanged, PassthroughFailed, TrackDamaged, TrackEndedEarly
 from media.ffmpeg.commands import EncodeRun
 from media.ffmpeg.filters import padding
-from media.ffmpeg.inputs import STREAMED, UNSEEKABLE
+from media.ffmpeg.inputs import STREAMED
 from media.ffmpeg.log import LogEvent
 from media.ffmpeg.read_check import ReadCheck
 from media.ffmpeg.runner import Process
 from media.plan import AudioRendition, Plan, Rendition, Rung
+from media.plan.spans import UNSEEKABLE
 
 EDGE_ERRORS = 3  # packets of a stream that may fail to decode just because a recording starts and stops
 
@@ -26,7 +27,7 @@ class EncodeMonitor:
         # An MP3's demuxer passes tags on as if they were sound.
         self._allowance = math.inf if plan.container == "mp3" else EDGE_ERRORS * len(inputs)
         is_captured = run.period.mid_gop and plan.container in (*STREAMED, *UNSEEKABLE)
-        self._in_lead_in = self._kind == "video" and (is_captured or run.lead_in(plan) is not None)
+        self._in_lead_in = run.seeks(plan) or (is_captured and self._kind == "video")
 
     def end_lead_in(self, child: Process) -> None:
         """At the first packet. What failed before it lacked the frames before a seek or a capture."""
@@ -47,7 +48,8 @@ class EncodeMonitor:
         """Packets that end too soon, though FFmpeg read and ran well, are all that there is to decode."""
         plan, run = self._plan, self._run
         start = plan.boundaries[run.segments.start]
-        if isinstance(error, SeekOvershot) and (run.lead_in(plan) is not None or start == run.period.frame):
+        has_sought = run.lead_in(plan, rendition) is not None
+        if isinstance(error, SeekOvershot) and (has_sought or start == run.period.frame):
             return error
         if rendition.passthrough:
             return PassthroughFailed(str(error), rendition.kind)

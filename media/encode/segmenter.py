@@ -1,5 +1,6 @@
 """Splitting one rendition's packets into segments, and checking that each holds what the plan gives it."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise, repeat
 from pathlib import Path
@@ -7,16 +8,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from media.errors import EncodeFailed, writing
+from media.ffmpeg.audio_filters import first_sample
 from media.ffmpeg.commands import EncodeRun
 from media.ffmpeg.filters import END_TOLERANCE
 from media.package import fmp4
 from media.package.flv import FlvPacket
 from media.package.fmp4 import Sample
-from media.package.segments import INIT, FinishedSegment, Segment, segment_file
-from media.plan import AAC_FRAME, AudioRendition, Plan, Rendition, Rung
+from media.package.segments import FinishedSegment, Segment, segment_file
+from media.plan import AAC_FRAME, AudioRendition, Plan, Rendition, Rung, StreamExtent
 
 SILENCE = bytes.fromhex("211004608c1c")  # one frame of stereo AAC-LC
-AAC_CONFIGURATIONS = {48000: b"\x11\x90", 44100: b"\x12\x10"}  # stereo AAC-LC
 MAX_DRIFT = 0.75  # of a packet: how far sound may stray from its timestamps before it is put back
 DRIFT_PACKETS = 48  # packets that must all have strayed the same way
 
@@ -40,7 +41,6 @@ class Fragment(Struct, frozen=True):
 
     number: int
     start: int  # in the track's ticks
-    seconds: float
     samples: list[Sample]
     configuration: bytes
 
@@ -78,25 +78,42 @@ def _split_video(plan: Plan, rung: Rung, segments: range, packets: Packets) -> I
         ]
         if any(sample.delay < 0 for sample in samples):
             raise EncodeFailed(f"The {rung.name} rendition's frames are further out of order than planned.")
-        yield Fragment(number, start * ticks, plan.seconds(end - start), samples, opening[1].configuration)
+        yield Fragment(number, start * ticks, samples, opening[1].configuration)
 
 
 def _split_audio(plan: Plan, track: AudioRendition, run: EncodeRun, packets: Packets) -> Iterator[Fragment]:
-    first, extent = plan.first_packet(track, run.segments.start), run.period.extents.get(track.stream)
-    gapless = _gapless(track, first, extent.last if extent else 0.0, packets)
+    """Unless it has sought, a run is placed from its period's start, and so as every other such run was."""
+    lead_in, extent = run.lead_in(plan, track), run.period.extents.get(track.stream, StreamExtent(0))
+    wanted = slot = plan.first_packet(track, run.segments.start)
+    if lead_in is None:
+        slot = plan.first_packet(track, plan.segment_at(run.period.frame))
+    else:  # An encoder's first packet lies one before its first sample.
+        sample = first_sample(run.period, track, lead_in) - (0 if track.passthrough else AAC_FRAME // 2)
+        packets = _starting_by(sample / track.sample_rate, packets)
+    gapless = islice(_gapless(track, slot, extent, packets), wanted - slot, None)
     for number in run.segments:
         start, end = plan.first_packet(track, number), plan.first_packet(track, number + 1)
         samples = [Sample(data, AAC_FRAME) for data in islice(gapless, end - start)]
-        seconds = (end - max(start, 1)) * AAC_FRAME / track.sample_rate
-        yield Fragment(number, start * AAC_FRAME, seconds, samples, AAC_CONFIGURATIONS[track.sample_rate])
+        yield Fragment(number, start * AAC_FRAME, samples, fmp4.AAC_CONFIGURATIONS[track.sample_rate])
 
 
-def _gapless(track: AudioRendition, slot: int, ends: float, packets: Packets) -> Iterator[bytes | memoryview]:
+def _starting_by(time: float, packets: Packets) -> Iterator[FlvPacket]:
+    rest = iter(packets)
+    if (opening := next(rest, None)) is None or opening.time > time:
+        raise SeekOvershot(f"The sound could not be decoded at {time:.1f} s.")
+    return chain([opening], rest)
+
+
+def _gapless(
+    track: AudioRendition, slot: int, extent: StreamExtent, packets: Packets
+) -> Iterator[bytes | memoryview]:
     """A packet for each slot from this one on, by its timestamp. Silence fills gaps and both ends."""
     per_second, begun = track.sample_rate / AAC_FRAME, False
+    # Packets that lie halfway between slots must round the same way wherever a run starts.
+    phase = math.remainder(extent.first * per_second, 1) if track.seeks_by else 0
     for window in _windows(packets, DRIFT_PACKETS):
         packet = window[0]
-        late = 1 + packet.time * per_second - slot
+        late = 1 + packet.time * per_second - slot - (0 if begun else phase)
         if begun and abs(late) > MAX_DRIFT:  # timestamps jitter, so only a drift that lasts is put right
             drifts = [1 + each.time * per_second - slot - n for n, each in enumerate(window)]
             late = max(0, min(drifts)) + min(0, max(drifts))
@@ -107,7 +124,7 @@ def _gapless(track: AudioRendition, slot: int, ends: float, packets: Packets) ->
             slot += round(late)
         yield packet.data
         slot, begun = slot + 1, True
-    if slot / per_second < ends - END_TOLERANCE:
+    if slot / per_second < extent.last - END_TOLERANCE:
         raise MissingPackets("sound", slot / per_second)
     yield from repeat(SILENCE)
 
@@ -121,19 +138,17 @@ def _windows(packets: Packets, size: int) -> Iterator[list[FlvPacket]]:
     yield from (window[start:] for start in range(len(window) == size, len(window)))
 
 
-def write_segment(plan: Plan, rendition: Rendition, fragment: Fragment, scratch: Path) -> FinishedSegment:
+def write_segment(plan: Plan, rendition: Rendition, fragment: Fragment, folder: Path) -> FinishedSegment:
     pieces = fmp4.media_segment(fragment.number, fragment.start, fragment.samples)
-    contents = {segment_file(fragment.number): pieces}
-    if fragment.number == 0:
-        contents = {INIT: [fmp4.init_segment(plan, rendition, fragment.configuration)], **contents}
-    files = {}
-    with writing("a segment"):
-        for name, content in contents.items():
-            path = files[f"{rendition.name}/{name}"] = scratch / f"{rendition.name}-{name}"
-            with path.open("wb", buffering=1 << 20) as file:
-                file.writelines(content)
-    codecs = fmp4.codecs(rendition, fragment.configuration)
+    path = folder / f"{rendition.name}-{segment_file(fragment.number)}"
+    with writing("a segment"), path.open("wb", buffering=1 << 20) as file:
+        file.writelines(pieces)
+    seconds, codecs = (
+        plan.segment_seconds(rendition, fragment.number),
+        fmp4.codecs(rendition, fragment.configuration),
+    )
     size, later = sum(map(len, pieces)), sum(len(sample.data) for sample in fragment.samples[1:])
     keyframe_end = size - later if isinstance(rendition, Rung) else 0
-    segment = Segment(rendition.name, fragment.number, fragment.seconds, size, codecs, keyframe_end)
-    return FinishedSegment(segment, files)
+    return FinishedSegment(
+        Segment(rendition.name, fragment.number, seconds, size, codecs, keyframe_end), path
+    )

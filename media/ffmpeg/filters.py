@@ -1,4 +1,4 @@
-"""FFmpeg's filter graphs: from the source's frames to every rung's, and from its sound to stereo."""
+"""FFmpeg's filter graph from the source's frames to every rung's."""
 
 import math
 from bisect import bisect_right
@@ -9,9 +9,8 @@ from media.ffmpeg.inputs import DISCONTINUOUS
 from media.ffmpeg.log import GEOMETRY_CODE
 from media.ffmpeg.tonemap import tone_filters
 from media.ffmpeg.x264 import SCALER
-from media.plan import AudioRendition, Period, Plan, Rung, SourceVideo
+from media.plan import Period, Plan, Rung, SourceVideo
 
-CHANNELS = ("FL", "FR", "FC", "LFE", "BL", "BR", "FLC", "FRC", "BC", "SL", "SR")  # in FFmpeg's order
 MPEG_CLOCK = 2**33 / 90000  # seconds until it wraps
 PRE_ROLL = 600  # seconds before a period's origin within which a timestamp is early, and has not wrapped
 TIE_BREAK = 0.0015  # seconds; frames halfway between two of the timeline's must all round the same way
@@ -44,22 +43,6 @@ def video_graph(
         chain = _decimate(plan, below) if below.step > rung.step else []
         chain += _shrink(video, below.width, below.height)
     return ";".join(graph)
-
-
-def audio_graph(plan: Plan, period: Period, track: AudioRendition, input_number: int) -> str:
-    """Stereo, on the timeline. The segmenter keeps it in sync: FFmpeg would hold a whole gap in memory."""
-    streams = [stream for _, stream in track.channels] or [track.stream]
-    chain = [
-        f"asetpts='{timeline_pts(plan, period)}'",
-        f"aresample={track.sample_rate}:rematrix_maxval=1",
-        "aformat=sample_fmts=fltp:channel_layouts=stereo",
-    ]
-    if names := [name for name, _ in track.channels]:
-        layout = "+".join(sorted(names, key=CHANNELS.index))
-        places = "|".join(f"{number}.0-{name}" for number, name in enumerate(names))
-        chain.insert(0, f"join=inputs={len(names)}:channel_layout={layout}:map={places}")
-    labels = "".join(f"[{input_number}:{plan.specifiers[stream]}]" for stream in streams)
-    return f"{labels}{','.join(chain)}[{track.name}]"
 
 
 def padding(plan: Plan, period: Period, rung: Rung, segments: range) -> int:

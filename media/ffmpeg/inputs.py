@@ -19,8 +19,6 @@ DEMUXER_OPTIONS = {
 DISCONTINUOUS = ("mpegts", "mpeg")
 # Containers that can be read from the middle, and that need not list their streams at the start.
 STREAMED = (*DISCONTINUOUS, "flv")
-# Bare streams have no timestamps to seek by.
-UNSEEKABLE = ("h264", "hevc", "mpegvideo", "m4v", "obu", "gif", "apng")
 
 ByteRange = tuple[int, int]  # the first byte, and the one after the last
 

@@ -14,7 +14,10 @@ from media.errors import EncodeFailed, FfmpegKilled
 from media.ffmpeg.log import Log
 
 FFMPEG = ("ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-v", "repeat+warning")
-NICENESS = 15  # pages stay quick during an encode
+NICENESS, URGENT_NICENESS = (
+    19,
+    10,
+)  # Pages stay quick, and a span that a viewer waits for goes before the rest.
 
 Reader = Callable[[IO[bytes]], object]
 Command = Sequence[str | Reader]
@@ -27,10 +30,17 @@ class Process:
     can fall between the child's birth and our knowing of it: `stop` in a `finally` always ends it.
     """
 
-    def __init__(self, command: Command, *, stdout: Reader | None = None, folder: Path | None = None) -> None:
+    def __init__(
+        self,
+        command: Command,
+        *,
+        stdout: Reader | None = None,
+        folder: Path | None = None,
+        niceness: int = URGENT_NICENESS,
+    ) -> None:
         self.status: int | None = None
         self.error: Exception | None = None  # the first that a reader, or starting the child, raised
-        self._command, self._stdout, self._folder = command, stdout, folder
+        self._command, self._stdout, self._folder, self._niceness = command, stdout, folder, niceness
         self.log = Log()
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
@@ -102,7 +112,7 @@ class Process:
                 pass_fds=tuple(pipes.values()),
             )
         with suppress(OSError):  # it has ended already, or runs lower still
-            os.setpriority(os.PRIO_PROCESS, self._process.pid, NICENESS)
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, self._niceness)
         return self._process
 
     def _read(self, reader: Reader, descriptor: int) -> None:

@@ -5,7 +5,6 @@ They aim at the quality and size of x264's `medium` at CRF 23. `python -m bench.
 
 from fractions import Fraction
 
-from media.ffmpeg.threads import encoder_threads
 from media.plan import Rung
 
 # Keeps more detail than bicubic, for less time than the encoder would need to make up the difference.
@@ -56,7 +55,6 @@ def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
     return [
         *("-c:v", "libx264", "-preset", "veryfast", "-profile:v", "high", "-crf", f"{crf:g}"),
         *("-maxrate", str(ceiling), "-bufsize", str(BUFFER_SECONDS * ceiling)),
-        *("-threads", str(encoder_threads(pixels))),
         *("-x264-params", ":".join([*TUNING, LARGE_GROUP if pixels > 1920 * 1080 else GROUP])),
     ]
 

@@ -4,7 +4,7 @@ FLV is the plainest framing that it writes: each packet arrives as soon as it is
 already in the form that MP4 stores.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO
 
 from msgspec import Struct
@@ -22,7 +22,7 @@ class FlvPacket(Struct, frozen=True, gc=False):
     configuration: bytes  # the decoder's: an avcC record or an AudioSpecificConfig
 
 
-def read_flv(pipe: IO[bytes]) -> Iterator[FlvPacket]:
+def read_flv(pipe: IO[bytes], on_configuration: Callable[[bytes], object] = len) -> Iterator[FlvPacket]:
     """The packets of a stream with one track, up to the last whole one."""
     pipe.read(9)
     configuration = b""
@@ -35,7 +35,7 @@ def read_flv(pipe: IO[bytes]) -> Iterator[FlvPacket]:
             continue
         data = body[5 if kind == VIDEO else 2 :]
         if body[1] == CONFIGURATION:
-            configuration = bytes(data)
+            on_configuration(configuration := bytes(data))
         elif body[1] == DATA:
             milliseconds = int.from_bytes(tag[11:12] + tag[8:11])
             if kind == VIDEO:

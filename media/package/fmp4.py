@@ -13,6 +13,7 @@ from media.plan import AAC_FRAME, AudioRendition, Plan, Rendition, Rung
 
 IDENTITY = struct.pack(">9I", 1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30)
 SYNC, DEPENDENT = 0x02000000, 0x01010000  # sample flags
+AAC_CONFIGURATIONS = {48000: b"\x11\x90", 44100: b"\x12\x10"}  # stereo AAC-LC
 
 
 class Sample(Struct, frozen=True, gc=False):
@@ -89,6 +90,21 @@ def media_segment(number: int, start: int, samples: Sequence[Sample]) -> list[by
 
     data = [sample.data for sample in samples]
     return [fragment(len(fragment(0)) + 8), _pack("I4s", 8 + sum(map(len, data)), b"mdat"), *data]
+
+
+def is_as_planned(plan: Plan, rendition: Rendition, number: int, segment: bytes) -> bool:
+    """Whether these bytes are whole, and hold that segment's samples at its time."""
+    try:
+        (start,) = struct.unpack_from(">Q", segment, segment.index(b"tfdt") + 8)
+        count, offset = struct.unpack_from(">II", segment, segment.index(b"trun") + 8)
+        (data_size,) = struct.unpack_from(">I", segment, offset - 8)
+    except (ValueError, struct.error):
+        return False
+    first, end = plan.first_packet(rendition, number), plan.first_packet(rendition, number + 1)
+    time = (
+        plan.boundaries[number] * video_clock(plan)[1] if isinstance(rendition, Rung) else first * AAC_FRAME
+    )
+    return (start, count, offset - 8 + data_size) == (time, end - first, len(segment))
 
 
 def first_frame(segment: bytes) -> Sample:

@@ -7,12 +7,10 @@ from msgspec import Struct
 
 from media.package.segments import INIT, Segment, segment_file
 from media.package.variants import Variant, i_frames
-from media.plan import Plan
+from media.plan import Plan, Rendition
 
 INDEX, I_FRAMES = "index.m3u8", "iframes.m3u8"  # In each rendition's folder.
-FINISHED = "#EXT-X-PLAYLIST-TYPE:VOD"
-# Viewers of a growing playlist start at its beginning, not its live edge.
-GROWING = "#EXT-X-PLAYLIST-TYPE:EVENT\n#EXT-X-START:TIME-OFFSET=0,PRECISE=YES"
+VOD = "#EXT-X-PLAYLIST-TYPE:VOD"
 
 # Native players start on the first variant listed. Apple advises one of about this many bits a second.
 OPENING_BANDWIDTH = 2_500_000
@@ -24,10 +22,8 @@ class CaptionLink(Struct, frozen=True):
     url: str
 
 
-def master_playlist(
-    variants: Sequence[Variant], root: str = "", captions: Sequence[CaptionLink] = (), playlist: str = INDEX
-) -> str:
-    """`root` leads to the renditions' folders, in each of which it names `playlist`."""
+def master_playlist(variants: Sequence[Variant], root: str = "", captions: Sequence[CaptionLink] = ()) -> str:
+    """`root` leads to the renditions' folders."""
     rungs = [variant for variant in variants if variant.kind == "video"]
     audio = [variant for variant in variants if variant.kind == "audio"]
     lines = ["#EXT-X-INDEPENDENT-SEGMENTS"]
@@ -36,7 +32,7 @@ def master_playlist(
         lines.append(
             f'#EXT-X-MEDIA:TYPE=AUDIO,GROUP-ID="audio",NAME={name},LANGUAGE={language},'
             f'DEFAULT={"YES" if track is audio[0] else "NO"},AUTOSELECT=YES,CHANNELS="2",'
-            f'URI="{root}{track.name}/{playlist}"'
+            f'URI="{root}{track.name}/{INDEX}"'
         )
     for each, name in zip(captions, _names(each.label for each in captions), strict=True):
         lines.append(
@@ -54,10 +50,10 @@ def master_playlist(
             f'AVERAGE-BANDWIDTH={rung.average_bandwidth + audio_average},CODECS="{codecs}",'
             f"RESOLUTION={rung.width}x{rung.height},FRAME-RATE={rung.frame_rate:.3f},"
             f"CLOSED-CAPTIONS=NONE{groups}",
-            f"{root}{rung.name}/{playlist}",
+            f"{root}{rung.name}/{INDEX}",
         ]
     for rung in rungs:
-        if rung.i_frame_bandwidths and playlist == INDEX:  # They are stored with the finished playlists.
+        if rung.i_frame_bandwidths:
             peak, average = rung.i_frame_bandwidths
             lines.append(
                 f"#EXT-X-I-FRAME-STREAM-INF:BANDWIDTH={peak},AVERAGE-BANDWIDTH={average},"
@@ -67,32 +63,28 @@ def master_playlist(
     return _playlist(lines)
 
 
-def finished_playlists(plan: Plan, segments: Sequence[Segment]) -> dict[str, str]:
+def finished_playlists(plan: Plan, rendition: Rendition, segments: Sequence[Segment]) -> dict[str, str]:
     """One rendition's, by name. Apple's players scrub and fast-forward through the one of I-frames."""
-    playlists = {INDEX: media_playlist(plan, segments, growing=False)}
+    playlists = {INDEX: media_playlist(plan, rendition)}
     if frames := i_frames(segments):
-        lines = [*_media_header(plan, FINISHED), "#EXT-X-I-FRAMES-ONLY"]
+        lines = [*_media_header(plan), "#EXT-X-I-FRAMES-ONLY"]
         for frame in frames:
             lines += [_extinf(frame.duration), f"#EXT-X-BYTERANGE:{frame.size}@0", segment_file(frame.number)]
         playlists[I_FRAMES] = _playlist([*lines, "#EXT-X-ENDLIST"])
     return playlists
 
 
-def media_playlist(plan: Plan, segments: Iterable[Segment], *, growing: bool) -> str:
-    lines = _media_header(plan, GROWING if growing else FINISHED)
-    for segment in sorted(segments, key=lambda segment: segment.number):
-        lines += [_extinf(segment.duration), segment_file(segment.number)]
-    return _playlist(lines if growing else [*lines, "#EXT-X-ENDLIST"])
+def media_playlist(plan: Plan, rendition: Rendition) -> str:
+    """The plan fixes all of it, so it is the same before its first segment is made as after its last."""
+    lines = _media_header(plan)
+    for number in range(plan.segment_count):
+        lines += [_extinf(plan.segment_seconds(rendition, number)), segment_file(number)]
+    return _playlist([*lines, "#EXT-X-ENDLIST"])
 
 
-def as_grown(finished: str) -> str:
-    """A finished playlist as the last state of its growing one, whose head must never change."""
-    return finished.replace(FINISHED, GROWING, 1)
-
-
-def _media_header(plan: Plan, kind: str) -> list[str]:
+def _media_header(plan: Plan) -> list[str]:
     target = f"#EXT-X-TARGETDURATION:{plan.target_duration}"
-    return [target, kind, "#EXT-X-INDEPENDENT-SEGMENTS", f'#EXT-X-MAP:URI="{INIT}"']
+    return [target, VOD, "#EXT-X-INDEPENDENT-SEGMENTS", f'#EXT-X-MAP:URI="{INIT}"']
 
 
 def _extinf(seconds: float) -> str:
@@ -108,7 +100,7 @@ def as_hls_segment(vtt: str) -> str:
 def caption_playlist(duration: float, uri: str) -> str:
     """A whole WebVTT file as one segment."""
     target = f"#EXT-X-TARGETDURATION:{math.ceil(duration)}"
-    return _playlist([target, FINISHED, _extinf(duration), uri, "#EXT-X-ENDLIST"])
+    return _playlist([target, VOD, _extinf(duration), uri, "#EXT-X-ENDLIST"])
 
 
 def _playlist(lines: Iterable[str]) -> str:

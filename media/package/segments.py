@@ -15,12 +15,22 @@ class Segment(Struct, frozen=True):
     codecs: str
     keyframe_end: int = 0  # of a picture's: the bytes up to the end of its first frame
 
+    @property
+    def name(self) -> str:
+        """Inside its stream."""
+        return f"{self.rendition}/{segment_file(self.number)}"
+
 
 class FinishedSegment(Struct, frozen=True):
-    """`files` maps names inside the stream to scratch files, now the caller's."""
-
     segment: Segment
-    files: dict[str, Path]
+    file: Path  # now the caller's
+
+
+class Header(Struct, frozen=True):
+    """What a rendition's init segment is made from. All its spans have the same."""
+
+    rendition: str
+    configuration: bytes  # the decoder's
 
 
 def segment_file(number: int) -> str:

@@ -1,4 +1,4 @@
-"""What a stream's renditions turned out to need, measured from their stored segments."""
+"""What a stream's renditions need: expected from the plan, or measured from their stored segments."""
 
 import math
 from collections import defaultdict
@@ -12,6 +12,7 @@ from media.package.segments import Segment
 from media.plan import Kind, Plan, Rendition, Rung
 
 AUDIO_CEILING = 256_000  # Above what is encoded, and what is copied.
+USUAL_SHARE = 0.3  # of a rung's ceiling, that camera footage takes
 
 
 class Variant(Struct, frozen=True, kw_only=True):
@@ -39,35 +40,44 @@ def measure(plan: Plan, segments: Iterable[Segment]) -> tuple[Variant, ...]:
     return tuple(_measured(plan, each, stored[each.name]) for each in plan.renditions if each.name in stored)
 
 
-def _measured(plan: Plan, rendition: Rendition, segments: Sequence[Segment]) -> Variant:
-    peak, average = _bandwidths(plan, segments)
+def expected(plan: Plan, rendition: Rendition, codecs: str) -> Variant:
+    """Before it is made. Its peak is the most that it may reach: the segments so far would be no guide."""
     variant = Variant(
         name=rendition.name,
         kind=rendition.kind,
         label=rendition.name,
-        codecs=segments[0].codecs,
-        bandwidth=peak if len(segments) == plan.segment_count else max(peak, _ceiling(plan, rendition)),
+        codecs=codecs,
+        bandwidth=AUDIO_CEILING,
+        average_bandwidth=AUDIO_CEILING // 2,
+        size=0,
+    )
+    if not isinstance(rendition, Rung):
+        return replace(variant, label=rendition.label, language=rendition.language)
+    sustained = peak_bit_rate(rendition.width * rendition.height, rate := plan.rate / rendition.step)
+    return replace(
+        variant,
+        width=rendition.width,
+        height=rendition.height,
+        frame_rate=float(rate),
+        bandwidth=math.ceil(sustained * (1 + BUFFER_SECONDS / plan.target_duration)),
+        average_bandwidth=round(sustained * USUAL_SHARE),
+    )
+
+
+def _measured(plan: Plan, rendition: Rendition, segments: Sequence[Segment]) -> Variant:
+    peak, average = _bandwidths(plan, segments)
+    return replace(
+        expected(plan, rendition, segments[0].codecs),
+        bandwidth=peak,
         average_bandwidth=average,
         size=sum(segment.size for segment in segments),
         i_frame_bandwidths=_bandwidths(plan, frames) if (frames := i_frames(segments)) else None,
     )
-    if isinstance(rendition, Rung):
-        frame_rate = float(plan.rate / rendition.step)
-        return replace(variant, width=rendition.width, height=rendition.height, frame_rate=frame_rate)
-    return replace(variant, label=rendition.label, language=rendition.language)
 
 
 def _bandwidths(plan: Plan, segments: Sequence[Segment]) -> tuple[int, int]:
     average = math.ceil(8 * sum(each.size for each in segments) / sum(each.duration for each in segments))
     return max(average, _peak(segments, plan.target_duration)), average
-
-
-def _ceiling(plan: Plan, rendition: Rendition) -> int:
-    """What segments still to come may reach. Those so far are no guide: a video may open on a black frame."""
-    if not isinstance(rendition, Rung):
-        return AUDIO_CEILING
-    sustained = peak_bit_rate(rendition.width * rendition.height, plan.rate / rendition.step)
-    return math.ceil(sustained * (1 + BUFFER_SECONDS / plan.target_duration))
 
 
 def i_frames(segments: Sequence[Segment]) -> list[Segment]:

@@ -29,7 +29,6 @@ class Rung(Struct, frozen=True):
     step: int = 1  # it shows every step-th frame of the timeline
     passthrough: bool = False  # it is the source's own video, copied
     reorder: int = 2  # how many of its frames decoding may run ahead of display
-    is_preview: bool = False  # it is made ahead of the larger rungs while somebody watches
 
     @property
     def lines(self) -> int:
@@ -49,6 +48,8 @@ class AudioRendition(Struct, frozen=True):
     sample_rate: int
     passthrough: bool = False
     channels: tuple[tuple[str, int], ...] = ()  # the stream of each, where they are tracks of their own
+    # What its timestamps tell exactly, so that a seek can find the very sample. None: it is made in order.
+    seeks_by: Literal["frame", "sample"] | None = None
 
 
 Rendition = Rung | AudioRendition
@@ -201,7 +202,7 @@ class Plan(Struct, frozen=True):
             pixels = (rung.width * rung.height + 40_000) * self.frames / rung.step
             is_mapped = rung is encoded[0] and self.video.colour.needs_mapping
             costs[rung.name] = pixels * (8.5e-9 + 5e-9 * is_mapped)
-        if encoded and not self.video.still:  # the smallest is never behind, so it stands for the decoding
+        if encoded and not self.video.still:  # the smallest is seldom made alone, so it bears the decoding
             pixels = self.video.width * self.video.height * self.frames
             costs[encoded[-1].name] += pixels * self.video.decode_cost * 2.5e-9
         return costs
@@ -211,6 +212,11 @@ class Plan(Struct, frozen=True):
 
     def segment_at(self, frame: float) -> int:
         return bisect_right(self.boundaries, frame) - 1
+
+    def period_of(self, segment: int) -> Period:
+        return self.periods[
+            bisect_right(self.periods, self.boundaries[segment], key=lambda each: each.frame) - 1
+        ]
 
     def period_end(self, period: Period) -> int:
         return next((each.frame for each in self.periods if each.frame > period.frame), self.frames)
@@ -225,6 +231,15 @@ class Plan(Struct, frozen=True):
             return -(-frame // rendition.step)
         # Packet 0 only primes the decoder: it lies before the timeline's start.
         return frame and 1 + math.ceil(frame / self.rate * rendition.sample_rate / AAC_FRAME)
+
+    def segment_seconds(self, rendition: Rendition, segment: int) -> float:
+        if isinstance(rendition, Rung):
+            return self.seconds(self.boundaries[segment + 1] - self.boundaries[segment])
+        packets = self.first_packet(rendition, segment + 1) - max(1, self.first_packet(rendition, segment))
+        return packets * AAC_FRAME / rendition.sample_rate
+
+    def only(self, names: Collection[str]) -> Self:
+        return self.without([each.name for each in self.renditions if each.name not in names])
 
     def without(self, names: Collection[str]) -> Self:
         return structs.replace(

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from media.plan import Plan, Rung
-from media.plan.preview import choose_preview_rungs, preview_speed
+from media.plan.preview import usual_speed
 from media.plan.timeline import choose_boundaries, segment_lengths
 
 MAX_KEYFRAME_GAP = 10.5  # seconds: x264's default of 250 frames between keyframes, at 24 fps
@@ -46,11 +46,11 @@ def with_passthrough(plan: Plan, stream: int, index: FrameIndex) -> Plan | None:
     return replace(plan, boundaries=boundaries, rungs=(top, *plan.rungs[1:]))
 
 
-def without_passthrough(plan: Plan, cores: int) -> Plan:
-    """With every rung encoded, in an order and in segments that let a viewer start at once."""
+def without_passthrough(plan: Plan) -> Plan:
+    """With every rung encoded, in segments that let a viewer start at once."""
     rungs = tuple(Rung(rung.name, rung.width, rung.height, rung.step) for rung in plan.rungs)
-    plan = choose_preview_rungs(replace(plan, rungs=rungs), cores)
-    return replace(plan, boundaries=choose_boundaries(plan, preview_speed(plan, cores)))
+    plan = replace(plan, rungs=rungs)
+    return replace(plan, boundaries=choose_boundaries(plan, usual_speed(plan)))
 
 
 def keyframe_boundaries(keyframes: Sequence[int], frames: int, rate: float) -> tuple[int, ...] | None:

@@ -1,37 +1,29 @@
-"""What can be watched while a video is encoded, and how fast that is expected to grow."""
+"""What can be watched while a video is encoded: the renditions that can be made as a viewer asks for them."""
 
-from collections.abc import Mapping
+from media.plan import Plan, Rung
 
-from msgspec.structs import replace
-
-from media.plan import Plan
-
-PREVIEW_LINES = 480
+USUAL_LINES = 720
+SMALL_SERVER = 2  # cores. Segments are cut for it on any machine, so that a video resumes on a resized one.
 # The share of the expected speed that a viewer can count on: sources, servers and moments all differ.
-DEPENDABLE_SHARE = 0.3
-SAFE_SPEED = 1.3  # times real time
+DEPENDABLE_SHARE = 0.45
+SAFE_SPEED = 1.1  # times real time
+MAX_WAIT = 2.8  # seconds for one segment
 
 
-def choose_preview_rungs(plan: Plan, cores: int) -> Plan:
-    """If a viewer would catch up with the whole ladder, mark the small rungs to go ahead of the rest."""
-    if preview_speed(plan, cores) >= SAFE_SPEED:
-        return plan
-    most = max(PREVIEW_LINES, plan.rungs[-1].lines)
-    return replace(plan, rungs=tuple(replace(rung, is_preview=rung.lines <= most) for rung in plan.rungs))
+def preview_renditions(plan: Plan, cores: int) -> list[str]:
+    """Where decoding alone is too slow, the rungs that add little to it."""
+    least = max(SAFE_SPEED, plan.duration / plan.segment_count / MAX_WAIT)
+    least = min(least, 0.8 * speed(plan, plan.rungs[-1], cores))
+    rungs = [rung.name for rung in plan.rungs if rung.passthrough or speed(plan, rung, cores) >= least]
+    return [*rungs, *(track.name for track in plan.audio)]
 
 
-def preview_speed(plan: Plan, cores: int) -> float:
-    """In times real time, while somebody watches."""
-    return DEPENDABLE_SHARE * cores * plan.duration / for_preview(plan).work
+def usual_speed(plan: Plan) -> float:
+    """Of the rung that most viewers should get."""
+    rung = next((rung for rung in plan.rungs if rung.lines <= USUAL_LINES), plan.rungs[-1])
+    return speed(plan, rung, SMALL_SERVER)
 
 
-def for_preview(plan: Plan) -> Plan:
-    """Without the rungs that may lag far behind: a player that switched to one would lose its place."""
-    ahead = [rung for rung in plan.rungs if rung.passthrough or rung.is_preview]
-    return replace(plan, rungs=tuple(ahead or plan.rungs))
-
-
-def preview_renditions(plan: Plan, stored: Mapping[str, int]) -> tuple[str, ...]:
-    """What to offer: nothing until all of it can play."""
-    names = tuple(rendition.name for rendition in for_preview(plan).renditions)
-    return names if plan.rungs and all(stored.get(name) for name in names) else ()
+def speed(plan: Plan, rung: Rung, cores: int) -> float:
+    """In times real time, when it is made alone."""
+    return DEPENDABLE_SHARE * cores * plan.duration / plan.only([rung.name]).work

@@ -19,6 +19,8 @@ FIRST_SEGMENT = 2  # seconds
 # Times real time. Under the least a viewer is bound to wait, and past the most there is little to save.
 LEAST_SPEED, MOST_SPEED = 1.15, 2
 SEGMENT = 6
+# A viewer who seeks waits for one segment to be made, so dear video gets shorter ones.
+SEEK_SECONDS, SHORTEST_USUAL_SEGMENT = 2, 3
 LONGEST_SEGMENT = 6.4  # still rounds to a target duration of 6
 
 
@@ -74,14 +76,15 @@ def _gaps(times: Sequence[float]) -> list[float]:
     return [later - earlier for earlier, later in pairwise(sorted(set(times)))]
 
 
-def segment_lengths(speed: float = MOST_SPEED) -> Iterator[float]:
+def segment_lengths(speed: float = math.inf) -> Iterator[float]:
     """In seconds. Short segments let playback start at once, but each costs a keyframe.
 
     So each is the longest that an encode at this speed makes before those ahead of it have been watched.
     """
+    usual = int(min(SEGMENT, max(SHORTEST_USUAL_SEGMENT, SEEK_SECONDS * speed)))
     gain, made = min(max(LEAST_SPEED, speed), MOST_SPEED) - 1, 0.0
     while True:
-        yield (length := min(SEGMENT, FIRST_SEGMENT + gain * made))
+        yield (length := min(usual, FIRST_SEGMENT + gain * made))
         made += length
 
 

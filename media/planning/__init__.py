@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from media.errors import MediaError
 from media.ffmpeg.capabilities import ffmpeg_version
 from media.ffmpeg.commands import encoder_settings
-from media.ffmpeg.threads import cores
 from media.plan import AudioRendition, Chapter, Period, Plan, SourceVideo
 from media.plan.ladder import build_ladder
 from media.plan.passthrough import with_passthrough, without_passthrough
 from media.plan.timeline import MAX_HOURS, MIN_RATE, never_pauses, pulldown_rate, source_rate, timeline_rate
+from media.planning.audio_seeking import audio_seeks_by
 from media.planning.passthrough_checks import allows_audio_passthrough, allows_video_passthrough, frame_index
 from media.planning.periods import Part, join_parts, matching_parts
 from media.source.ffprobe import probe_header
@@ -58,7 +58,7 @@ def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
         index = frame_index(plan, stream, source)
         if index and (copied := with_passthrough(plan, stream.index, index)):
             return copied
-    return without_passthrough(plan, cores())
+    return without_passthrough(plan)
 
 
 def fingerprint(plan: Plan) -> str:
@@ -143,7 +143,10 @@ def _audio_renditions(header: Probe, tracks: Tracks, *, may_copy: bool = True) -
         language, label = name_track(named, fallback)
         sample_rate = 44100 if stream.sample_rate == 44100 else 48000
         copied = may_copy and allows_audio_passthrough(header, stream)
-        yield AudioRendition(f"audio{number}", stream.index, label, language, sample_rate, copied, channels)
+        seeks_by = None if channels or stream.sample_rate != sample_rate else audio_seeks_by(header, stream)
+        yield AudioRendition(
+            f"audio{number}", stream.index, label, language, sample_rate, copied, channels, seeks_by
+        )
 
 
 def _chapters(header: Probe, origin: float, duration: float) -> tuple[Chapter, ...]:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from media.ffmpeg.filters import on_timeline
-from media.ffmpeg.inputs import UNSEEKABLE, stream_input
+from media.ffmpeg.inputs import stream_input
 from media.plan import Period, Plan
+from media.plan.spans import UNSEEKABLE
 from media.source.ffprobe import probe_keyframes
 from media.source.probe import ratio
 from media.source.video import pixel_aspect

@@ -9,7 +9,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from media.errors import PlanMismatch, TrackDamaged, TrackEndedEarly, TrackError
-from media.ffmpeg.threads import cores
 from media.plan import Kind, Plan
 from media.plan.ladder import build_ladder
 from media.plan.passthrough import without_passthrough
@@ -33,7 +32,7 @@ def revise(plan: Plan, source: Path, rungs: Sequence[int], mismatch: PlanMismatc
     if mismatch.kind == "audio":
         plan = replace(plan, audio=tuple(replace(track, passthrough=False) for track in plan.audio))
     elif plan.has_passthrough("video"):
-        plan = without_passthrough(plan, cores())
+        plan = without_passthrough(plan)
     return _damaged(plan, mismatch) if isinstance(mismatch, TrackDamaged) else plan
 
 
@@ -72,4 +71,4 @@ def _with_usual_geometry(plan: Plan, source: Path, rungs: Sequence[int]) -> Plan
         return replace(plan, video=video)
     info = plan.source_info | {"Size": f"changes, and is mostly {video.width}×{video.height}"}
     plan = replace(plan, video=video, rungs=build_ladder(video, rungs, plan.rate), source_info=info)
-    return without_passthrough(plan, cores())
+    return without_passthrough(plan)

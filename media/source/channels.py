@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from media.ffmpeg.filters import CHANNELS
+from media.ffmpeg.audio_filters import CHANNELS
 from media.source.probe import ProbedStream
 
 # Containers in which uncompressed mono tracks that say nothing of themselves are left and right, in turn.

@@ -39,12 +39,13 @@ class Attempt(Table):
     retries = IntegerField(default=0)  # Used since it last made progress.
     retry_at = UtcDateTime[datetime | None](null=True)
     timings: dict[str, float] = JSONField(default=dict)  # Seconds of work in each stage.
+    helped_seconds = DoubleField(default=0)  # That encoding would have taken besides, with no other encoder.
 
     work = DoubleField(default=0)  # The whole plan's, of which the next two are fractions.
     resumed_from = DoubleField(default=0)
     progress = DoubleField(default=0)
     progressed_at = UtcDateTime[datetime | None](null=True)
-    preview: list[str] = JSONField(default=list)  # The draft's renditions that viewers can play so far.
+    preview: list[str] = JSONField(default=list)  # The draft's renditions that viewers can play.
 
     @classmethod
     def open(cls) -> Self | None:

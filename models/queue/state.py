@@ -1,10 +1,20 @@
-"""Whether the queue is paused or held, and which worker holds the lease on it."""
+"""Whether the queue is paused or held, which worker holds the lease on it, and who helps."""
 
 from typing import Self
 
+import msgspec
 from peewee import BooleanField, DoubleField, IntegerField, TextField, Value
 
 from models.database import Table, database_clock
+
+
+class Encoder(msgspec.Struct, frozen=True):
+    """Another machine that makes spans for the worker."""
+
+    name: str
+    cores: int
+    slots: int  # How many spans it makes at once.
+    problem: str | None = None  # Why it is not helping.
 
 
 class QueueState(Table):
@@ -15,6 +25,8 @@ class QueueState(Table):
     hold_reason = TextField(null=True)
     lease_holder = TextField(null=True)
     lease_until = DoubleField()
+    worker_cores = IntegerField()
+    encoders = TextField()  # JSON of Encoder values
 
     worker_is_alive: bool
 
@@ -27,6 +39,19 @@ class QueueState(Table):
             cls, (cls.lease_until > database_clock()).cast("INTEGER").alias("worker_is_alive")
         ).get()
 
+    @property
+    def listed_encoders(self) -> list[Encoder]:
+        """Only a worker keeps the list true."""
+        return msgspec.json.decode(self.encoders, type=list[Encoder]) if self.worker_is_alive else []
+
+    @property
+    def helpers(self) -> list[Encoder]:
+        return [each for each in self.listed_encoders if not each.problem]
+
+    @property
+    def speed_up(self) -> float:
+        return 1 + sum(each.cores for each in self.helpers) / self.worker_cores
+
 
 def set_paused(is_paused: bool) -> None:
     """A paused queue finishes the running video and starts no other."""
@@ -35,6 +60,10 @@ def set_paused(is_paused: bool) -> None:
 
 def set_hold(reason: str | None) -> None:
     QueueState.update(hold_reason=reason).execute()
+
+
+def set_encoders(worker_cores: int, encoders: list[Encoder]) -> None:
+    QueueState.update(worker_cores=worker_cores, encoders=msgspec.json.encode(encoders).decode()).execute()
 
 
 def take_lease(worker: str, seconds: float) -> bool:

@@ -4,25 +4,24 @@ import logging
 import shutil
 import time
 from contextlib import closing
-from functools import partial
 
 import msgspec
 
-from media.encode.spans import encode_span, find_faulty
+from media.encode import encode, find_faulty
 from media.errors import EncodeFailed, FfmpegKilled, PlanMismatch, ReadFailed, UnusableMedia
-from media.package.segments import FinishedSegment
 from media.plan import Plan
-from media.plan.preview import preview_renditions
-from media.plan.progress import is_done, progress
+from media.plan.checkpoint import Checkpoint
 from media.planning import fingerprint, make_plan
 from media.planning.revising import keeps_segments, revise
-from models.fields import now
 from models.sources import Source
 from models.streams import Stream, discard_draft
 from models.videos import Video
-from runtime import disk, viewers
+from runtime import disk
+from runtime.viewers import WantListener
 from storage.base import OutOfTime
+from tasks.encoders.remote import RemoteEncoders
 from tasks.steps.context import StepContext
+from tasks.steps.recording import offer_preview, record_progress, store_headers, store_segments
 
 
 def fetch_original(context: StepContext) -> bool:
@@ -47,18 +46,19 @@ def open_draft(context: StepContext) -> None:
         left = Stream.draft_of(attempt.video_id)
         if left is None or left.fingerprint != mark:
             _start_draft(context, plan, mark, list(plan.warnings))
-        stored = context.draft.checkpoint()
-        attempt.record(work=context.plan.work, resumed_from=progress(context.plan, stored))
-        _record_progress(context, stored)
-    if stored:
+        checkpoint = Checkpoint(context.plan, context.draft.stored())
+        attempt.record(work=context.plan.work, resumed_from=checkpoint.progress)
+        record_progress(context, checkpoint)
+        offer_preview(context, context.plan)
+    if attempt.progress:
         context.log(logging.INFO, f"Resuming from {attempt.progress:.0%}.")
 
 
-def encode_next_span(context: StepContext) -> bool:
+def encode_for_a_while(context: StepContext) -> bool:
     """Say whether the plan is done."""
     retries = context.attempt.retries
     try:
-        return _encode_span(context)
+        return _encode(context)
     except PlanMismatch as mismatch:
         _revise_plan(context, mismatch)
         return False
@@ -68,24 +68,30 @@ def encode_next_span(context: StepContext) -> bool:
         raise
 
 
-def _encode_span(context: StepContext) -> bool:
-    stored = context.draft.checkpoint()
-    shutil.rmtree(context.folder("span"))
-    is_watched = partial(viewers.has_viewer, context.attempt.video_id)
-    budget = context.settings.span_budget
-    span = encode_span(
-        context.plan, context.original(), dict(stored), context.folder("span"), budget, is_watched
+def _encode(context: StepContext) -> bool:
+    checkpoint, configurations = (
+        Checkpoint(context.plan, context.draft.stored()),
+        context.draft.configurations,
     )
+    shutil.rmtree(scratch := context.folder("span"))
+    helpers = RemoteEncoders(context.plan, context.source.key, configurations, context.log)
+    helped_earlier, budget = context.attempt.helped_seconds, context.settings.span_budget
     try:
-        with closing(span):
-            for batch in span:
-                _commit(context, batch, stored)
+        with (
+            closing(WantListener(context.draft.id)) as viewers,
+            closing(
+                encode(checkpoint, context.original(), scratch, budget, viewers.wanted, helpers)
+            ) as batches,
+        ):
+            for batch in batches:
+                store_headers(context, batch, configurations)
+                store_segments(context, batch, checkpoint, helped_earlier + helpers.helped_seconds)
     except PlanMismatch:
         raise
     except EncodeFailed as error:
-        _drop_faulty_renditions(context, stored, error)
+        _drop_faulty_renditions(context, checkpoint, error)
         return False
-    return is_done(context.plan, stored)
+    return checkpoint.is_done
 
 
 def _start_draft(context: StepContext, plan: Plan, mark: str, warnings: list[str]) -> None:
@@ -126,32 +132,8 @@ def _require_room_for_original(context: StepContext) -> None:
         )
 
 
-def _commit(context: StepContext, batch: list[FinishedSegment], stored: dict[str, int]) -> None:
-    """Storage first: the database never speaks of a segment that is not there."""
-    context.storage.put(
-        {context.draft.prefix + name: path for finished in batch for name, path in finished.files.items()}
-    )
-    stored.update((finished.segment.rendition, finished.segment.number + 1) for finished in batch)
-    with context.attempt.fence():
-        context.draft.add_segments([msgspec.structs.asdict(finished.segment) for finished in batch])
-        _record_progress(context, stored)
-    if disk.spare_bytes(context.settings) < 0:
-        raise disk.DiskFull
-
-
-def _record_progress(context: StepContext, stored: dict[str, int]) -> None:
-    context.attempt.record(
-        progress=progress(context.plan, stored),
-        progressed_at=now(),
-        preview=list(preview_renditions(context.plan, stored)),
-        timings=context.timings(),
-        retries=0,
-        error=None,
-    )
-
-
-def _drop_faulty_renditions(context: StepContext, stored: dict[str, int], error: EncodeFailed) -> None:
-    faulty = find_faulty(context.plan, context.original(), stored, context.folder("trial"))
+def _drop_faulty_renditions(context: StepContext, checkpoint: Checkpoint, error: EncodeFailed) -> None:
+    faulty = find_faulty(checkpoint, context.original(), context.folder("trial"))
     if not faulty:
         raise error  # Each works alone, so the cause may pass: memory, say.
     if not context.attempt.retries and any(isinstance(cause, FfmpegKilled) for cause in faulty.values()):
@@ -162,6 +144,6 @@ def _drop_faulty_renditions(context: StepContext, stored: dict[str, int], error:
         raise UnusableMedia(f"No rendition could be encoded. {error}")
     with context.attempt.fence():
         context.draft.revise(msgspec.json.encode(plan).decode(), dropped=list(faulty))
-        context.attempt.record(preview=list(preview_renditions(plan, stored)))
+        offer_preview(context, plan)
         for name, cause in faulty.items():
             context.skip(f"The {name} rendition", cause)

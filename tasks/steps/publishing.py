@@ -1,7 +1,5 @@
 """From stored segments to a stream that viewers get."""
 
-from itertools import groupby
-
 import msgspec
 
 from media.captions.embedded import EmbeddedCaption, extract_captions
@@ -31,9 +29,10 @@ def draw_poster(context: StepContext) -> None:
 def write_playlists(context: StepContext) -> None:
     """The master is not among them: the web app renders it from the variants and the day's captions."""
     segments = context.segments()
-    for rendition, group in groupby(segments, key=lambda segment: segment.rendition):
-        for name, playlist in finished_playlists(context.plan, list(group)).items():
-            (context.folder(f"{STAGING}/{rendition}") / name).write_text(playlist)
+    for rendition in context.plan.renditions:
+        own = [segment for segment in segments if segment.rendition == rendition.name]
+        for name, playlist in finished_playlists(context.plan, rendition, own).items():
+            (context.folder(f"{STAGING}/{rendition.name}") / name).write_text(playlist)
     _update_draft(context, variants=msgspec.json.encode(measure(context.plan, segments)).decode())
 
 

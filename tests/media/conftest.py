@@ -10,10 +10,9 @@ from tests.support.clips import ffmpeg
 
 
 @pytest.fixture(autouse=True)
-def threads(monkeypatch):
-    """One for each codec. Passing such small frames between threads costs more than coding them."""
-    monkeypatch.setattr("media.ffmpeg.commands.decoder_threads", lambda _pixels: 1)
-    monkeypatch.setattr("media.ffmpeg.x264.encoder_threads", lambda _pixels: 1)
+def cores(request, monkeypatch):
+    """One by default: passing such small frames between threads costs more than coding them."""
+    monkeypatch.setattr("media.ffmpeg.machine.cores", lambda: getattr(request.module, "CORES", 1))
 
 
 @pytest.fixture(scope="session")

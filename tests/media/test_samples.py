@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from media.captions.embedded import extract_captions
-from media.encode.spans import encode_span
 from media.errors import UnusableMedia
 from media.planning import make_plan
 from media.thumbnails.poster import make_poster
@@ -18,11 +17,6 @@ FOLDER = os.environ.get("ONEREEL_TEST_SAMPLES")
 SAMPLES = (
     sorted(path for path in Path(FOLDER).iterdir() if path.suffix not in (".tsv", ".md")) if FOLDER else []
 )
-
-
-@pytest.fixture
-def threads():
-    """As many as on a server: these pictures are of real sizes."""
 
 
 def expectations(sample):
@@ -52,8 +46,9 @@ def test_a_sample_comes_out_as_its_manifest_says(sample, tmp_path):
     others = [rung.name for rung in plan.rungs if rung != kept]
     stream = Stream(plan.without(others), tmp_path, [])
     if kept.passthrough:  # As if the others were done. With none, the copy would be decoded to check it.
-        for batch in encode_span(plan, sample, dict.fromkeys(others, plan.segment_count), tmp_path, 100):
-            stream.store(batch)
+        stream.plan = plan
+        stream.make(sample, [kept.name], 0, plan.segment_count)
+        stream.plan = stream.first_plan
     plan = stream.finish(sample).plan
     assert not expected or not [warning for warning in plan.warnings if "damaged" in warning]
     header, packets = stream.probe(kept.name)

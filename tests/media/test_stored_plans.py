@@ -72,7 +72,7 @@ EVERY_FIELD_PLAN = Plan(
     (30000, 1001),
     (0, 60, 150),
     (Period(60, 1.4, {3: EXTENT}, True),),
-    (Rung("480p", 880, 480, 2, True, 3, True),),
+    (Rung("480p", 880, 480, 2, True, 3),),
     (AudioRendition("audio0", 1, "Grüße", "de", 48000, True, (("FL", 1), ("FR", 2))),),
     {3: "v:0"},
     (Subtitle(4, "fr", "cuts"),),

@@ -71,7 +71,7 @@ def add_stream(site, video_id):
         "storyboard.vtt": b"WEBVTT\n",
         "180p/init.mp4": b"init",
         "180p/0.m4s": SEGMENT,
-        "180p/index.m3u8": media_playlist(PLAN, segments("180p"), growing=False).encode(),
+        "180p/index.m3u8": media_playlist(PLAN, PLAN.rungs[0]).encode(),
     }
     for name, data in files.items():
         store(site, video_id, f"{stream_id}/{name}", data)

@@ -11,12 +11,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from media.encode.spans import encode_span, find_faulty
+from media.encode import encode, find_faulty
+from media.encode.span_encoder import SpanEncoder
 from media.errors import EncodeFailed, PlanMismatch
+from media.package.fmp4 import AAC_CONFIGURATIONS, init_segment
 from media.package.playlists import finished_playlists, master_playlist
+from media.package.segments import INIT, Header
 from media.package.variants import measure
 from media.plan import Plan
-from media.plan.progress import is_done
+from media.plan.checkpoint import Checkpoint
+from media.plan.spans import Span
 from media.planning import make_plan
 from media.planning.revising import keeps_segments, revise
 from tests.support.clips import ffmpeg, run_ffmpeg
@@ -32,57 +36,70 @@ class Stream:
     folder: Path
     segments: list
     boxes: tuple = (144,)
-    spans: int = 0
+    tasks: int = 0
 
     def __post_init__(self):
-        self.first_plan = self.plan
+        self.first_plan, self.headers = self.plan, {}
 
     @property
-    def stored(self):
-        return {segment.rendition: segment.number + 1 for segment in self.segments}
+    def checkpoint(self):
+        return Checkpoint(self.plan, ((each.rendition, each.number) for each in self.segments))
 
     def fetch(self, name):
         return self.folder / name
 
     def store(self, batch):
-        for finished in batch:
-            assert finished.segment.number == self.stored.get(finished.segment.rendition, 0)
-            for name, path in finished.files.items():
-                self.fetch(name).parent.mkdir(parents=True, exist_ok=True)
-                path.rename(self.fetch(name))
-            self.segments.append(finished.segment)
+        for each in batch:
+            if isinstance(each, Header):
+                assert self.headers.setdefault(each.rendition, each.configuration) == each.configuration
+                continue
+            assert self.checkpoint.lacks(each.segment.rendition, each.segment.number)
+            self.fetch(each.segment.rendition).mkdir(parents=True, exist_ok=True)
+            each.file.rename(self.fetch(each.segment.name))
+            self.segments.append(each.segment)
 
     def forget(self, keep):
         """Go back to a checkpoint: so many segments of every rendition, or of each by name."""
         kept = keep.get if isinstance(keep, dict) else lambda _name, _default: keep
         self.segments = [each for each in self.segments if each.number < kept(each.rendition, 0)]
-        assert not is_done(self.plan, self.stored), "The clip is too short to leave anything to resume."
+        assert not self.checkpoint.is_done, "The clip is too short to leave anything to resume."
 
-    def encode(self, source, budget=100):
-        """One span."""
+    def batches(self, source, budget=100, wanted=tuple):
+        return encode(self.checkpoint, source, self.folder / "scratch", budget, wanted)
+
+    def encode(self, source, budget=100, wanted=tuple):
+        """One task's work."""
         before = len(self.segments)
         try:
-            for batch in encode_span(self.plan, source, self.stored, self.folder / "scratch", budget):
+            for batch in self.batches(source, budget, wanted):
                 self.store(batch)
         except EncodeFailed as error:
             if self.plan.has_passthrough("video") and not isinstance(error, PlanMismatch):
-                find_faulty(self.plan, source, self.stored, self.folder / "scratch")
+                find_faulty(self.checkpoint, source, self.folder)
             raise
         assert len(self.segments) > before
-        self.spans += 1
+        self.tasks += 1
+
+    def make(self, source, names, start, stop):
+        """One span."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        encoder = SpanEncoder(self.plan, source, Span(tuple(names), start, stop), cores=1)
+        encoder.work(self.folder, lambda output: self.store(output if isinstance(output, list) else [output]))
 
     def finish(self, source, budget=100):
-        while not is_done(self.plan, self.stored):
+        while not self.checkpoint.is_done:
             try:
                 self.encode(source, budget)
             except PlanMismatch as mismatch:
                 old, self.plan = self.plan, revise(self.plan, source, self.boxes, mismatch)
                 assert self.plan != old
                 if not keeps_segments(old, self.plan):
-                    self.segments = []
+                    self.segments, self.headers = [], {}
         for rendition in self.plan.renditions:
             own = [segment for segment in self.segments if segment.rendition == rendition.name]
-            for name, playlist in finished_playlists(self.plan, own).items():
+            header = self.headers.get(rendition.name) or AAC_CONFIGURATIONS[rendition.sample_rate]
+            self.fetch(f"{rendition.name}/{INIT}").write_bytes(init_segment(self.plan, rendition, header))
+            for name, playlist in finished_playlists(self.plan, rendition, own).items():
                 self.fetch(f"{rendition.name}/{name}").write_text(playlist)
         master = master_playlist(measure(self.plan, self.segments))
         self.fetch("master.m3u8").write_text(master)

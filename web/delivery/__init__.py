@@ -1,22 +1,22 @@
 """Everything under /media: playlists, segments, pictures and captions."""
 
 import re
-from collections.abc import Callable
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from media.package.playlists import INDEX, as_grown
+from media.package.playlists import INDEX
 from models.database import db
 from models.library.catalog import MediaAccess, media_access
 from models.videos import Visibility, video_prefix
 from runtime.services import services
-from runtime.viewers import note_viewer
+from runtime.viewers import Place
 from web.auth.viewing import NO_SUCH_VIDEO, require_viewer
-from web.delivery import captions, playlists
+from web.delivery import captions, playlists, previews
 from web.delivery.files import stored_file
 from web.delivery.posters import small_poster
 from web.delivery.texts import Text, takes_gzip, text_file
+from web.delivery.waiting import waiting_room
 from web.errors import ApiError, Problem, or_404
 from web.headers import ANY_ORIGIN
 from web.routing import Answer, public, route
@@ -58,6 +58,9 @@ def _answer(request: Request) -> Answer:
         video = or_404(media_access(video_id, stream_id=name.partition("/")[0]), NO_SUCH_VIDEO)
         require_viewer(request, video_id, video.visibility, token)
         text = _render(video_id, video, name)
+        awaited = previews.awaited(name) if video.is_draft and video.is_served else None
+    if awaited:
+        return _once_stored(request, awaited)
     if video.visibility == Visibility.PRIVATE:
         changing = immutable = PRIVATE
     else:
@@ -69,8 +72,6 @@ def _answer(request: Request) -> Answer:
     if name != video.custom_poster and not (IN_STREAM.fullmatch(name) and video.is_served):
         raise ApiError(Problem.NOT_FOUND)
     key = video_prefix(video_id) + name
-    if name.endswith(f"/{playlists.GROWING}"):
-        return _stored_text(request, key.removesuffix(playlists.GROWING) + INDEX, changing, as_grown)
     if name.endswith((".m3u8", ".vtt")) and takes_gzip(request) and "range" not in request.headers:
         return _stored_text(request, key, immutable)
     if name in (video.custom_poster, video.poster) and (width := request.query_params.get("width")):
@@ -78,6 +79,12 @@ def _answer(request: Request) -> Answer:
     if video.visibility != Visibility.PRIVATE and (url := _bucket_url(request, key)):
         return RedirectResponse(url, 302)
     return stored_file(request, key, _media_type(name), {"Cache-Control": immutable})
+
+
+async def _once_stored(request: Request, place: Place) -> Answer:
+    """It is then judged afresh, since the video may have turned private meanwhile."""
+    await waiting_room.wait(request, place)
+    return await MEDIA.run(request, _answer, request)
 
 
 @public
@@ -100,19 +107,16 @@ def _render(video_id: str, video: MediaAccess, name: str) -> Text | None:
             text = playlists.captions(video.stream_id, language)
     elif (match := IN_STREAM.fullmatch(name)) and video.is_served:
         stream_id, (rendition, file) = name.partition("/")[0], match.groups()
-        if file == playlists.GROWING and rendition:
-            note_viewer(video_id)
-            text = playlists.growing(stream_id, rendition)
-        elif file == "preview.m3u8" and not rendition:
-            text = playlists.preview(stream_id)
+        if file == INDEX and rendition and video.is_draft:
+            return previews.playlist(stream_id, rendition)
+        if file == previews.MASTER and not rendition:
+            text = previews.master(stream_id)
     return Text(text) if text else None
 
 
-async def _stored_text(
-    request: Request, key: str, cache_control: str, rewrite: Callable[[str], str] = str
-) -> Response:
+async def _stored_text(request: Request, key: str, cache_control: str) -> Response:
     def read() -> Response:
-        text = rewrite(b"".join(services().storage.read(key)).decode())
+        text = b"".join(services().storage.read(key)).decode()
         return text_file(request, Text(text), _media_type(key), cache_control)
 
     return await STORE_READS.run(request, read)

@@ -4,7 +4,6 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
-from runtime.viewers import note_viewer
 from web.auth.access import may_manage
 from web.auth.identity import identify
 from web.auth.viewing import viewable
@@ -42,9 +41,7 @@ def embed(request: Request) -> Response:
 @public
 def poll_playback(request: Request) -> Response:
     video, token = viewable(request, request.path_params["id"], request.query_params)
-    if not (state := playback(video, token)).source_url:  # They wait for the first picture.
-        note_viewer(video.id)
-    return Response(msgspec.json.encode(state), media_type="application/json")
+    return Response(msgspec.json.encode(playback(video, token)), media_type="application/json")
 
 
 def _player_page(request: Request, template: str, **context: object) -> Response:

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from models.fields import now
 from models.queue.attempts import Attempt
 from models.queue.order import WAITING
-from models.queue.state import QueueState
+from models.queue.state import Encoder, QueueState
 from models.streams import Stream
 from models.videos import Status, Video
 from web.auth.viewing import media_root
@@ -52,6 +52,7 @@ class QueueStatus(Struct, frozen=True, kw_only=True):
     worker_is_alive: bool
     waiting: int
     running_video_id: str | None
+    encoders: list[Encoder]
     message: str | None  # Why no video will start, if none will.
 
 
@@ -104,6 +105,7 @@ def queue_status() -> QueueStatus:
         worker_is_alive=bool(state.worker_is_alive),
         waiting=Video.select().where(WAITING).count(),
         running_video_id=running.video_id if running else None,
+        encoders=state.listed_encoders,
         message=why_idle(state),
     )
 

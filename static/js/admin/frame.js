@@ -41,7 +41,7 @@ async function decode(playlist, time) {
   // Until a frame is presented, which may be before or after `seeked`, the picture is black or an earlier one.
   let presentedAt;
   const take = () => {
-    // The first picture may come before the seek. The seek may end short of `time`, where a preview does.
+    // The first picture may come before the seek.
     const picture = presentedAt === video.currentTime && (presentedAt > 0 || time === 0) && pictureOf(video);
     if (picture) resolve(picture);
   };

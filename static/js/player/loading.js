@@ -4,8 +4,6 @@ import Hls from "../../vendor/hls.js/hls.min.mjs";
 import { retryAfter } from "../headers.js";
 
 const SILENCE_MS = 8000;
-const NEAR_EDGE_SECONDS = 8;
-const NEAR_EDGE_RELOAD_MS = 300;
 
 /**
  * What `Stream` tells of an error of hls.js, unless hls.js is to deal with it. One file that fails means that all
@@ -31,25 +29,6 @@ export function onSilence(request, callback) {
 }
 
 /**
- * hls.js reloads a growing playlist about once a segment, which suits a viewer who keeps well behind a live edge.
- * Ours starts right at it, and would stall with the next segment lying ready.
- */
-export function reloadPromptlyNearEdge(hls, video) {
-  for (const kind of ["LEVEL", "AUDIO_TRACK"]) {
-    const loading = Hls.Events[`${kind}_LOADING`];
-    let request, timer;
-    hls.on(loading, (_, data) => {
-      request = data;
-      clearTimeout(timer);
-    });
-    hls.on(Hls.Events[`${kind}_LOADED`], (_, { details }) => {
-      if (!details.live || details.edge - video.currentTime > NEAR_EDGE_SECONDS) return;
-      timer = setTimeout(() => hls.loadingEnabled && hls.trigger(loading, request), NEAR_EDGE_RELOAD_MS);
-    });
-  }
-}
-
-/**
  * Chromium finishes a seek into the last few frames only once the stream is ended. hls.js ends it only once the chosen
  * audio track has begun to play, so each would wait for the other.
  */
@@ -57,7 +36,7 @@ export function endOnceBuffered(hls, video) {
   hls.on(Hls.Events.FRAG_BUFFERED, () => {
     const { buffered, currentTime } = video; // Its ranges are those that have both picture and sound.
     const details = hls.latestLevelDetails;
-    if (!details || details.live || !buffered.length) return;
+    if (!details || !buffered.length) return;
     const [range, { start, duration }] = [buffered.length - 1, details.fragments.at(-1)];
     const hasAllTheRest = buffered.start(range) <= currentTime && buffered.end(range) > start + duration / 2;
     if (hasAllTheRest) hls.trigger(Hls.Events.BUFFER_EOS, {});

@@ -15,8 +15,7 @@ const MAX_RETRY_SECONDS = 6;
 const AWAY = "The server cannot be reached. Still trying…";
 const FAILING = "This video cannot be played right now. Still trying…";
 
-/** A preview starts at its beginning, since a later place may not be there yet. */
-const placeIn = ({ is_finished: isFinished, duration }, seconds) => (isFinished && seconds < duration ? seconds : 0);
+const placeIn = ({ duration }, seconds) => (seconds < duration ? seconds : 0);
 
 /** Announces each state as a `playback` event on its root. The state is `Playback` in web/pages/playback.py. */
 export class Player {
@@ -38,7 +37,7 @@ export class Player {
     this.#root = root;
     this.#overlay = new Overlay(root, video);
     this.#attention = new Attention(root, video);
-    this.#start = placeIn(playback, start);
+    this.#start = start;
     this.#autoplay = autoplay === "try" && !playback.is_finished ? "always" : autoplay;
     this.controller = root.querySelector("media-controller");
     this.stream = new Stream(video, (failure) => this.#lost(failure));
@@ -134,8 +133,9 @@ export class Player {
     const isReplaced = Boolean(this.#contentId) && playback.content_id !== this.#contentId;
     this.#contentId = playback.content_id;
     this.#notePosition();
-    if (isReplaced) this.#start = placeIn(playback, this.#start);
-    this.stream.open(playback.source_url, this.#start, { id: playback.stream_id, dropsBuffer: isReplaced });
+    if (isReplaced || isFirst) this.#start = placeIn(playback, this.#start);
+    const options = { id: playback.stream_id, dropsBuffer: isReplaced, isPreview: !playback.is_finished };
+    this.stream.open(playback.source_url, this.#start, options);
     if (isFirst && this.#autoplay) this.#play();
   }
 

@@ -2,7 +2,8 @@
 
 import Hls from "../../vendor/hls.js/hls.min.mjs";
 import { HAS_AIRPLAY, offerToAirPlay, onAirPlayEnd } from "./airplay.js";
-import { endOnceBuffered, failureOf, onSilence, reloadPromptlyNearEdge } from "./loading.js";
+import { endOnceBuffered, failureOf, onSilence } from "./loading.js";
+import { openingLevel, previewLoader } from "./preview.js";
 
 const CONFIG = {
   autoStartLoad: false,
@@ -62,7 +63,7 @@ export class Stream {
    * Play `url` from a position, or go on from the present one. With an `id`, the stream is lost if the address has
    * come to name another. `dropsBuffer` is for one that shows something else than the last did.
    */
-  open(url, position = this.#video.currentTime, { id = "", dropsBuffer = false } = {}) {
+  open(url, position = this.#video.currentTime, { id = "", dropsBuffer = false, isPreview = false } = {}) {
     const video = this.#video;
     const isPlaying = !video.paused || this.#wasInterrupted;
     this.#wasInterrupted = false;
@@ -71,7 +72,7 @@ export class Stream {
       this.#disconnect();
       video.src = url;
       video.addEventListener("loadedmetadata", () => (video.currentTime = position), { once: true });
-    } else if (this.#connect(position, id, dropsBuffer)) {
+    } else if (this.#connect(position, id, dropsBuffer, isPreview)) {
       return;
     }
     if (isPlaying) video.play().catch(() => {}); // A pause or another stream may come first.
@@ -139,7 +140,7 @@ export class Stream {
   }
 
   /** Says whether the new stream took over the old one's buffer, so that playing never paused. */
-  #connect(position, id, dropsBuffer) {
+  #connect(position, id, dropsBuffer, isPreview) {
     const earlier = this.#hls;
     const buffer = !dropsBuffer && this.#video.readyState && !this.#video.error ? earlier?.transferMedia() : null;
     const lose = (failure) => {
@@ -148,6 +149,7 @@ export class Stream {
     };
     const hls = (this.#hls = new Hls({
       ...CONFIG,
+      fLoader: isPreview ? previewLoader(this.#video) : undefined,
       xhrSetup: (request) => onSilence(request, () => lose({ isAway: true })),
       maxMaxBufferLength: AHEAD_SECONDS[this.#video.played.length || !this.#video.paused ? "playing" : "beforePlaying"],
       abrEwmaDefaultEstimate: earlier?.bandwidthEstimate || CONFIG.abrEwmaDefaultEstimate,
@@ -159,6 +161,7 @@ export class Stream {
       if (!hls.levels[0].uri.includes(id)) return lose({});
       const level = hls.levels.findIndex(({ height }) => height === this.#chosen.height);
       if (level >= 0) hls.startLevel = hls.loadLevel = level;
+      else if (isPreview) hls.startLevel = openingLevel(hls);
       if (buffer) hls.startLoad(this.#video.currentTime, true);
       else hls.startLoad(position);
     });
@@ -167,7 +170,6 @@ export class Stream {
       if (failure) lose(failure);
     });
     if (HAS_AIRPLAY) hls.on(Hls.Events.MEDIA_ATTACHED, () => offerToAirPlay(this.#video, this.#url));
-    reloadPromptlyNearEdge(hls, this.#video);
     endOnceBuffered(hls, this.#video);
     hls.loadSource(this.#url);
     hls.attachMedia(buffer ?? attachment(this.#video));

@@ -2,15 +2,13 @@
 
 import pytest
 
-from tests.support.streams import beeping, numbered, packets_of
+from media.errors import TrackEndedEarly
+from media.planning import make_plan
+from tests.support.streams import Stream, beeping, numbered, packets_of
 
 X264 = "-c:v libx264 -preset veryfast -g 25 -sc_threshold 0"
 RUNGS = (72, 36)
-
-
-@pytest.fixture
-def threads():
-    """As many as on a server: they change what a decoder makes of damage, and when it logs it."""
+CORES = 2  # Threads change what a decoder makes of damage, and when it logs it.
 
 
 def damage(path, stream, start, end, spoil=lambda packet: bytes(len(packet))):
@@ -116,3 +114,11 @@ def test_a_seek_into_a_broadcast_is_no_damage(make, publish):
     stream = publish(source)
     stream.forget(2)
     assert stream.finish(source).plan.warnings == ()
+
+
+def test_a_viewer_who_seeks_past_the_damage_does_not_hide_where_it_began(make, tmp_path):
+    source = damage(make(f"{numbered(30, 10)} {X264} -pix_fmt yuv444p"), "v", 5, 31)
+    stream = Stream(make_plan(source, (36,)), tmp_path, [], (36,))
+    with pytest.raises(TrackEndedEarly) as mismatch:
+        stream.encode(source, wanted=lambda: [("36p", 4)])
+    assert mismatch.value.seconds == pytest.approx(5)

@@ -6,13 +6,13 @@ from types import SimpleNamespace
 import pytest
 
 from media.encode.segmenter import DRIFT_PACKETS, SILENCE, _gapless
-from media.plan import AudioRendition
+from media.plan import AudioRendition, StreamExtent
 
 
 def placed(slots):
     """Which packet fills each slot, given where each one's timestamp puts it."""
     packets = [SimpleNamespace(time=(slot - 1) * 1024 / 48000, data=n) for n, slot in enumerate(slots)]
-    steady = _gapless(AudioRendition("audio0", 0, "Audio", None, 48000), 0, 0, packets)
+    steady = _gapless(AudioRendition("audio0", 0, "Audio", None, 48000), 0, StreamExtent(0), packets)
     return [None if data is SILENCE else data for data in islice(steady, round(max(slots)) + 1)]
 
 

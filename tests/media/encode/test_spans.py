@@ -11,10 +11,11 @@ import msgspec
 import psutil
 import pytest
 
-from media.encode.encoder_group import MAX_WAITING
-from media.encode.spans import encode_span, find_faulty
+from media.encode import encode, find_faulty
+from media.encode.encoder_pool import MAX_WAITING
 from media.errors import EncodeFailed, PassthroughFailed, PlanMismatch, TrackEndedEarly, WriteFailed
-from media.plan.progress import is_done, progress
+from media.package.segments import FinishedSegment
+from media.plan.checkpoint import Checkpoint
 from media.planning import make_plan
 from media.planning.revising import revise
 from tests.support.clips import make_clip
@@ -49,36 +50,34 @@ def test_fifteen_minutes_over_many_spans_lose_no_frame_and_do_not_drift(make, pu
     stream = publish(source)
     stream.forget({"36p": 147, "audio0": stream.plan.segment_count})
     stream.finish(source, budget=0)
-    assert stream.spans >= 2
+    assert stream.tasks >= 2
     assert stream.numbers() == list(range(13487))
     times = [time for time, _ in stream.probe("36p")[1]]
     assert times == pytest.approx([frame * 1001 / 15000 for frame in range(13487)], abs=1e-4)
     assert stream.beeps() == pytest.approx(range(1, 900, 100), abs=0.02)
 
 
-def test_a_span_ends_with_its_budget_and_the_next_goes_on(long_clip, tmp_path):
+def test_a_task_ends_with_its_budget_and_the_next_goes_on(long_clip, tmp_path):
     stream = Stream(make_plan(long_clip, RUNGS), tmp_path, [])
-    shares = [progress(stream.plan, {})]
+    shares = [stream.checkpoint.progress]
     for _ in range(3):
-        for batch in encode_span(stream.plan, long_clip, stream.stored, tmp_path / "scratch", budget=0):
-            stream.store(batch)
-        shares.append(progress(stream.plan, stream.stored))
+        stream.encode(long_clip, budget=0)
+        shares.append(stream.checkpoint.progress)
         assert not ffmpegs()
-        assert not list((tmp_path / "scratch").iterdir())
+        assert not (tmp_path / "scratch").exists()
     assert 0 == shares[0] < shares[1] < shares[2] < shares[3] < 1
-    assert not is_done(stream.plan, stream.stored)
 
 
 def test_a_slow_caller_holds_ffmpeg_back_and_closing_ends_it(long_clip, tmp_path):
     plan = make_plan(long_clip, (72,))
-    with closing(encode_span(plan, long_clip, {}, tmp_path / "scratch", 100)) as span:
+    with closing(encode(Checkpoint(plan), long_clip, tmp_path / "scratch", 100)) as span:
         next(span)
         (child,) = ffmpegs()
         assert child.nice() > 0
         assert os.getpgid(child.pid) == os.getpgrp()
-        while len(list(tmp_path.rglob("*.m4s"))) <= MAX_WAITING:
+        while len(list(tmp_path.rglob("*.m4s"))) < MAX_WAITING:
             time.sleep(0.01)
-        assert len(list(tmp_path.rglob("*.m4s"))) == MAX_WAITING + 1
+        assert len(list(tmp_path.rglob("*.m4s"))) == MAX_WAITING  # The header counts as one.
     assert not ffmpegs()
 
 
@@ -91,7 +90,7 @@ def test_an_exception_from_a_signal_handler_ends_ffmpeg(clip, plan, tmp_path, wr
     previous = signal.signal(signal.SIGUSR1, interrupt)
     try:
         with pytest.raises(KeyboardInterrupt):
-            list(encode_span(plan, clip, {}, tmp_path, 100))
+            list(encode(Checkpoint(plan), clip, tmp_path / "scratch", 100))
     finally:
         signal.signal(signal.SIGUSR1, previous)
     assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
@@ -102,13 +101,13 @@ def test_the_faulty_rendition_is_found_and_the_others_finish(clip, plan, tmp_pat
     wrap_ffmpeg(f'case "$*" in *title={name}*) echo broken >&2; exit 1;; esac')
     if name == "audio0":  # A copy that fails is tried as an encode first.
         with pytest.raises(PassthroughFailed) as mismatch:
-            find_faulty(plan, clip, {}, tmp_path)
+            find_faulty(Checkpoint(plan), clip, tmp_path)
         plan = revise(plan, clip, RUNGS, mismatch.value)
     with pytest.raises(EncodeFailed) as failure:
         Stream(plan, tmp_path, []).finish(clip)
     assert "broken" in failure.value.log
-    assert list(find_faulty(plan, clip, {}, tmp_path)) == [name]
-    assert name not in Stream(plan.without([name]), tmp_path, []).finish(clip).stored
+    assert list(find_faulty(Checkpoint(plan), clip, tmp_path)) == [name]
+    assert not Stream(plan.without([name]), tmp_path, []).finish(clip).playlist(name).exists()
 
 
 @pytest.mark.parametrize("name", ["72p", "audio0"])
@@ -127,18 +126,17 @@ def test_a_source_that_ends_before_its_plan_is_not_padded_unasked(make, tmp_path
 
 
 def test_a_segment_that_cannot_be_written_is_worth_retrying(clip, plan, tmp_path):
-    (tmp_path / "span").mkdir()
-    (tmp_path / "span" / "72p-0.m4s").symlink_to("/dev/full")
+    (tmp_path / "72p-0.m4s").symlink_to("/dev/full")
     with pytest.raises(WriteFailed, match="No space left") as failure:
-        list(encode_span(plan, clip, {}, tmp_path, 100))
+        Stream(plan, tmp_path, []).make(clip, ["72p"], 0, 1)
     assert str(tmp_path) not in str(failure.value)
 
 
 def test_a_long_pause_takes_no_memory(make, tmp_path, monkeypatch):
-    monkeypatch.undo()  # With a server's threads, each of which holds frames.
+    monkeypatch.setattr("media.ffmpeg.machine.cores", lambda: 2)  # Each thread holds frames.
     source = make(f"{numbered(400, 0.005, '1280x720')} {X264}")
-    with closing(encode_span(make_plan(source, (360, 144)), source, {}, tmp_path, 100)) as span:
-        next(span)
+    with closing(Stream(make_plan(source, (360, 144)), tmp_path, []).batches(source)) as batches:
+        next(batch for batch in batches if isinstance(batch[-1], FinishedSegment))
         (child,) = ffmpegs()
         assert child.memory_info().rss < 300e6  # a copy of each repeated frame would take 800 MB
 
@@ -147,12 +145,35 @@ def test_a_long_gap_in_the_sound_takes_no_memory(make, tmp_path):
     source = make(f"{beeping(4)} -af \"asetpts='PTS+gte(T,2)*1800/TB'\" -ac 2 -c:a flac", "matroska")
     plan = make_plan(source, (144,))
     script = (
-        "import sys, resource, msgspec, pathlib; from media import plan; from media.encode import spans;"
+        "import sys, resource, msgspec, pathlib; from media import encode, plan;"
         "p = msgspec.json.decode(sys.stdin.read(), type=plan.Plan);"
-        "list(spans.encode_span(p, pathlib.Path(sys.argv[1]), {}, pathlib.Path(sys.argv[2]), 100));"
+        "list(encode.encode(encode.Checkpoint(p), pathlib.Path(sys.argv[1]), pathlib.Path(sys.argv[2]), 100));"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     track = msgspec.json.encode(plan.without(["144p"]))
-    peak = subprocess.check_output([sys.executable, "-c", script, source, tmp_path], input=track)
+    peak = subprocess.check_output([sys.executable, "-c", script, source, tmp_path / "scratch"], input=track)
     assert plan.duration > 1800
     assert int(peak) * (1 if sys.platform == "darwin" else 1024) < 200e6  # the gap is 690 MB of samples
+
+
+def test_a_viewer_moves_the_encode_and_the_rest_is_filled_in(make, tmp_path):
+    source = make(f"{numbered(120, 10)} {beeping(120)} {X264} -g 30 -pix_fmt yuv444p -c:a aac")
+    stream = Stream(make_plan(source, (72, 36)), tmp_path, [])
+    wanted = {("36p", 15), ("audio0", 15)}
+    for batch in stream.batches(source, wanted=lambda: wanted):
+        stream.store(batch)  # It refuses a segment that comes twice.
+    assert next(each for each in stream.segments if each.rendition != "audio0").name == "36p/15.m4s"
+    assert next(each for each in stream.segments if each.rendition == "audio0").number == 15
+    stream.finish(source)
+    assert stream.numbers(0) == stream.numbers(1) == list(range(1200))
+    assert stream.beeps() == pytest.approx(range(1, 120, 2), abs=0.02)
+
+
+def test_spans_run_side_by_side_on_many_cores(long_clip, tmp_path, monkeypatch):
+    monkeypatch.setattr("media.ffmpeg.machine.cores", lambda: 6)
+    stream, most = Stream(make_plan(long_clip, (36,)), tmp_path, []), 0
+    for batch in stream.batches(long_clip):
+        most = max(most, len(list((tmp_path / "scratch").iterdir())))
+        stream.store(batch)
+    assert most >= 3
+    assert stream.finish(long_clip).numbers() == list(range(6000))

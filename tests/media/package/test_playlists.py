@@ -12,7 +12,7 @@ from media.package.playlists import (
     media_playlist,
 )
 from media.package.segments import Segment
-from media.package.variants import measure
+from media.package.variants import expected, measure
 from media.plan import AudioRendition, Plan, Rung, SourceVideo
 from tests.support.clips import ffmpeg
 from tests.support.streams import packets_of, publish
@@ -62,13 +62,12 @@ def test_labels_stay_text_and_distinct(label):
     assert len(parsed.playlists) == 3
 
 
-def test_a_growing_playlist_starts_at_the_beginning_and_keeps_its_target():
-    growing = m3u8.loads(media_playlist(PLAN, SEGMENTS[:1], growing=True))
-    finished = m3u8.loads(media_playlist(PLAN, SEGMENTS[:3], growing=False))
-    assert (growing.playlist_type, growing.is_endlist, growing.start.time_offset) == ("event", False, 0)
-    assert (finished.playlist_type, finished.is_endlist) == ("vod", True)
-    assert growing.target_duration == finished.target_duration == 6
-    assert finished.segments.uri == ["0.m4s", "1.m4s", "2.m4s"]
+def test_a_playlist_is_whole_before_any_segment_is_made():
+    for rendition in PLAN.renditions:
+        playlist = m3u8.loads(media_playlist(PLAN, rendition))
+        assert (playlist.playlist_type, playlist.is_endlist, playlist.target_duration) == ("vod", True, 6)
+        assert playlist.segments.uri == ["0.m4s", "1.m4s", "2.m4s"]
+        assert sum(each.duration for each in playlist.segments) == pytest.approx(PLAN.duration, abs=0.022)
 
 
 def test_a_caption_file_is_one_segment():
@@ -82,7 +81,9 @@ def test_sound_of_no_known_language_says_so():
 
 
 def test_a_stream_that_was_stored_without_i_frames_offers_none():
-    assert not master().iframe_playlists and list(finished_playlists(PLAN, SEGMENTS[:3])) == ["index.m3u8"]
+    assert not master().iframe_playlists and list(finished_playlists(PLAN, PLAN.rungs[0], SEGMENTS[:3])) == [
+        "index.m3u8"
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -94,13 +95,12 @@ def black_then_noise(tmp_path_factory, shared_clip):
 
 
 def test_a_preview_claims_no_less_bandwidth_than_the_video_turns_out_to_need(black_then_noise):
-    def claim(segments):
-        master = master_playlist(measure(black_then_noise.plan, segments))
-        return m3u8.loads(master).playlists[0].stream_info
+    def claim(variants):
+        return m3u8.loads(master_playlist(variants)).playlists[0].stream_info.bandwidth
 
-    first = claim([segment for segment in black_then_noise.segments if segment.number == 0])
-    last = claim(black_then_noise.segments)
-    assert first.average_bandwidth * 3 < last.bandwidth <= first.bandwidth < 2 * last.bandwidth
+    plan = black_then_noise.plan
+    needed = claim(measure(plan, black_then_noise.segments))
+    assert needed <= claim([expected(plan, each, "") for each in plan.renditions]) < 2 * needed
 
 
 def test_each_range_of_an_i_frame_playlist_is_one_keyframe(black_then_noise, tmp_path):

@@ -75,7 +75,7 @@ def test_each_segment_is_made_before_the_viewer_gets_to_it(speed):
     ends = list(accumulate(islice(segment_lengths(speed), 20)))
     starts_playing = ends[0] / speed
     assert all(end / speed <= starts_playing + start + 1e-9 for start, end in pairwise(ends))
-    assert (ends[0], ends[-1] - ends[-2]) == pytest.approx((2, 6))
+    assert ends[0] == 2 and 3 - 1e-9 <= ends[-1] - ends[-2] <= max(3, min(6, 2 * speed)) + 1e-9
 
 
 @pytest.mark.parametrize(("rate", "container"), [(50, "mp4"), (120, "matroska")])

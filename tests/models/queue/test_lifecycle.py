@@ -11,7 +11,7 @@ from models.library.catalog import media_access
 from models.queue import commands, lifecycle
 from models.queue.attempts import Attempt, Outcome, Stale
 from models.sources import Source
-from models.streams import Stream, discard_expired
+from models.streams import Stream, discard_expired, still_missing
 from models.videos import Status, Video, video_prefix
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -182,13 +182,13 @@ def test_only_videos_in_progress_are_failed_as_abandoned():
     assert set(lifecycle.fail_abandoned("gone")) == set(videos.values()) - untouched
 
 
-def test_the_checkpoint_counts_each_renditions_segments():
+def test_the_checkpoint_has_holes_and_loses_a_dropped_rendition():
     _, draft = start()
-    counts = {"720p": 1500, "144p": 2}
+    stored = [*(("720p", number) for number in range(1500)), ("144p", 0), ("144p", 7)]
     segment = {"duration": 6, "size": 1, "codecs": "avc1"}
-    draft.add_segments(
-        [{"rendition": name, "number": n, **segment} for name in counts for n in range(counts[name])]
-    )
-    assert draft.checkpoint() == counts
+    draft.add_segments([{"rendition": name, "number": number, **segment} for name, number in stored])
+    assert sorted(draft.stored()) == sorted(stored)
+    places = [(draft.id, "144p", 7), (draft.id, "144p", 3), (draft.id, "720p", 3), ("gone", "144p", 3)]
+    assert still_missing(places) == {places[1]}
     draft.revise("{}", dropped=["720p"])
-    assert (draft.checkpoint(), discarded()) == ({"144p": 2}, {draft.prefix + "720p/"})
+    assert (sorted(draft.stored()), discarded()) == (stored[-2:], {draft.prefix + "720p/"})

@@ -42,7 +42,6 @@ def everything(site, **columns):
         "captions/en.vtt": vtt,
         f"{stream}/preview.m3u8": playlist,
         f"{stream}/180p/index.m3u8": playlist,
-        f"{stream}/180p/growing.m3u8": playlist,
         f"{stream}/180p/init.mp4": "video/mp4",
         f"{stream}/180p/0.m4s": "video/mp4",
         f"{stream}/poster.jpg": "image/jpeg",
@@ -212,10 +211,8 @@ def test_a_poster_comes_in_a_few_smaller_widths(site, viewer):
 def test_only_a_streams_own_files_are_served(site, viewer, segment):
     video_id, stream = add_completed(site, visibility="public")
     foreign = segment.split("/", 3)[3]
-    unknown = ["%2E%2E/original", "180p/9.m4s", "999p/growing.m3u8", "999p/index.m3u8", "180p/iframes.m3u8"]
-    unknown += [
-        name.format("a" * size) for name in ("180p/{}.m4s", "{}/growing.m3u8") for size in (300, 2000)
-    ]
+    unknown = ["%2E%2E/original", "180p/9.m4s", "999p/index.m3u8", "180p/iframes.m3u8"]
+    unknown += [name.format("a" * size) for name in ("180p/{}.m4s", "{}/index.m3u8") for size in (300, 2000)]
     for name in ("original", foreign, stream, "", "%00", *(f"{stream}/{name}" for name in unknown)):
         assert code(viewer.get(f"/media/{video_id}/{name}")) == (404, "not_found"), name
 

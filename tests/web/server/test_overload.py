@@ -148,7 +148,7 @@ async def test_a_hung_store_holds_up_only_what_needs_it(hosted):
             for _ in range(12)
             for request in (
                 http.get(f"/media/{video_id}/{stream}/180p/0.m4s"),
-                http.get(f"/media/{video_id}/{stream}/180p/growing.m3u8"),
+                http.get(f"/media/{video_id}/{stream}/180p/index.m3u8"),
                 http.get(f"/api/videos/{video_id}/original", headers=admin),
                 http.post("/uploads", headers=tus),
             )

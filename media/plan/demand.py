@@ -1,0 +1,61 @@
+"""Which missing segments viewers wait for, and by when each needs its own.
+
+A player asks for a segment as soon as it has the one before, and does not say how much it has left to play.
+So that is worked out from when it was given each.
+"""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from media.plan.checkpoint import Checkpoint
+
+FOLLOW_SECONDS = 1  # in which a player that has just been given a segment asks for the next
+
+SegmentName = tuple[str, int]  # its rendition and its number
+
+
+class Want(Struct, frozen=True):
+    rendition: str
+    number: int
+    due: float  # when its viewer runs out
+
+
+class Demand:
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._checkpoint, self._plan = checkpoint, checkpoint.plan
+        self._kinds = {each.name: each.kind for each in self._plan.renditions}
+        self._asked: dict[SegmentName, Want] = {}
+        self._expected: dict[SegmentName, tuple[Want, float]] = {}  # and until when
+        self._due: dict[SegmentName, float] = {}  # by kind, since a player may change its rung
+
+    def wants(self, asked: Collection[SegmentName], now: float) -> list[Want]:
+        """The most urgent first, and last those that are only expected to be asked for in a moment."""
+        lacks = self._checkpoint.lacks
+        self._asked = {
+            (name, number): self._asked.get((name, number))
+            or Want(name, number, max(now, self._due.get((self._kinds[name], number), now)))
+            for name, number in asked
+            if lacks(name, number)
+        }
+        arrived = {(self._kinds[name], number) for name, number in self._asked}
+        self._expected = {
+            place: (want, until)
+            for place, (want, until) in self._expected.items()
+            if now < until and place not in arrived and lacks(want.rendition, want.number)
+        }
+        waiting = sorted(self._asked.values(), key=lambda want: (want.due, want.number))
+        return [*waiting, *(want for want, _ in self._expected.values())]
+
+    def note_stored(self, name: str, number: int, now: float) -> None:
+        """Call it once the checkpoint has the segment."""
+        if not (want := self._asked.get((name, number))):
+            return
+        kind, seconds, boundaries = self._kinds[name], self._plan.seconds, self._plan.boundaries
+        # A viewer who came by a seek may have landed at the segment's very end.
+        has_all_of_it = number == 0 or self._due.pop((kind, number), None) is not None
+        following = self._checkpoint.next_missing(name, number)
+        due = max(want.due, now) + seconds(boundaries[following] - boundaries[number + (not has_all_of_it)])
+        self._due[kind, following] = due
+        if following == number + 1:
+            self._expected[kind, following] = Want(name, following, due), now + FOLLOW_SECONDS

@@ -1,0 +1,94 @@
+"""Spans: runs of missing segments that can be made in any order, and on any machine."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from media.plan import AudioRendition, Plan
+from media.plan.checkpoint import Checkpoint
+
+MAX_SEGMENTS = 150  # bounds the command line, which lists their starts, and the frames that fill a pause
+MAX_WORK = 120  # in seconds of one core. A launch and a seek then cost about 1%.
+MAX_AUDIO = 24 * 3600  # seconds, over all tracks: about ten minutes of work
+# Bare streams have no timestamps to seek by.
+UNSEEKABLE = ("h264", "hevc", "mpegvideo", "m4v", "obu", "gif", "apng")
+
+Group = tuple[str, ...]  # renditions that one FFmpeg can make together
+
+
+class Span(Struct, frozen=True):
+    """It lies within one period."""
+
+    renditions: Group
+    start: int
+    stop: int
+
+    @property
+    def segments(self) -> range:
+        return range(self.start, self.stop)
+
+    def covers(self, name: str, number: int) -> bool:
+        return name in self.renditions and number in self.segments
+
+
+def encoded_rungs(plan: Plan) -> Group:
+    return tuple(rung.name for rung in plan.rungs if not rung.passthrough)
+
+
+def groups(plan: Plan) -> list[Group]:
+    """The encoded rungs, which are nearly all of the work, then the copied one and the sound."""
+    copied = tuple(rung.name for rung in plan.rungs if rung.passthrough)
+    return [each for each in (encoded_rungs(plan), copied, tuple(track.name for track in plan.audio)) if each]
+
+
+def can_seek(plan: Plan, names: Group) -> bool:
+    """If not, every span reads its period from the start, and so they had better go in order."""
+    return all(
+        each.seeks_by if isinstance(each, AudioRendition) else plan.container not in UNSEEKABLE
+        for each in plan.only(names).renditions
+    )
+
+
+def work_of(plan: Plan, names: Group, start: int, stop: int) -> float:
+    """Of making these renditions together, from one segment up to another."""
+    return plan.only(names).work * (plan.boundaries[stop] - plan.boundaries[start]) / plan.frames
+
+
+def span_at(taken: Checkpoint, group: Group, start: int, shares: int = 1) -> Span:
+    """Of those renditions that lack this segment, for as long as the same ones do.
+
+    `taken` has what is stored or being made. The span is at most one of so many `shares` of the rest.
+    """
+    plan = taken.plan
+    names = tuple(name for name in group if taken.lacks(name, start))
+    changes = [
+        taken.next_stored(name, start) if name in names else taken.next_missing(name, start) for name in group
+    ]
+    stop = min(*changes, bisect_left(plan.boundaries, plan.period_end(plan.period_of(start))))
+    if plan.only(names).audio:
+        return Span(names[: max(1, int(MAX_AUDIO / plan.duration))], start, stop)
+    share = round(max(map(taken.missing, names)) / shares)
+    affordable = (
+        int(MAX_WORK * plan.segment_count / plan.only(names).work) if can_seek(plan, names) else share
+    )
+    return Span(names, start, min(stop, start + max(1, min(MAX_SEGMENTS, share, affordable))))
+
+
+def next_span(checkpoint: Checkpoint, running: Sequence[Span], group: Group, idle: int) -> Span | None:
+    """For one of so many idle slots: the first hole, or else the second half of the longest that runs."""
+    plan, taken = checkpoint.plan, including(checkpoint, running)
+    if (start := taken.first_hole(group)) < plan.segment_count:
+        return span_at(taken, group, start, shares=idle)
+    longest = max(running, key=lambda span: len(span.segments), default=None)
+    if longest and (half := len(longest.segments) // 2):
+        return Span(longest.renditions, longest.stop - half, longest.stop)
+    return None
+
+
+def including(checkpoint: Checkpoint, spans: Sequence[Span]) -> Checkpoint:
+    taken = checkpoint.copy()
+    for span in spans:
+        for name in span.renditions:
+            taken.add(name, span.segments)
+    return taken

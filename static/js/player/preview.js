@@ -1,0 +1,70 @@
+/** Loading a preview, whose segments the server makes as they are asked for. */
+
+import Hls from "../../vendor/hls.js/hls.min.mjs";
+import { retryAfter } from "../headers.js";
+
+const PATIENCE_MS = 15_000; // The server answers within 9 s.
+const LOW_BUFFER_SECONDS = 2;
+
+const isIdle = (video) => video.paused && !video.seeking && !video.played.length;
+
+/**
+ * Until the server has the segment. Any other answer is left for hls.js to meet. A player that nobody has touched
+ * only asks whether it is there, which leaves the encoder where it is.
+ */
+async function whenStored(url, video, signal) {
+  while (!signal.aborted) {
+    const wasIdle = isIdle(video);
+    const request = {
+      method: "HEAD",
+      headers: wasIdle ? { Prefer: "wait=0" } : {},
+      signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]),
+    };
+    const response = await fetch(url, request).catch(() => null);
+    const seconds = response?.status === 503 && retryAfter(response.headers.get("Retry-After"));
+    if (!seconds) return;
+    const until = performance.now() + seconds * 1000;
+    while (performance.now() < until && isIdle(video) === wasIdle) await new Promise((done) => setTimeout(done, 100));
+  }
+}
+
+/** Waits for each segment first. hls.js would take that time for a slow line, and drop to the smallest rung. */
+export function previewLoader(video) {
+  return class extends Hls.DefaultConfig.loader {
+    #waiting = new AbortController();
+
+    async load(context, config, callbacks) {
+      const { frag, url } = context;
+      const { signal } = this.#waiting;
+      Object.assign(this, { context, callbacks }); // An abort tells them.
+      this.stats.loading.start = Infinity;
+      if (frag.sn !== "initSegment") {
+        await whenStored(url, video, signal);
+        // After a seek to its end, it would be played out before the next one is made.
+        const isShort = video.readyState < video.HAVE_FUTURE_DATA && frag.start < video.currentTime;
+        if (isShort && frag.end - video.currentTime < LOW_BUFFER_SECONDS && !frag.endList) {
+          await whenStored(new URL(`${frag.sn + 1}.m4s`, url), video, signal);
+        }
+      }
+      if (signal.aborted) return;
+      this.stats.loading.start = 0;
+      super.load(context, config, callbacks);
+    }
+
+    abort() {
+      this.#waiting.abort();
+      super.abort();
+    }
+
+    destroy() {
+      this.#waiting.abort();
+      super.destroy();
+    }
+  };
+}
+
+/** A preview states each rung's ceiling as its peak, so hls.js would open far lower than the line allows. */
+export function openingLevel(hls) {
+  const fits = (level, index) => level.averageBitrate <= hls.bandwidthEstimate && index <= hls.maxAutoLevel;
+  return Math.max(0, hls.levels.findLastIndex(fits));
+}

@@ -1,0 +1,162 @@
+"""Which spans run, tried on a simulated clock."""
+
+import random
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from media.plan import AudioRendition, Period, Plan, SourceVideo
+from media.plan.checkpoint import Checkpoint
+from media.plan.demand import Demand
+from media.plan.ladder import build_ladder
+from media.plan.passthrough import without_passthrough
+from media.plan.preview import preview_renditions
+from media.plan.schedule import Schedule
+from media.plan.spans import work_of
+
+TICK, LAUNCH = 0.1, 0.4
+
+
+def plan_for(width=1920, height=1080, seconds=120, rate=30, container="mov", **video):
+    video = SourceVideo(0, width, height, **video)
+    track = AudioRendition("audio0", 1, "Audio", None, 48000, seeks_by="frame")
+    rungs, periods = build_ladder(video, (1440, 1080, 720, 480, 360, 144), rate), (Period(0, 0, {}),)
+    return without_passthrough(
+        Plan(container, video, (rate, 1), (0, seconds * rate), periods, rungs, (track,))
+    )
+
+
+class Server:
+    """Each span runs at two cores' speed. Those of encoders that are `hung` get nowhere."""
+
+    def __init__(self, plan, slots=1, remote=0, slowness=1.5, stored=()):
+        self.plan, self.remote, self.slowness, self.hung = plan, remote, slowness, False
+        self.checkpoint = Checkpoint(plan, stored)
+        self.schedule, self.demand = Schedule(self.checkpoint, slots, 2 * slots, 0), Demand(self.checkpoint)
+        self.now, self.made, self.decodes = 0, [], Counter()
+
+    def run(self, asked=tuple):
+        while not self.checkpoint.is_done:
+            assert self.now < 100 * self.plan.work + 100
+            self.schedule.update(self.demand.wants(asked(), self.now), self.remote, self.now)
+            self.now += TICK
+            for each in list(self.schedule.running):
+                if each in self.schedule.running and not (each.is_remote and self.hung):
+                    self._advance(each)
+        return self.now
+
+    def _advance(self, assignment):
+        names, number = assignment.span.renditions, assignment.span.start
+        seconds = self.slowness * work_of(self.plan, names, number, number + 1) / 2
+        if self.now - assignment.since >= seconds + (0 if assignment.is_warm else LAUNCH):
+            self.decodes[number] += names != ("audio0",)
+            for name in names:
+                self.made.append((name, number))
+                self.checkpoint.add(name, range(number, number + 1))
+                self.demand.note_stored(name, number, self.now)
+            self.schedule.note_made(assignment, number, self.now)
+
+
+class Viewer:
+    """Asks for each segment as soon as it has the one before, and counts the time that it stands still."""
+
+    def __init__(self, server, rung="720p", number=0, arrives=0.5):
+        self.server, self.rung, self.number, self.arrives = server, rung, number, arrives
+        self.runs_out, self.waited, self.stalled = None, None, 0
+
+    def __call__(self):
+        now, plan = self.server.now, self.server.plan
+        while now >= self.arrives and self.number < plan.segment_count:
+            if lacking := [
+                (name, self.number)
+                for name in (self.rung, "audio0")
+                if self.server.checkpoint.lacks(name, self.number)
+            ]:
+                return lacking
+            if self.runs_out is None:
+                self.waited, self.runs_out = now - self.arrives, now
+            self.stalled += max(0, now - self.runs_out)
+            self.runs_out = max(now, self.runs_out) + plan.segment_seconds(plan.rungs[0], self.number)
+            self.number += 1
+        return []
+
+
+@pytest.mark.parametrize(
+    ("plan", "cores", "best"),
+    [
+        (plan_for(), 2, "720p"),
+        (plan_for(rate=60), 2, "720p"),
+        (plan_for(), 4, "1080p"),
+        (plan_for(1280, 720), 2, "720p"),
+        (plan_for(3840, 2160, decode_cost=2), 2, "720p"),
+        (plan_for(), 1, "480p"),
+    ],
+)
+def test_a_preview_has_the_rungs_that_can_be_made_as_they_are_watched(plan, cores, best):
+    names = [each.name for each in plan.renditions]
+    assert preview_renditions(plan, cores) == names[names.index(best) :]
+
+
+@pytest.mark.parametrize(("slowness", "cost"), [(1, 1.05), (1.5, 1.1), (2.2, 1.3)])
+@pytest.mark.parametrize("number", [0, 20])
+def test_a_viewer_starts_soon_never_stalls_and_costs_little(slowness, cost, number):
+    server = Server(plan_for(seconds=240), slowness=slowness)
+    seconds = server.run(viewer := Viewer(server, number=number))
+    assert viewer.waited < 3 and viewer.stalled < 2 * TICK
+    assert seconds < cost * Server(server.plan, slowness=slowness).run()
+
+
+@pytest.mark.parametrize(("viewers", "stay"), [(200, 9), (200, 0.5), (1, 0.3), (1, 2), (1, 4), (3, 3)])
+@pytest.mark.parametrize("seconds", [20, 100])
+def test_no_seeking_doubles_the_time_or_makes_a_segment_twice(viewers, stay, seconds):
+    server = Server(plan := plan_for(seconds=seconds))
+
+    def asked():
+        dice = random.Random(int(server.now / stay))
+        return {
+            (dice.choice(plan.renditions).name, dice.randrange(plan.segment_count)) for _ in range(viewers)
+        }
+
+    assert server.run(asked) < 2 * Server(plan).run()
+    assert len(server.made) == len(set(server.made))
+    assert max(server.decodes.values()) <= 2
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.randoms(), st.integers(1, 4), st.integers(0, 3))
+def test_any_holes_are_filled_within_their_periods(dice, slots, remote):
+    plan = plan_for(640, 360, seconds=60)
+    plan = replace(plan, periods=(Period(0, 0, {}), Period(plan.boundaries[4], 0, {})))
+    every = [(each.name, number) for each in plan.renditions for number in range(plan.segment_count)]
+    server = Server(plan, slots, remote, stored=(stored := dice.sample(every, len(every) // 2)))
+
+    def asked():
+        assert all(not each.span.start < 4 < each.span.stop for each in server.schedule.running)
+        return dice.sample(every, 2)
+
+    server.run(asked)
+    assert set(server.made) == set(every) - set(stored)
+
+
+@pytest.mark.parametrize(("slots", "remote"), [(2, 0), (1, 1), (4, 4)])
+def test_more_slots_share_the_work_evenly(slots, remote):
+    plan = plan_for(seconds=600)
+    assert Server(plan).run() / Server(plan, slots, remote).run() > 0.92 * (slots + remote)
+
+
+def test_encoders_that_hang_hold_up_neither_a_viewer_nor_the_end():
+    server = Server(plan_for(), remote=3)
+    server.hung = True
+    seconds = server.run(viewer := Viewer(server, number=25, arrives=3))
+    assert viewer.waited < 3 and seconds < 1.25 * Server(server.plan).run()
+
+
+def test_a_source_that_cannot_seek_goes_in_order():
+    server = Server(plan_for(container="h264"), slots=4, remote=2)
+    server.run(lambda: [("720p", 20), ("999p", 1), ("720p", 10**6)])
+    assert [number for name, number in server.made if name == "720p"] == list(
+        range(server.plan.segment_count)
+    )

@@ -1,0 +1,86 @@
+"""Requests for segments that are still to be made. They hold no thread and no connection to the database.
+
+One task looks for all of their segments, and tells the worker which those are.
+"""
+
+import asyncio
+import re
+import time
+from collections import Counter
+from contextlib import suppress
+
+from starlette.requests import Request
+
+from models.streams import still_missing
+from runtime.services import OUTAGES
+from runtime.viewers import Place, WantPublisher
+from web.errors import ApiError, Problem
+from web.proxy import client_network
+from web.server.capacity import GONE
+from web.threads import WAITING, connected
+
+MAX_WAIT = 9  # seconds. hls.js gives up on a first byte after 10.
+RETRY_AFTER = 2
+MAX_REQUESTS = 1000
+# Past these, a segment's turn would not come in time. A class behind one address shares most of its own.
+MAX_SEGMENTS, MAX_SEGMENTS_PER_CLIENT = 32, 8
+POLL_INTERVAL = 0.04
+NO_WAIT = re.compile(r"\bwait=0\b")  # RFC 7240. Such a request moves no encoder.
+
+
+def _not_ready() -> ApiError:
+    return ApiError(Problem.NOT_ENCODED, headers={"Retry-After": str(RETRY_AFTER)})
+
+
+class WaitingRoom:
+    def __init__(self) -> None:
+        self._requests: dict[Place, set[asyncio.Future[None]]] = {}
+        self._first_clients: dict[Place, str] = {}
+        self._returning: dict[Place, float] = {}  # Until when. Work on them must outlast the pause.
+        self._publisher = WantPublisher()
+        self._task: asyncio.Task[None] | None = None
+
+    async def wait(self, request: Request, place: Place) -> None:
+        """Until the segment is stored or its draft is over. Refuses the request if that takes too long."""
+        if NO_WAIT.search(request.headers.get("prefer", "")):
+            raise _not_ready()
+        self._admit(place, client_network(request))
+        settled = asyncio.get_running_loop().create_future()
+        self._requests.setdefault(place, set()).add(settled)
+        if not self._task or self._task.done():
+            self._task = asyncio.create_task(self._watch())
+        try:
+            ends = filter(None, (settled, request.scope.get(GONE)))
+            ended, _ = await asyncio.wait(ends, timeout=MAX_WAIT, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._requests[place].remove(settled)
+            if not self._requests[place]:
+                del self._requests[place], self._first_clients[place]
+        if not ended:
+            self._returning[place] = time.monotonic() + 2 * RETRY_AFTER
+        if not settled.done():
+            raise _not_ready()
+
+    def _admit(self, place: Place, client: str) -> None:
+        own = Counter(self._first_clients.values())[client]
+        has_room = place in self._requests or (
+            len(self._requests) < MAX_SEGMENTS and own < MAX_SEGMENTS_PER_CLIENT
+        )
+        if not has_room or sum(map(len, self._requests.values())) >= MAX_REQUESTS:
+            raise _not_ready()
+        self._first_clients.setdefault(place, client)
+
+    async def _watch(self) -> None:
+        while places := list(self._requests | self._returning):
+            self._publisher.publish(places)
+            await asyncio.sleep(POLL_INTERVAL)
+            self._returning = {place: at for place, at in self._returning.items() if at > time.monotonic()}
+            with suppress(*OUTAGES):
+                for place in set(places) - await WAITING.finish(connected, still_missing, places):
+                    for settled in self._requests.get(place, ()):
+                        if not settled.done():
+                            settled.set_result(None)
+        self._publisher.publish(())
+
+
+waiting_room = WaitingRoom()
