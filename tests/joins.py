@@ -17,6 +17,7 @@ from media.planning import make_plan
 from tests.support.joins import in_order_and_backwards, sound_difference
 
 PIECES = 4
+NOISE = 2.5  # levels, by which two encodes of one frame may differ
 AUDIBLE = -15  # dB. Two encodes of noise differ by less, and a slip of a few samples by more.
 
 
@@ -54,7 +55,7 @@ def slipped_frames(in_order, backwards):
     one, other = (stream.pixels()[:, ::2, ::2, 1].astype(np.int16) for stream in (in_order, backwards))
     assert one.shape == other.shape
     own, before, after = (np.abs(np.roll(one, shift, 0) - other).mean(axis=(1, 2)) for shift in (0, 1, -1))
-    return int(np.sum(np.minimum(before, after) < own / 1.5 - 0.3))
+    return int(np.sum((np.minimum(before, after) < own / 1.5) & (own > NOISE)))
 
 
 if __name__ == "__main__":

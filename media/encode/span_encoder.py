@@ -75,9 +75,13 @@ class SpanEncoder:
                 if isinstance(rendition, Rung):
                     self._deliver(Header(rendition.name, configuration))
 
-            for number, packet in enumerate(read_flv(pipe, announce)):
+            # The first is wanted at once. Elsewhere it may be one that FFmpeg made up for lack of frames.
+            is_first = run.segments.start == 0
+            for number, packet in enumerate(read_flv(pipe, announce if is_first else None)):
                 if not number:
                     monitor.end_lead_in(child)
+                if not (number or is_first):
+                    announce(packet.configuration)
                 yield packet
             child.check()  # a crash must not pass for the end of the track
 

@@ -21,7 +21,8 @@ BACKGROUND = "0x1c1f26"
 # Seconds. MPEG-PS and TS date only some frames. After a seek, FFmpeg's guess for the others can be a frame
 # out until the next date, which is due within 0.7 s.
 SEEK_MARGIN = 2
-PRE_ROLL = 1  # seconds that a decoder of sound may need to settle
+# Seconds for a decoder to settle. In an open GOP it needs a few frames to find their order, and may drop one.
+AUDIO_PRE_ROLL, SPARSE_PRE_ROLL = 1, 5
 # H.264's SEI and unspecified units, where cameras and encoders describe themselves.
 DROP_PRIVATE_UNITS = "filter_units=remove_types=0|6|24-31"
 
@@ -66,7 +67,11 @@ class EncodeRun(Struct, frozen=True):
             return whole
         start = plan.seconds(self.period.frame) + self.period.extents[stream].start_offset
         margin = SEEK_MARGIN if plan.container in DISCONTINUOUS else 0
-        return replace(whole, seek=lead_in - start - margin - PRE_ROLL * (rendition.kind == "audio"))
+        if rendition.kind == "audio":
+            margin += AUDIO_PRE_ROLL
+        elif plan.video.has_b_frames and not plan.video.constant_rate:
+            margin += SPARSE_PRE_ROLL
+        return replace(whole, seek=lead_in - start - margin)
 
 
 def encode_command(plan: Plan, source: Path, run: EncodeRun, readers: Mapping[str, Reader]) -> Command:
@@ -135,6 +140,7 @@ def _video_input(video: SourceVideo, inputs: Mapping[int, Input], cores: int) ->
         "-noautorotate",  # the graph turns the picture once it is smaller
         *("-reinit_filter", "0"),  # a new graph, at a change of size, would lose count of the frames
         *(("-c:v", video.decoder) if video.decoder else ()),
+        *(("-x264_build", str(video.x264_build)) if video.x264_build else ()),
         *ANALYSIS,
         *inputs[video.stream].arguments(),
     ]

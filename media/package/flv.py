@@ -22,7 +22,9 @@ class FlvPacket(Struct, frozen=True, gc=False):
     configuration: bytes  # the decoder's: an avcC record or an AudioSpecificConfig
 
 
-def read_flv(pipe: IO[bytes], on_configuration: Callable[[bytes], object] = len) -> Iterator[FlvPacket]:
+def read_flv(
+    pipe: IO[bytes], on_configuration: Callable[[bytes], object] | None = None
+) -> Iterator[FlvPacket]:
     """The packets of a stream with one track, up to the last whole one."""
     pipe.read(9)
     configuration = b""
@@ -35,7 +37,9 @@ def read_flv(pipe: IO[bytes], on_configuration: Callable[[bytes], object] = len)
             continue
         data = body[5 if kind == VIDEO else 2 :]
         if body[1] == CONFIGURATION:
-            on_configuration(configuration := bytes(data))
+            configuration = bytes(data)
+            if on_configuration:
+                on_configuration(configuration)
         elif body[1] == DATA:
             milliseconds = int.from_bytes(tag[11:12] + tag[8:11])
             if kind == VIDEO:

@@ -99,6 +99,7 @@ class SourceVideo(Struct, frozen=True):
     variable_size: bool = False  # some frames are known to have another size or shape
     codec: str = ""
     has_b_frames: bool = False  # its frames are stored in another order than they are shown
+    x264_build: int = 0  # of an old encoder whose faults the decoder must allow for
 
     @property
     def is_transposed(self) -> bool:

@@ -20,6 +20,7 @@ from media.planning.passthrough_checks import allows_audio_passthrough, allows_v
 from media.planning.periods import Part, join_parts, matching_parts
 from media.source.ffprobe import probe_header
 from media.source.formats.crop import read_crop
+from media.source.formats.h264 import faulty_x264_build
 from media.source.probe import Probe, ratio
 from media.source.scanning import scan_parts
 from media.source.source_info import describe
@@ -35,7 +36,8 @@ def make_plan(source: Path, rungs: Sequence[int]) -> Plan:
     scans = scan_parts(source)
     parts = matching_parts(scans)
     header, tracks = parts[0].scan.header, parts[0].tracks
-    video, rate = _with_rate(_cropped(_source_video(header, tracks), source, header), parts)
+    video = _with_x264_build(_cropped(_source_video(header, tracks), source, header), source, header)
+    video, rate = _with_rate(video, parts)
     periods, frames, losses = join_parts(parts, scans, rate)
     duration = float(frames / rate)
     is_plain = len(scans) == 1 and not losses  # Nothing is copied from any other file.
@@ -109,6 +111,14 @@ def _cropped(video: SourceVideo, source: Path, header: Probe) -> SourceVideo:
                 if crop := read_crop(file, header.container, stream, ordinal):
                     return cropped(video, crop)
     return video
+
+
+def _with_x264_build(video: SourceVideo, source: Path, header: Probe) -> SourceVideo:
+    first = next((packet for packet in header.packets if packet.stream_index == video.stream), None)
+    if video.codec != "h264" or not first:
+        return video
+    with source.open("rb") as file:
+        return replace(video, x264_build=faulty_x264_build(file, first.pos or 0))
 
 
 def _with_rate(video: SourceVideo, parts: Sequence[Part]) -> tuple[SourceVideo, Fraction]:

@@ -9,6 +9,7 @@ import pytest
 
 from media.captions.embedded import extract_captions
 from media.errors import UnusableMedia
+from media.plan.spans import can_seek
 from media.planning import make_plan
 from media.thumbnails.poster import make_poster
 from tests.support.streams import Stream
@@ -49,6 +50,8 @@ def test_a_sample_comes_out_as_its_manifest_says(sample, tmp_path):
         stream.plan = plan
         stream.make(sample, [kept.name], 0, plan.segment_count)
         stream.plan = stream.first_plan
+    elif (last := plan.segment_count - 1) and can_seek(plan, [kept.name]):  # As for a viewer who seeks.
+        stream.make(sample, [kept.name], last, last + 1)
     plan = stream.finish(sample).plan
     assert not expected or not [warning for warning in plan.warnings if "damaged" in warning]
     header, packets = stream.probe(kept.name)

@@ -1,6 +1,6 @@
 """Comparing a stream whose spans were made backwards with one that was made in order."""
 
-from itertools import pairwise
+import math
 
 import numpy as np
 
@@ -24,7 +24,7 @@ def sound_difference(in_order, backwards, name="audio0"):
         for stream in (in_order, backwards)
     )
     assert len(one) == len(other)
-    errors = (
-        np.mean((one[start:end] - other[start:end]) ** 2) for start, end in pairwise(range(0, len(one), 4800))
-    )
-    return 10 * np.log10((max(errors) + 1e-12) / (np.mean(one**2) + 1e-6))
+    tenths = [slice(start, start + 4800) for start in range(0, len(one), 4800)]
+    floor = np.mean(one**2) + 1e-6  # In a quiet stretch, it is against the whole.
+    worst = max(np.mean((one[at] - other[at]) ** 2) / max(np.mean(one[at] ** 2), floor) for at in tenths)
+    return 10 * math.log10(worst + 1e-12)

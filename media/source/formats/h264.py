@@ -1,9 +1,11 @@
-"""The little of H.264 that decides whether a stream can be cut without decoding it."""
+"""The little of H.264 that decides where a stream can be cut."""
 
+import re
 import struct
 from typing import IO
 
 SLICE, IDR, SPS = 1, 5, 7  # kinds of unit
+SOUND_X264 = 151  # the first build whose 4:4:4 follows the standard
 
 
 class FormatChanged(ValueError):
@@ -22,3 +24,10 @@ def is_idr(file: IO[bytes], position: int, end: int, configuration: bytes) -> bo
             raise FormatChanged
         position += 4 + length
     return False
+
+
+def faulty_x264_build(file: IO[bytes], position: int) -> int:
+    """Or 0. Only the first frame names it, so a decoder that has sought would make garbage of the rest."""
+    file.seek(position)
+    found = re.search(rb"x264 - core (\d{1,4})", file.read(4096))
+    return int(found[1]) if found and int(found[1]) < SOUND_X264 else 0

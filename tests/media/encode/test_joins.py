@@ -1,8 +1,11 @@
 """Spans join exactly, in whatever order they are made."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
+from media.ffmpeg.commands import EncodeRun, encode_command
 from media.plan.spans import can_seek
 from media.planning import make_plan
 from tests.support.joins import in_order_and_backwards, sound_difference
@@ -54,3 +57,14 @@ def test_sound_that_cannot_seek_goes_in_order_beside_a_picture_that_can(make, tm
     assert not can_seek(plan, ("audio0",)) and can_seek(plan, ("36p",)) and plan.segment_count > 1
     in_order, backwards = in_order_and_backwards(plan.only(["36p"]), source, tmp_path)
     assert backwards.numbers() == in_order.numbers()
+
+
+def test_a_decoder_that_seeks_is_told_of_an_old_x264(make):
+    source = make(f"{numbered(7)} {X264}")
+    assert make_plan(source, (36,)).video.x264_build == 0
+    source.write_bytes(re.sub(rb"x264 - core \d{3}", b"x264 - core 142", source.read_bytes()))
+    plan = make_plan(source, (36,))
+    command = encode_command(
+        plan, source, EncodeRun(plan.rungs, plan.periods[0], range(1, 2)), {"36p": print}
+    )
+    assert command[command.index("-x264_build") + 1] == "142"

@@ -147,7 +147,7 @@ def test_a_long_gap_in_the_sound_takes_no_memory(make, tmp_path):
     script = (
         "import sys, resource, msgspec, pathlib; from media import encode, plan;"
         "p = msgspec.json.decode(sys.stdin.read(), type=plan.Plan);"
-        "list(encode.encode(encode.Checkpoint(p), pathlib.Path(sys.argv[1]), pathlib.Path(sys.argv[2]), 100));"
+        "list(encode.encode(encode.Checkpoint(p), *map(pathlib.Path, sys.argv[1:]), 100));"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     track = msgspec.json.encode(plan.without(["144p"]))
@@ -157,7 +157,7 @@ def test_a_long_gap_in_the_sound_takes_no_memory(make, tmp_path):
 
 
 def test_a_viewer_moves_the_encode_and_the_rest_is_filled_in(make, tmp_path):
-    source = make(f"{numbered(120, 10)} {beeping(120)} {X264} -g 30 -pix_fmt yuv444p -c:a aac")
+    source = make(f"{numbered(120, 10)} {beeping(120)} {X264} -g 30 -pix_fmt yuv444p")
     stream = Stream(make_plan(source, (72, 36)), tmp_path, [])
     wanted = {("36p", 15), ("audio0", 15)}
     for batch in stream.batches(source, wanted=lambda: wanted):
