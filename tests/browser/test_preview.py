@@ -70,3 +70,29 @@ async def test_a_cancelled_video_loses_its_preview(visit, rig, tmp_path):
 
     rig.site.api.delete(f"/api/videos/{video_id}").raise_for_status()
     await expect(visitor.page.get_by_text("This video is no longer available.")).to_be_visible()
+
+
+async def test_a_preview_opens_at_a_time_seeks_and_is_left_alone_by_an_admin_page(visit, rig, tmp_path):
+    rig.slow(4)
+    video_id = rig.site.upload(
+        make_clip(tmp_path / "clip.mp4", seconds=400, size="64x36", rate=2, audio=False)
+    )
+    admin = await visit(rig.site, signed_in=True)
+    admin.expect_failed_requests(503)
+    async with admin.page.expect_request("**/0.m4s") as asked:
+        await admin.page.goto(f"/admin/videos/{video_id}")
+    assert (await asked.value).headers["prefer"] == "wait=0"
+    await admin.until("video.readyState > 1")
+
+    visitor = await visit(rig.site)
+    await visitor.page.goto(f"/watch/{video_id}?t=300")
+    await visitor.until("video.currentTime > 300.2")
+    assert await visitor.video("[video.duration, video.played.start(0)]") == pytest.approx(
+        [400, 300], abs=0.1
+    )
+    await visitor.video("video.currentTime = 200")
+    await visitor.until("video.currentTime > 200.2 && video.currentTime < 300")
+    assert not rig.site.sql("SELECT 1 FROM segments WHERE number = 45")
+    rig.site.api.delete(f"/api/videos/{video_id}").raise_for_status()
+    for each in (admin, visitor):
+        each.expect_failed_requests(404, 503)

@@ -58,12 +58,12 @@ class Site:
         return result
 
     def start(self, command, ulimit=None, **env):
-        """Start `web`, `worker` or `run`. All that it prints goes to `log`."""
+        """Start `web`, `worker`, `encoder` or `run`. All that it prints goes to `log`."""
         shell = ["sh", "-c", f'ulimit {ulimit} && exec "$@"', "sh"] if ulimit else []
         with (self.folder / "log").open("ab") as log:
             options = {"env": self.environ(**env), "cwd": self.folder, "stdout": log, "stderr": log}
             self.processes.append(process := subprocess.Popen([*shell, ONEREEL, command], **options))
-        if command != "worker":
+        if command in ("web", "run"):
             wait_for(lambda: is_listening(int(options["env"]["PORT"])) or process.poll() is not None)
             assert process.poll() is None, self.log
         return process

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from media.package.fmp4 import is_as_planned
 from media.package.playlists import (
     CaptionLink,
     caption_playlist,
@@ -119,3 +120,11 @@ def test_each_range_of_an_i_frame_playlist_is_one_keyframe(black_then_noise, tmp
     (tmp_path / "range.mp4").write_bytes(init + part[: sizes[-1]])
     frame = ffmpeg(f"-i {tmp_path}/range.mp4 -fps_mode passthrough -pix_fmt gray -f rawvideo -")
     assert len(frame) == 256 * 144
+
+
+def test_only_whole_segments_in_their_own_place_are_as_planned(black_then_noise):
+    plan = black_then_noise.plan
+    for rendition in plan.renditions:
+        data = black_then_noise.fetch(f"{rendition.name}/1.m4s").read_bytes()
+        assert is_as_planned(plan, rendition, 1, data) and not is_as_planned(plan, rendition, 2, data)
+        assert not any(is_as_planned(plan, rendition, 1, data[:size]) for size in (0, 70, 200, len(data) - 1))

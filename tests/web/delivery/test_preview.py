@@ -1,18 +1,33 @@
+import asyncio
 import json
 from urllib.parse import urljoin
 
+import httpx
 import m3u8
+import psutil
 import pytest
 from msgspec.structs import asdict
 
-from media.ffmpeg.threads import cores
+from runtime.viewers import CHANNEL
 from tests.support.clips import ffmpeg, make_clip
-from tests.support.library import add_stream, add_video, client, complete, open_attempt, segments
-from tests.support.rig import Rig
+from tests.support.library import (
+    SEGMENT,
+    add_stream,
+    add_video,
+    client,
+    code,
+    complete,
+    open_attempt,
+    segments,
+    store,
+)
+from tests.support.rig import Rig, inodes
 from tests.support.rows import insert
 from tests.support.waiting import wait_for
+from web.delivery.waiting import MAX_SEGMENTS_PER_CLIENT
 
-LINES = 720 if cores() <= 2 else 1080  # The least that makes a ladder slow on this machine.
+HEADERS = json.dumps({"180p": "AWQADA==", "144p": "AWQADA==", "audio0": "EZA="})
+NOT_ENCODED = (503, "not_encoded")
 
 
 @pytest.fixture(scope="module")
@@ -22,59 +37,109 @@ def site(make_module_site):
     return site
 
 
-def record(site, stream_id, **counts):
-    site.sql("DELETE FROM segments")
-    for rendition, count in (("180p", counts["picture"]), ("144p", 1), ("audio0", counts["sound"])):
-        for segment in segments(rendition, count):
-            insert(site, "segments", stream_id=stream_id, **asdict(segment))
-
-
 @pytest.fixture
 def running(site):
-    """A video with one segment ready, its draft, and the URL of a playlist that grows."""
+    """A video with no segment yet, its draft, and the URL of its rung's playlist."""
     video_id = add_video(site, processing_status="transcoding")
     stream_id = add_stream(site, video_id)
     open_attempt(site, video_id)
     assert site.status(video_id)["preview_url"] is None
 
-    record(site, stream_id, picture=1, sound=3)
+    site.sql("UPDATE streams SET headers = %s", HEADERS)
     open_attempt(site, video_id, preview=json.dumps(["180p", "audio0"]), progress=0.25)
     status = site.status(video_id)
     assert (status["progress"], status["manifest_url"]) == (25, None)
     (rung,) = m3u8.loads(client(site).get(status["preview_url"]).text).playlists
+    assert rung.stream_info.codecs == "avc1.64000c,mp4a.40.2"
     return video_id, stream_id, urljoin(status["preview_url"], rung.uri)
 
 
-def test_a_playlist_only_grows_and_ends_under_the_same_url(site, running):
-    (video_id, stream_id, url), viewer = running, client(site)
-    preview = site.status(video_id)["preview_url"]
-    texts = [viewer.get(url).text]
-    assert "ENDLIST" not in viewer.get(url.replace("180p", "audio0")).text  # It waits for the picture.
-    assert viewer.get(urljoin(url, m3u8.loads(texts[0]).segments[0].uri)).status_code == 200
-    for count in (2, 3):
-        record(site, stream_id, picture=count, sound=3)
-        texts.append(viewer.get(url).text)
-    complete(site, video_id, stream_id)
-    texts.append(viewer.get(url).text)
+@pytest.fixture
+async def viewer(site):
+    limits = httpx.Limits(max_connections=None)
+    async with httpx.AsyncClient(
+        base_url=site.url, timeout=30, verify=False, trust_env=False, limits=limits
+    ) as http:
+        yield http
 
-    seen = [(len(playlist.segments), playlist.is_endlist) for playlist in map(m3u8.loads, texts)]
-    assert seen == [(1, False), (2, False), (3, True), (3, True)]
-    assert all(texts[-1].startswith(text) for text in texts)
+
+@pytest.fixture
+def told(site):
+    """Waits until the worker is told that viewers want just these segments."""
+
+    def is_told(*numbers):
+        message = listener.get_message(ignore_subscribe_messages=True, timeout=1)
+        return message and sorted(number for *_, number in json.loads(message["data"])[1]) == list(numbers)
+
+    with site.redis.client.pubsub() as listener:
+        listener.subscribe(CHANNEL)
+        yield lambda *numbers: asyncio.to_thread(wait_for, lambda: is_told(*numbers))
+
+
+def test_a_playlist_is_whole_from_the_start_and_never_changes(site, running):
+    (video_id, stream_id, url), viewer = running, client(site)
+    preview, first = site.status(video_id)["preview_url"], viewer.get(url).text
+    assert (len(m3u8.loads(first).segments), m3u8.loads(first).is_endlist) == (3, True)
+    assert "ENDLIST" in viewer.get(url.replace("180p", "audio0")).text
+    for name in ("3.m4s", "../144p/0.m4s", "../999p/0.m4s", "../999p/index.m3u8"):
+        assert viewer.get(urljoin(url, name)).status_code == 404
+
+    complete(site, video_id, stream_id)
+    assert viewer.get(url).text == first
     assert site.status(video_id)["preview_url"] is None
     late = m3u8.loads(viewer.get(preview).text)
     assert len(late.playlists) == 2 and viewer.get(urljoin(preview, late.playlists[0].uri)).status_code == 200
 
 
-def test_a_playlist_does_not_wait_for_redis_to_note_its_viewer(site, running):
-    (video_id, _, url), redis = running, site.redis.client
-    key = f"video_processing:viewer:{video_id}"
-    redis.client_pause(60_000, all=False)
+async def test_requests_wait_for_their_segment_without_a_thread_or_a_connection(site, running, viewer, told):
+    video_id, stream_id, url = running
+    assert code(await viewer.get(urljoin(url, "1.m4s"), headers={"Prefer": "wait=0"})) == NOT_ENCODED
+    waiting = [asyncio.create_task(viewer.get(urljoin(url, "2.m4s"))) for _ in range(60)]
+    leaving = asyncio.create_task(viewer.get(urljoin(url, "0.m4s")))  # Its file is there, but not recorded.
+    await told(0, 2)
+    leaving.cancel()
+    await told(2)
+    assert (await viewer.get(url)).is_success and not any(each.done() for each in waiting)
+    assert psutil.Process(site.processes[0].pid).num_threads() < 30
+    assert site.sql("SELECT COUNT(*) FROM pg_stat_activity WHERE datname = current_database()")[0][0] < 15
+
+    store(site, video_id, f"{stream_id}/180p/2.m4s", SEGMENT[:100])
+    insert(site, "segments", stream_id=stream_id, **asdict(segments("180p")[2]))
+    assert {each.content for each in await asyncio.gather(*waiting)} == {SEGMENT[:100]}
+    await told()
+
+
+async def test_a_video_that_turns_private_is_refused_to_those_who_waited(site, running, viewer, told):
+    video_id, stream_id, url = running
+    waiting = asyncio.create_task(viewer.get(urljoin(url, "0.m4s")))
+    await told(0)
+    site.api.patch(f"/api/videos/{video_id}", json={"visibility": "private"}).raise_for_status()
+    assert (await viewer.get(urljoin(url, "1.m4s"))).status_code == 404
+    insert(site, "segments", stream_id=stream_id, **asdict(segments("180p")[0]))
+    assert (await waiting).status_code == 404
+
+
+async def test_waiting_is_bounded_in_number_and_time_though_redis_hangs(site, running, viewer):
+    _, stream_id, url = running
+    site.sql(
+        "UPDATE streams SET id = %s, plan = replace(plan, '96,144]', %s) WHERE id = %s",
+        "long",
+        "96,97,98,99,100,101,102,103,104,105,144]",
+        stream_id,
+    )
+    url = url.replace(stream_id, "long")
+    site.redis.client.client_pause(60_000, all=False)
     try:
-        assert client(site).get(url).status_code == 200
-        assert not redis.exists(key)
+        asking = [asyncio.create_task(viewer.get(urljoin(url, f"{number}.m4s"))) for number in range(12)]
+        await asyncio.to_thread(
+            wait_for, lambda: sum(each.done() for each in asking) >= 12 - MAX_SEGMENTS_PER_CLIENT
+        )
+        assert (await viewer.get(url)).is_success
+        assert sum(not each.done() for each in asking) == MAX_SEGMENTS_PER_CLIENT
+        answers = await asyncio.gather(*asking)
     finally:
-        redis.client_unpause()
-    assert wait_for(lambda: redis.ttl(key) > 0)
+        site.redis.client.client_unpause()
+    assert {(*code(each), each.headers["Retry-After"]) for each in answers} == {(*NOT_ENCODED, "2")}
 
 
 @pytest.mark.parametrize("ending", ["cancel", "fail"])
@@ -85,57 +150,27 @@ def test_a_failed_or_cancelled_video_has_no_preview(site, running, ending):
     else:
         site.sql("UPDATE videos SET processing_status = 'failed' WHERE id = %s", video_id)
     assert site.status(video_id)["preview_url"] is None
-    for name in ("growing.m3u8", "0.m4s", "../preview.m3u8", "../../master.m3u8"):
+    for name in ("index.m3u8", "0.m4s", "../preview.m3u8", "../../master.m3u8"):
         assert client(site).get(urljoin(url, name)).status_code == 404
 
 
-def test_a_player_that_opens_the_preview_gets_every_frame(make_site, tmp_path):
-    site = make_site("sqlite")
-    Rig(site).slow(2)
-    site.start("worker")
+def test_any_player_can_seek_in_a_preview_and_its_holes_outlive_a_restart(make_site, tmp_path):
+    rig = Rig(site := make_site("sqlite", ONEREEL_SPAN_SECONDS=100))
+    rig.slow(4)
+    rig.start_worker()
     site.start("web")
-    video_id = site.upload(make_clip(tmp_path / "clip.mp4", seconds=8, size="64x36"))
-
-    def first_playable():
-        status = site.status(video_id)
-        assert not (status["is_failed"] or status["is_completed"]), status
-        return status["preview_url"]
-
-    url = site.url + wait_for(first_playable)
-    frames = ffmpeg(
-        f"-live_start_index 0 -i {url} -map 0:v:0 -s 2x2 -pix_fmt gray -fps_mode passthrough -f rawvideo -"
+    video_id = site.upload(make_clip(tmp_path / "clip.mp4", seconds=240, size="64x36", rate=2))
+    url = site.url + wait_for(lambda: site.status(video_id)["preview_url"])
+    picture = ffmpeg(f"-ss 228 -i {url} -map 0:v:0 -map 0:a:0 -s 2x2 -fps_mode passthrough -f framecrc -")
+    assert picture.count(b"\n0,") == 12 * 10 and picture.count(b"\n1,") == pytest.approx(
+        12 * 48000 / 1024, abs=3
     )
-    assert len(frames) == 8 * 24 * 4
 
-
-@pytest.fixture(scope="module")
-def demanding_clip(tmp_path_factory):
-    source = f"-f lavfi -i color=s={LINES * 16 // 9}x{LINES}:r=60:d=6,format=yuvj420p"
-    ffmpeg(f"{source} -c:v libx264 -preset ultrafast", clip := tmp_path_factory.mktemp("clips") / "clip.mp4")
-    return clip
-
-
-@pytest.mark.parametrize("viewer", ["player", "watch page"])
-def test_the_small_rungs_of_a_slow_ladder_go_first_for_a_viewer(make_site, demanding_clip, viewer):
-    rig = Rig(site := make_site(ONEREEL_RUNGS=f"{LINES},144", ONEREEL_SPAN_SECONDS=100))
-    large = f"{LINES}p"
-    site.start("web")
-    video_id = rig.add(demanding_clip)
-    rig.slow()
-
-    def encoding():
-        words = [word for process in rig.encodes() for word in process.cmdline()]
-        return {word.removeprefix("title=") for word in words if word.startswith("title=")}
-
-    if viewer == "watch page":
-        wait_for(lambda: client(site).get(f"/watch/{video_id}/playback").is_success)
-    site.start("worker")
-    assert wait_for(encoding) == ({"144p"} if viewer == "watch page" else {large, "144p"})
-    preview = wait_for(lambda: site.status(video_id)["preview_url"])
-    (rung,) = m3u8.loads(client(site).get(preview).text).playlists
-    wait_for(lambda: "ENDLIST" in client(site).get(urljoin(preview, rung.uri)).text)
-    assert site.sql("SELECT COUNT(*) FROM segments WHERE rendition = %s", large)[0][0] in (0, 1)
-
+    rig.stop_worker()
+    numbers = {number for (number,) in site.sql("SELECT number FROM segments WHERE rendition = '36p'")}
+    assert 39 in numbers and 30 not in numbers
+    before = rig.segments(video_id)
     rig.full_speed()
+    rig.start_worker()
     rig.completes(video_id)
-    assert (rig.frames(video_id, large), rig.frames(video_id, "144p")) == (360, 180)
+    assert inodes(before) == before and rig.frames(video_id) == 2400

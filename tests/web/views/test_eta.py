@@ -5,12 +5,12 @@ import pytest
 from models.fields import now
 from models.queue import lifecycle
 from models.queue.attempts import Attempt
-from models.queue.state import QueueState, release_lease, set_paused, take_lease
+from models.queue.state import Encoder, QueueState, release_lease, set_encoders, set_paused, take_lease
 from models.sources import Source
 from models.videos import Video
 from web.views.eta import Forecast, Speed, forecasts, seconds_left
 
-ONE_TO_ONE = Speed(seconds_per_work=1, work_per_byte=1, overhead=0)
+ONE_TO_ONE = Speed(speed_up=1, seconds_per_work=1, work_per_byte=1, overhead=0)
 
 
 @pytest.fixture
@@ -37,6 +37,15 @@ def test_the_eta_counts_the_running_video_and_those_ahead(history):
     assert forecast(running) == Forecast(None, 11)
     assert forecast(surveyed) == Forecast(1, 11 + 32)
     assert forecast(unestimated) == Forecast(2, 11 + 32 + 52)
+
+
+def test_the_eta_follows_the_encoders_that_help(history):
+    running = Video.create()
+    attempt = lifecycle.claim(running)
+    attempt.record(work=200, progress=0.5, timings={"transcoding": 4, "preparing": 2}, helped_seconds=6)
+    assert forecast(running) == Forecast(None, 11)
+    set_encoders(2, [Encoder("a", 8, 4), Encoder("b", 16, 0, "It has another FFmpeg.")])
+    assert forecast(running) == Forecast(None, 10 / 5 + 1)
 
 
 def test_a_replacements_work_is_measured_against_its_own_size(history):
