@@ -77,7 +77,7 @@ def test_an_install_and_its_backup_open_whole(make_site, clips, kind):
 
     restored = make_site("sqlite" if bucket else "postgres")
     restored.token = site.token
-    restored.cli("restore", site.folder / "backup.tar")
+    restored.invoke("restore", site.folder / "backup.tar")
     for each in (restored, site):
         each.start("web")
         check_what_is_shown(site, each, ids)

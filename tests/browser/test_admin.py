@@ -207,7 +207,7 @@ async def test_a_frame_is_taken_from_a_preview_before_playing_and_at_the_end(vis
 
 async def test_the_settings(visit, make_site):
     site = make_site("sqlite", ONEREEL_ADMIN_PASSWORD="")
-    site.cli("password", input=f"{PASSWORD}\n{PASSWORD}\n")
+    site.invoke("password", input=f"{PASSWORD}\n{PASSWORD}\n")
     site.start("web")
     visitor = await visit(site, signed_in=True)
     visitor.expect_failed_requests(403)

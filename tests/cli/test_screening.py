@@ -27,7 +27,7 @@ def test_only_embedded_telemetry_is_withdrawn_and_it_never_returns(make_site, tm
         before = captions(site, video_id)
         assert "45.6780" in before.pop("und")
         site.cli("backup", tmp_path / "backup.tar")
-    restored.cli("restore", tmp_path / "backup.tar")
+    restored.invoke("restore", tmp_path / "backup.tar")
     assert before.keys() == {"und-x-2", "en"}
 
     for site in (restored, upgraded):

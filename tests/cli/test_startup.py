@@ -49,7 +49,7 @@ def test_looking_in_the_wrong_place_makes_no_install(site, postgres, args):
 
 
 def test_a_database_newer_than_the_code_is_refused(site):
-    site.cli("token")
+    site.invoke("token")
     site.sql("INSERT INTO schema_migration (name, applied) VALUES ('9000_albums', '2040-01-01')")
     for args in (["run"], ["backup", "backup.tar"], ["doctor"]):
         assert "newer Onereel (it has migration 9000_albums)" in refusal(site, *args)

@@ -135,7 +135,7 @@ def test_a_released_store_gains_its_marker_but_not_while_it_is_unmounted(make_si
         waiting = site.upload(short)
         site.cli("backup", "old.tar")
     files = stored_files(site)
-    site.cli("backup", "before-the-restart.tar")
+    site.invoke("backup", "before-the-restart.tar")
 
     with unmounted(site):
         site.start("run")
@@ -147,21 +147,21 @@ def test_a_released_store_gains_its_marker_but_not_while_it_is_unmounted(make_si
     assert Tus(site).post(6).status_code == 201
 
     restored = Site(tmp_path)
-    restored.cli("restore", site.folder / "old.tar")
+    restored.invoke("restore", site.folder / "old.tar")
     assert stored_files(restored) == files
-    assert "ok    Storage" in restored.cli("doctor", check=False).stdout
+    assert "ok    Storage" in restored.invoke("doctor", check=False).stdout
 
 
 def test_an_empty_mount_point_is_marked_only_when_the_operator_says_so(tmp_path):
     site = Site(tmp_path)
-    site.cli("token")
+    site.invoke("token")
     with unmounted(site):  # Even though the install has no video to miss.
-        site.cli("token")
+        site.invoke("token")
 
     add_video(site, "encoding", status="transcoding")
     shutil.rmtree(site.data / "storage")
     store(site, "videos/encoding/original", b"from a backup")
-    assert "onereel init-storage" in site.cli("doctor", check=False).stdout
-    site.cli("init-storage")
-    assert "ok    Storage" in site.cli("doctor", check=False).stdout
+    assert "onereel init-storage" in site.invoke("doctor", check=False).stdout
+    site.invoke("init-storage")
+    assert "ok    Storage" in site.invoke("doctor", check=False).stdout
     assert site.sql("SELECT * FROM streams") == []  # Its segments went with the old store.

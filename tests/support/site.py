@@ -7,16 +7,21 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, suppress
+from contextlib import chdir, closing, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from unittest.mock import patch
 from uuid import uuid4
 
 import httpx
 import psycopg2
+from click.testing import CliRunner
 
+from cli.main import onereel
+from models.database import db
+from runtime.services import services
 from tests.support.rows import insert
 from tests.support.waiting import free_port, is_listening, wait_for
 
@@ -56,6 +61,20 @@ class Site:
         result = subprocess.run([ONEREEL, *map(str, args)], capture_output=True, text=True, **options)
         assert not (check and result.returncode), result.stdout + result.stderr
         return result
+
+    def invoke(self, *args, check=True, input=None, **env):
+        """The same inside this process, which has its imports done. pytest takes what the command logs."""
+        assert not self.env.keys() & {"PYTHONPATH", "S3_BUCKET"}, "These need a process of their own."
+        services.cache_clear()
+        try:
+            with patch.dict(os.environ, self.environ(**env), clear=True), chdir(self.folder):
+                result = CliRunner().invoke(onereel, list(map(str, args)), input, catch_exceptions=False)
+        finally:
+            services.cache_clear()
+            if db.obj:
+                db.close_all()
+        assert not (check and result.exit_code), result.output
+        return subprocess.CompletedProcess(args, result.exit_code, result.stdout, result.stderr)
 
     def start(self, command, ulimit=None, **env):
         """Start `web`, `worker`, `encoder` or `run`. All that it prints goes to `log`."""

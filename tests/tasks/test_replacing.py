@@ -115,7 +115,7 @@ def test_a_failure_a_kill_and_a_backup_lose_neither_file(rig, make_site, clips, 
     rig.slow()
     site.upload(long, replaces=video_id)
     wait_for(lambda: rig.segments(video_id), what="a stored segment")
-    site.cli("backup", "backup.tar")
+    site.invoke("backup", "backup.tar")
     rig.consumers()[0].kill()
     assert "interrupted" in rig.ending(video_id)
     assert frames_played(master) == 10
@@ -129,11 +129,11 @@ def test_a_failure_a_kill_and_a_backup_lose_neither_file(rig, make_site, clips, 
     assert originals(rig, video_id) == both
 
     restored = make_site("sqlite")
-    restored.cli("restore", site.folder / "backup.tar")
+    restored.invoke("restore", site.folder / "backup.tar")
     assert sorted(path.read_bytes() for path in restored.stored(video_id).glob("original*")) == both
     query = "SELECT processing_status, filename, next_source_id IS NULL FROM videos WHERE id = %s"
     assert restored.sql(query, video_id) == [("queued", "10.mp4", False)]
-    assert "None is missing, and none is unknown" in site.cli("doctor").stdout
+    assert "None is missing, and none is unknown" in site.invoke("doctor").stdout
 
 
 def test_an_upload_for_a_video_that_is_gone_is_refused_and_leaves_nothing(rig, clips):
@@ -170,7 +170,7 @@ def test_the_command_replaces_once_and_tells_of_a_cancellation(rig, clips, tmp_p
     site.api.post("/api/queue/resume")
 
     for action in ("replaced", "skipped"):
-        [report] = json.loads(site.cli(*command, **remote).stdout)
+        [report] = json.loads(site.invoke(*command, **remote).stdout)
         assert (report["action"], report["video_id"], report["captions"]) == (action, video_id, [])
     assert site.api.get(f"/api/videos/{video_id}/original").content == clip.read_bytes()
-    assert "exactly one file" in site.cli(*command, clip, check=False, **remote).stderr
+    assert "exactly one file" in site.invoke(*command, clip, check=False, **remote).stderr

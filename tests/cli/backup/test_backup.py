@@ -26,7 +26,7 @@ def spawn(site, *args, **pipes):
 def source(tmp_path_factory):
     """A stopped install with work in flight, and its backup in `source.backup`."""
     site = Site(tmp_path_factory.mktemp("source"))
-    site.cli("token")
+    site.invoke("token")
     add_video(site, "a")
     add_video(site, "b", size=LARGE)
     site.draft = add_video(site, "encoding", status="transcoding")
@@ -35,7 +35,7 @@ def source(tmp_path_factory):
     for key in ("videos/deleted/original", "incoming/half-an-upload"):
         store(site, key, b"disposable")
     site.backup = site.folder / "backup.tar"
-    site.cli("backup", site.backup)
+    site.invoke("backup", site.backup)
     return site
 
 
@@ -90,7 +90,7 @@ def test_an_install_moves_from_the_defaults_to_postgres_and_s3(make_site, tmp_pa
 
 def test_work_in_flight_is_left_out_and_its_video_goes_first(source, target):
     assert source.backup.stat().st_mode & 0o777 == 0o600
-    target.cli("restore", source.backup)
+    target.invoke("restore", source.backup)
     assert stored_files(target) == worth_keeping(source)
     assert target.sql("SELECT id, queue_rank FROM videos WHERE processing_status = 'queued'") == [
         ("encoding", -1)
@@ -112,7 +112,7 @@ def test_videos_may_be_deleted_and_encoded_again_while_it_copies(live, target):
         (target.folder / "backup.tar").write_bytes(start + backup.stdout.read())
     assert backup.returncode == 0
 
-    target.cli("restore", "backup.tar")
+    target.invoke("restore", "backup.tar")
     assert target.sql("SELECT id, stream_id FROM videos") == [("b", stream_id)]
     discarded = tuple(prefix for (prefix,) in target.sql("SELECT prefix FROM discards"))
     kept = {key: content for key, content in stored_files(target).items() if not key.startswith(discarded)}
@@ -123,14 +123,14 @@ def test_videos_may_be_deleted_and_encoded_again_while_it_copies(live, target):
 
 def test_so_they_may_on_postgres(make_site, target):
     site = make_site()
-    site.cli("token")
+    site.invoke("token")
     add_video(site, "a", size=LARGE)
     with spawn(site, "backup", "-", stdout=subprocess.PIPE) as backup:
         start = backup.stdout.read(LARGE // 3)
         site.sql("DELETE FROM videos")
         (target.folder / "backup.tar").write_bytes(start + backup.stdout.read())
     assert backup.returncode == 0
-    target.cli("restore", "backup.tar")
+    target.invoke("restore", "backup.tar")
     assert ("videos/a/original",) in target.sql("SELECT prefix FROM discards")
 
 
@@ -164,20 +164,20 @@ def test_damage_fails_the_backup_which_names_each_video_and_keeps_all_that_is_th
     assert named(result.stderr) == ["a", "b (a read failed)", "cut", "gap", "short-segment"]
     assert named(live.cli("doctor", "--read", check=False).stdout) == named(result.stderr)
 
-    assert "Videos: 7." in target.cli("restore", "backup.tar").stderr
+    assert "Videos: 7." in target.invoke("restore", "backup.tar").stderr
     live.draft = source.draft
     readable = worth_keeping(live)
     readable["videos/b/original"] = readable["videos/b/original"][:1_000_000]
     assert stored_files(target) == readable
-    assert named(target.cli("doctor", check=False).stdout) == ["a", "b", "cut", "gap", "short-segment"]
+    assert named(target.invoke("doctor", check=False).stdout) == ["a", "b", "cut", "gap", "short-segment"]
 
 
 def test_rows_that_a_delete_by_hand_left_behind_do_not_stop_a_backup(live, target):
     live.sql("INSERT INTO captions (video_id, language, label, vtt) VALUES ('a', 'en', 'English', '')")
     live.sql("DELETE FROM videos WHERE id = 'a'")
-    assert "videos/a/original" in live.cli("doctor", check=False).stdout.partition("does not know")[2]
-    live.cli("backup", target.folder / "backup.tar")
-    target.cli("restore", "backup.tar")
+    assert "videos/a/original" in live.invoke("doctor", check=False).stdout.partition("does not know")[2]
+    live.invoke("backup", target.folder / "backup.tar")
+    target.invoke("restore", "backup.tar")
     assert target.sql("SELECT * FROM captions") == []
 
 
@@ -192,9 +192,10 @@ def test_a_volume_that_goes_stops_the_backup_and_is_not_taken_for_lost_files(liv
 
 def test_a_backup_neither_overwrites_a_file_nor_fills_the_disk(source):
     before = source.backup.read_bytes(), set(source.folder.rglob("*"))
-    assert "already exists" in source.cli("backup", source.backup, check=False).stderr
+    assert "already exists" in source.invoke("backup", source.backup, check=False).stderr
     assert (
-        "The backup needs" in source.cli("backup", "new.tar", check=False, ONEREEL_DISK_RESERVE=10**18).stderr
+        "The backup needs"
+        in source.invoke("backup", "new.tar", check=False, ONEREEL_DISK_RESERVE=10**18).stderr
     )
     assert (source.backup.read_bytes(), set(source.folder.rglob("*"))) == before
 
@@ -241,7 +242,7 @@ def from_a_newer_release(_):
 )
 def test_a_bad_backup_is_refused_before_anything_is_stored(source, target, spoil, reason):
     (target.folder / "bad.tar").write_bytes(spoil(source.backup.read_bytes()))
-    result = target.cli("restore", "bad.tar", check=False)
+    result = target.invoke("restore", "bad.tar", check=False)
     assert result.returncode == 1
     assert reason in result.stderr.splitlines()[-1]
     assert (stored_files(target), target.sql("SELECT * FROM videos")) == ({}, [])
@@ -249,7 +250,7 @@ def test_a_bad_backup_is_refused_before_anything_is_stored(source, target, spoil
 
 def test_a_restore_destroys_nothing(source, target):
     def refusal():
-        result = target.cli("restore", source.backup, check=False)
+        result = target.invoke("restore", source.backup, check=False)
         assert result.returncode == 1
         return result.stderr
 

@@ -36,7 +36,7 @@ def sender(tus, monkeypatch, tmp_path):
 def upload(tus, *arguments, **env):
     """The exit code and the reports."""
     env = {"ONEREEL_URL": tus.site.url, "ONEREEL_TOKEN": tus.site.token, **env}
-    result = tus.site.cli("upload", "--json", *arguments, check=False, **env)
+    result = tus.site.invoke("upload", "--json", *arguments, check=False, **env)
     return result.returncode, json.loads(result.stdout)
 
 
@@ -111,13 +111,13 @@ def test_a_folder_that_the_last_release_imported_follows_its_corrected_captions(
         (week / f"talk.{language}.srt").write_text(CUE)
     with released(site):
         site.start("web")
-        upload(Tus(site), tmp_path)
+        site.cli("upload", tmp_path, ONEREEL_URL=site.url, ONEREEL_TOKEN=site.token)
         site.api.put(
             f"/api/videos/{site.sql('SELECT id FROM videos')[0][0]}/captions/de", content=CUE + "Hallo"
         )
     site.start("web")
     (week / "walk.mp4").write_text("walk")
-    result = site.cli("upload", tmp_path)
+    result = site.invoke("upload", tmp_path)
     assert "talk.de.srt" in result.stderr and "--replace-captions" in result.stderr
     assert site.sql("SELECT title FROM videos ORDER BY created_at") == [("talk",), ("Week 1 / walk",)]
 
@@ -238,7 +238,7 @@ def test_it_finds_a_chunk_size_that_a_proxy_allows(tus, tmp_path):
     ],
 )
 def test_a_wrong_address_or_token_is_named(tus, options, cause):
-    result = tus.site.cli("upload", __file__, *options, check=False)
+    result = tus.site.invoke("upload", __file__, *options, check=False)
     assert result.returncode and cause in result.stderr
 
 

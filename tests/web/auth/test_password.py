@@ -16,7 +16,7 @@ def test_there_is_no_default_password_and_each_change_ends_sign_ins(make_site):
     refused = client(site).post("/login", data={"password": ""})
     assert refused.status_code == 403 and "No password is set" in refused.text
 
-    assert "at least 8" in site.cli("password", input="short\n", check=False).stderr
+    assert "at least 8" in site.invoke("password", input="short\n", check=False).stderr
     site.cli("password", input="crème brûlée\r\n")
     browser, other = signed_in(site, "crème brûlée"), signed_in(site, "cre\u0300me brûlée")
 
@@ -43,7 +43,7 @@ def test_the_variable_rules_while_it_is_set(make_site):
     browser = signed_in(site)
     assert code(change(browser, PASSWORD, "a new password")) == (409, "conflict")
     # From a shell that lacks the server's environment.
-    refused = site.cli("password", input="a new password\n", check=False, ONEREEL_ADMIN_PASSWORD="")
+    refused = site.invoke("password", input="a new password\n", check=False, ONEREEL_ADMIN_PASSWORD="")
     assert refused.returncode == 1 and "ONEREEL_ADMIN_PASSWORD" in refused.stderr
 
     restart()
