@@ -20,8 +20,12 @@ WAITING_SHARE = 0.3  # Of the other modules. The last long wait then ends well b
 
 
 def pytest_configure(config):
+    gc.set_threshold(50_000)  # At the default of 700, collecting is a large share of a worker's time.
+    _keep_to_one_core(getattr(config, "workerinput", None))
+
+
+def _keep_to_one_core(worker):
     """Where workers share cores, each keeps to one with all that it starts. Waking another core is dear."""
-    worker = getattr(config, "workerinput", None)
     if worker and hasattr(os, "sched_setaffinity"):
         cores = sorted(os.sched_getaffinity(0))
         if worker["workercount"] % len(cores) == 0:

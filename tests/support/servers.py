@@ -82,6 +82,7 @@ class Postgres:
         with closing(psycopg2.connect(f"{self.url}/postgres")) as connection:
             connection.autocommit = True
             connection.cursor().execute(statement)
+            self.version = connection.server_version
 
     def stop(self):
         self.process.send_signal(signal.SIGINT)
@@ -94,7 +95,8 @@ class Postgres:
     def new_database(self, template="template1"):
         """The URL of an empty database, or of a copy of the one that a URL names."""
         name = f"test_{uuid4().hex}"
-        self._execute(f"CREATE DATABASE {name} TEMPLATE {template.rpartition('/')[2]}")
+        strategy = "STRATEGY FILE_COPY" if self.version >= 150000 else ""  # Quicker than the later default.
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {template.rpartition('/')[2]} {strategy}")
         return f"{self.url}/{name}"
 
 
