@@ -1,4 +1,4 @@
-"""The whole ladder's speed, quality and size, against both baselines."""
+"""The whole ladder's speed, quality and size, against the baselines."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -31,6 +31,7 @@ class Round(Struct, frozen=True):
 
     onereel: float
     peertube: float
+    one_pass: float
     per_rung: float
 
 
@@ -54,7 +55,7 @@ class Result(Struct, frozen=True):
 @click.option("--samples", default=20, show_default=True, help="About how many frames VMAF scores in a rung.")
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(1), help="It gives their median.")
 def ladder(videos: tuple[Path, ...], samples: int, rounds: int) -> None:
-    """Time each of VIDEOS from the end of its upload until it has completed, then both baselines.
+    """Time each of VIDEOS from the end of its upload until it has completed, then the baselines.
 
     Onereel's time includes its storyboard, poster and playlists, with nobody watching. The baselines in
     bench/recipes.py are timed as bare commands, and each makes a storyboard too. They scale with bicubic, and
@@ -82,6 +83,7 @@ def ladder(videos: tuple[Path, ...], samples: int, rounds: int) -> None:
         "Onereel",
         "Against per rung",
         "Against PeerTube's recipe",
+        "Against one pass",
         "Bytes against per rung",
     ]
     table(speed, map(row, videos))
@@ -99,8 +101,10 @@ def measure(source: Path, samples: int, rounds: int, folder: Path) -> Result:
         start = time.monotonic()
         recipes.peertube(source, plan, peertube_folder)
         middle = time.monotonic()
+        recipes.one_pass(source, plan, peertube_folder)
+        late = time.monotonic()
         theirs = recipes.per_rung(source, plan, folder)
-        timed.append(Round(seconds, middle - start, time.monotonic() - middle))
+        timed.append(Round(seconds, middle - start, late - middle, time.monotonic() - late))
     rungs = compare(Judge(source, plan, samples, folder), plan, ours, theirs)
     return Result(source.stem, timed, recipes.peertube_copies(probe(source)), rungs)
 
@@ -137,7 +141,7 @@ def compare(judge: Judge, plan: Plan, ours: dict[str, Path], theirs: dict[str, P
 
 def _speed_row(result: Result) -> list[str]:
     copiers = {"Onereel": result.rungs[0].rung.passthrough, "PeerTube's recipe": result.peertube_copies}
-    speedups = map(result.speedups, ("per_rung", "peertube"))
+    speedups = map(result.speedups, ("per_rung", "peertube", "one_pass"))
     return [
         result.name,
         ", ".join(name for name, copies in copiers.items() if copies) or "neither",
@@ -155,6 +159,7 @@ def _mean_rows(results: list[Result]) -> list[list[object]]:
         "Speed against per rung": [median(result.speedups("per_rung")) for result in results],
         "Speed against PeerTube's recipe, where it copies": against_peertube(True),
         "Speed against PeerTube's recipe, where it encodes": against_peertube(False),
+        "Speed against one pass": [median(result.speedups("one_pass")) for result in results],
         "Bytes of the encoded rungs against per rung": [result.size_ratio for result in results],
     }
     return [

@@ -35,6 +35,7 @@ class Status(msgspec.Struct, frozen=True):
     error: str | None
     eta_seconds: int | None
     manifest_url: str | None
+    preview_url: str | None
 
 
 class Upload(msgspec.Struct, frozen=True):
@@ -81,6 +82,12 @@ class Product:
             yield status
             time.sleep(every)
 
+    def preview_url(self, upload: Upload) -> str:
+        """Waits for it, as a watch page does. A video that has completed has its manifest."""
+        while not (url := (status := self.status(upload)).preview_url or status.manifest_url):
+            time.sleep(0.2)
+        return url
+
     def completed_at(self, upload: Upload) -> float:
         """Waits for that moment."""
         for _ in self.follow(upload):
@@ -124,8 +131,8 @@ class Product:
 
 
 @contextmanager
-def running(**env: str) -> Iterator[Product]:
-    """With default settings, whatever this shell has set, and warmed by one tiny video."""
+def running(core: int | None = None, **env: str) -> Iterator[Product]:
+    """With default settings, whatever this shell has set, and warmed by one tiny video. Perhaps on one core."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     settings = {field.encode_name for field in msgspec.structs.fields(Settings)}
@@ -137,7 +144,9 @@ def running(**env: str) -> Iterator[Product]:
         headers = {"Authorization": f"Bearer {token.strip()}"}
         with (
             (data / "log").open("wb") as log,
-            subprocess.Popen([*ONEREEL, "run"], env=env, cwd=ROOT, stdout=log, stderr=log) as process,
+            subprocess.Popen(
+                [*on_core(core), *ONEREEL, "run"], env=env, cwd=ROOT, stdout=log, stderr=log
+            ) as process,
             httpx.Client(
                 base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60, trust_env=False
             ) as api,
@@ -148,6 +157,10 @@ def running(**env: str) -> Iterator[Product]:
                 yield product
             finally:
                 process.terminate()
+
+
+def on_core(core: int | None) -> list[str]:
+    return [] if core is None else ["taskset", "-c", str(core)]
 
 
 def _warm(product: Product) -> None:

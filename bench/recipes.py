@@ -1,4 +1,4 @@
-"""The two baselines, with the same FFmpeg and rungs as Onereel. Each returns its rungs' files by name."""
+"""The baselines, with the same FFmpeg and rungs as Onereel."""
 
 from functools import cache, partial
 from pathlib import Path
@@ -12,6 +12,7 @@ AAC = "-c:a aac -b:a 128k -ac 2"
 STREAMS = "-map 0:v:0 -map 0:a:0? -map_metadata -1"
 # PeerTube's caps in kb/s at 30 fps, by rung. Those above 1080p continue its fall in bits per pixel.
 MAXRATE = {2160: 19906, 1440: 9953, 1080: 6220, 720: 3041, 480: 1474, 360: 1036, 240: 522, 144: 210}
+STORYBOARD = "fps=1:eof_action=pass,scale=160:-2,tile=10x10"
 COPY_BELOW = 10_500_000
 
 
@@ -40,6 +41,20 @@ def peertube(source: Path, plan: Plan, folder: Path) -> None:
         options = _veryfast(plan, rung, f"scale={rung.width}:{rung.height}")
         ffmpeg("-i", first.with_suffix(".m4s"), options, "-c:a copy", *_hls(folder / f"{rung.name}.m3u8"))
     _storyboard(first.with_suffix(".m4s"), folder)
+
+
+def one_pass(source: Path, plan: Plan, folder: Path) -> None:
+    """One FFmpeg that decodes once and makes every rung at `veryfast`, with the sound and the storyboard."""
+    top, *others = plan.rungs
+    labels = "".join(f"[from{rung.name}]" for rung in others)
+    graph = [f"[0:v:0]{picture(plan, top, folder)},split={len(others) + 2}[{top.name}]{labels}[pictures]"]
+    graph += [f"[from{rung.name}]scale={rung.width}:{rung.height}[{rung.name}]" for rung in others]
+    outputs: list[object] = ["-map [sprites]", folder / "storyboard%d.jpg"]
+    for rung in plan.rungs:
+        sound = f"-map 0:a:0? {AAC}" if rung is top else ""
+        x264 = f"-c:v libx264 -preset veryfast -crf 23 -g {round(6 * plan.rate)}"
+        outputs += [f"-map [{rung.name}]", sound, x264, *_hls(folder / f"{rung.name}.m3u8")]
+    ffmpeg("-i", source, "-filter_complex", ";".join([*graph, f"[pictures]{STORYBOARD}[sprites]"]), *outputs)
 
 
 def peertube_copies(source: Probe) -> bool:
@@ -81,4 +96,4 @@ def _hls(playlist: Path) -> tuple[str, Path]:
 
 
 def _storyboard(source: Path, folder: Path) -> None:
-    ffmpeg("-i", source, "-an -vf fps=1:eof_action=pass,scale=160:-2,tile=10x10", folder / "storyboard%d.jpg")
+    ffmpeg("-i", source, "-an -vf", STORYBOARD, folder / "storyboard%d.jpg")

@@ -1,19 +1,25 @@
-"""What it costs a video's completion to keep its small rungs ahead of a viewer."""
+"""What it costs a video's completion to keep ahead of a viewer."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
 import click
 
-from bench.product import Product, running
+from bench.product import Product, Upload, running
 from bench.report import table, videos
+from media.package.segments import segment_file
 
 
 @click.command()
 @videos
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(1), help="It gives their median.")
 def watched(videos: tuple[Path, ...], rounds: int) -> None:
-    """Time each of VIDEOS from its turn until it has completed: with no viewer, and with one all along."""
+    """Time each of VIDEOS from its turn until it has completed: with no viewer, and with one all along.
+
+    The viewer asks for each segment of the preview's best rung as soon as it has the one before, and decodes
+    nothing.
+    """
     with running() as product:
 
         def row(video: Path) -> list[str]:
@@ -27,20 +33,21 @@ def watched(videos: tuple[Path, ...], rounds: int) -> None:
 
 
 def _seconds(product: Product, source: Path, *, is_watched: bool) -> float:
-    def ask_as_a_player() -> None:
-        state = product.api.get(f"/watch/{upload.id}/playback").raise_for_status().json()
-        if state["source_url"]:
-            master = product.api.get(state["source_url"]).raise_for_status()
-            product.api.get(master.url.join(master.text.split()[-1])).raise_for_status()
-
-    with product.paused():
-        upload = product.upload(source)
-        if is_watched:
-            ask_as_a_player()
-    for _ in product.follow(upload):
-        if is_watched:
-            ask_as_a_player()
+    upload = product.upload(source)
+    if is_watched:
+        _watch(product, upload)
     return product.completed_at(upload) - product.started_at(upload)
+
+
+def _watch(product: Product, upload: Upload) -> None:
+    master = product.api.get(product.preview_url(upload)).raise_for_status()
+    plan = product.plan(upload)
+    rung = next(each for each in plan.rungs if f"{each.name}/" in master.text)
+    with ThreadPoolExecutor() as pool:
+        for number in range(plan.segment_count):
+            names = (f"{each.name}/{segment_file(number)}" for each in (rung, *plan.audio[:1]))
+            for answer in pool.map(product.api.get, map(master.url.join, names)):
+                answer.raise_for_status()
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ async def wait_at(visit, rig, clip):
     rig.site.api.post("/api/queue/pause")
     video_id = rig.site.upload(clip)
     visitor = await visit(rig.site)
+    visitor.expect_failed_requests(503)  # A slowed FFmpeg may take longer than a request waits.
     await visitor.page.goto(f"/watch/{video_id}")
     await expect(visitor.page.get_by_text(NOTICE)).to_be_visible()
     rig.slow(2)

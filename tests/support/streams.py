@@ -86,10 +86,10 @@ class Stream:
         encoder = SpanEncoder(self.plan, source, Span(tuple(names), start, stop), cores=1)
         encoder.work(self.folder, lambda output: self.store(output if isinstance(output, list) else [output]))
 
-    def finish(self, source, budget=100):
+    def finish(self, source, budget=100, wanted=tuple):
         while not self.checkpoint.is_done:
             try:
-                self.encode(source, budget)
+                self.encode(source, budget, wanted)
             except PlanMismatch as mismatch:
                 old, self.plan = self.plan, revise(self.plan, source, self.boxes, mismatch)
                 assert self.plan != old

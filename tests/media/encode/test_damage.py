@@ -2,7 +2,6 @@
 
 import pytest
 
-from media.errors import TrackEndedEarly
 from media.planning import make_plan
 from tests.support.streams import Stream, beeping, numbered, packets_of
 
@@ -119,6 +118,6 @@ def test_a_seek_into_a_broadcast_is_no_damage(make, publish):
 def test_a_viewer_who_seeks_past_the_damage_does_not_hide_where_it_began(make, tmp_path):
     source = damage(make(f"{numbered(30, 10)} {X264} -pix_fmt yuv444p"), "v", 5, 31)
     stream = Stream(make_plan(source, (36,)), tmp_path, [], (36,))
-    with pytest.raises(TrackEndedEarly) as mismatch:
-        stream.encode(source, wanted=lambda: [("36p", 4)])
-    assert mismatch.value.seconds == pytest.approx(5)
+    stream.finish(source, wanted=lambda: [("36p", 4)])
+    assert stream.plan.warnings == ("The picture is damaged, and holds still from 5.0 s to 30.0 s.",)
+    assert stream.numbers() == [min(frame, 49) for frame in range(300)]

@@ -31,7 +31,7 @@ def test_the_top_rung_is_the_source_and_the_others_share_its_boundaries(make, pu
     )
     stream = publish(source, rungs=(72, 36))
     assert [rung.passthrough for rung in stream.plan.rungs] == [True, False]
-    assert preview_renditions(stream.plan, {"72p": 1, "audio0": 1}) == ("72p", "audio0")
+    assert preview_renditions(stream.plan, cores=2) == ["72p", "36p", "audio0"]
     stream.forget({"72p": 2, "36p": 1, "audio0": 2})
     stream.finish(source)
 

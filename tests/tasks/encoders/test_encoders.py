@@ -16,8 +16,9 @@ from tests.support.waiting import wait_for
 
 
 @pytest.fixture(scope="module")
-def settings():
-    return {"ONEREEL_SPAN_SECONDS": 100}
+def settings(installed_ffmpeg):
+    """The static build cannot be slowed to more than about twice real time."""
+    return {"ONEREEL_SPAN_SECONDS": 100, "PATH": installed_ffmpeg}
 
 
 @pytest.fixture(scope="module")
@@ -53,17 +54,17 @@ def late_segments(rig):
     return rig.site.sql("SELECT number FROM segments WHERE number > 10")
 
 
-def test_an_encoder_on_a_bucket_makes_what_the_worker_does_not_get_to(make_site, clip):
-    rig = Rig(site := make_site("sqlite", bucket=True, ONEREEL_SPAN_SECONDS=100))
+def test_an_encoder_on_a_bucket_makes_what_the_worker_does_not_get_to(make_site, settings, clip):
+    rig = Rig(site := make_site("sqlite", bucket=True, **settings))
     site.start("web")
     encoder = helping(rig, ONEREEL_DATA_DIR=(elsewhere := site.folder / "elsewhere"))
     (helper,) = site.api.get("/api/queue").json()["encoders"]
     assert f"Helping: {helper['name']} (" in signed_in(site).get("/admin").text
 
-    rig.slow(2)  # The worker alone would take a minute.
+    rig.slow(4)  # Or the worker would be done before the encoder had begun.
     video_id = site.upload(clip)
-    wait_for(lambda: len(late_segments(rig)) >= 10, 20)
-    rig.full_speed()
+    wait_for(lambda: len(late_segments(rig)) >= 10)
+    assert len(site.sql("SELECT 1 FROM segments")) < 21
     rig.completes(video_id)
     assert play(site, video_id)[0] == [1200]
     encoder.terminate()
@@ -94,7 +95,7 @@ def test_a_span_of_an_encoder_that_hangs_is_made_again_and_its_late_result_is_no
 def test_an_encoder_whose_headers_differ_is_not_used(rig, clip):
     lower = 'for word; do shift; [ "$word" = high ] && word=main; set -- "$@" "$word"; done'
     helping(rig, lower)
-    rig.slow(30)
+    rig.slow(60)
     rig.completes(video_id := rig.add(clip))
     assert "which would not join" in rig.log_of(video_id) and rig.frames(video_id) == 1200
 

@@ -154,9 +154,11 @@ def test_a_failed_or_cancelled_video_has_no_preview(site, running, ending):
         assert client(site).get(urljoin(url, name)).status_code == 404
 
 
-def test_any_player_can_seek_in_a_preview_and_its_holes_outlive_a_restart(make_site, tmp_path):
-    rig = Rig(site := make_site("sqlite", ONEREEL_SPAN_SECONDS=100))
-    rig.slow(4)
+def test_any_player_can_seek_in_a_preview_and_its_holes_outlive_a_restart(
+    make_site, installed_ffmpeg, tmp_path
+):
+    rig = Rig(site := make_site("sqlite", ONEREEL_SPAN_SECONDS=100, PATH=installed_ffmpeg))
+    rig.slow(8)
     rig.start_worker()
     site.start("web")
     video_id = site.upload(make_clip(tmp_path / "clip.mp4", seconds=240, size="64x36", rate=2))
