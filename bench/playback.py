@@ -37,8 +37,8 @@ def playback(videos: tuple[Path, ...], watch: float, at: int) -> None:
     """Open the watch page of each of VIDEOS while it waits in a paused queue, then let the queue go.
 
     The time runs from the worker's claim to the player's `playing` event, and differs by up to a second
-    between runs. The browser shares the cores, and decodes the picture but does not draw it. Stalls are `waiting`
-    events, and the time lost is how far the picture has fallen behind the clock.
+    between runs. The browser shares the cores, and decodes the picture but does not draw it. Stalls are
+    `waiting` events, and the time lost is how far the picture has fallen behind the clock.
     """
     with running() as product, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)

@@ -132,7 +132,7 @@ class Product:
 
 @contextmanager
 def running(core: int | None = None, **env: str) -> Iterator[Product]:
-    """With default settings, whatever this shell has set, and warmed by one tiny video. Perhaps on one core."""
+    """With default settings, whatever this shell has set, and warmed by one tiny video."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     settings = {field.encode_name for field in msgspec.structs.fields(Settings)}

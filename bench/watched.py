@@ -43,9 +43,10 @@ def _watch(product: Product, upload: Upload) -> None:
     master = product.api.get(product.preview_url(upload)).raise_for_status()
     plan = product.plan(upload)
     rung = next(each for each in plan.rungs if f"{each.name}/" in master.text)
+    watched = [rung.name, *(track.name for track in plan.audio[:1])]
     with ThreadPoolExecutor() as pool:
         for number in range(plan.segment_count):
-            names = (f"{each.name}/{segment_file(number)}" for each in (rung, *plan.audio[:1]))
+            names = (f"{name}/{segment_file(number)}" for name in watched)
             for answer in pool.map(product.api.get, map(master.url.join, names)):
                 answer.raise_for_status()
 

@@ -58,7 +58,17 @@ def test_all_of_media_has_a_layer():
 
 
 def test_a_plan_is_decided_without_files_processes_or_a_clock():
-    pure = {"bisect", "collections", "fractions", "itertools", "math", "msgspec", "statistics", "typing"}
+    pure = {
+        "bisect",
+        "collections",
+        "copy",
+        "fractions",
+        "itertools",
+        "math",
+        "msgspec",
+        "statistics",
+        "typing",
+    }
     assert imported_by("media.plan") - pure == {"media"}
 
 

@@ -15,7 +15,7 @@ from media.package.segments import FinishedSegment, Header
 from media.plan.checkpoint import Checkpoint
 from media.plan.demand import Demand, SegmentName
 from media.plan.schedule import Assignment, Schedule
-from media.plan.spans import Span, can_seek, groups
+from media.plan.spans import Span, can_seek, even_slots, groups
 
 POLL_INTERVAL = 0.05  # seconds between looks at what viewers wait for
 
@@ -44,15 +44,15 @@ def encode(
     """
     plan, cores, started = checkpoint.plan, machine.cores(), time.monotonic()
     pixels = plan.video.width * plan.video.height + sum(rung.width * rung.height for rung in plan.rungs)
-    slots = span_slots(pixels, cores, machine.memory())
+    slots = even_slots(plan, span_slots(pixels, cores, machine.memory()))
     schedule, demand = Schedule(checkpoint, slots, cores, started), Demand(checkpoint)
 
     def encoder_for(assignment: Assignment) -> Encoder:
         if helpers and assignment.is_remote:
             return helpers.encoder(assignment.span)
-        is_alone = assignment.is_urgent or not can_seek(plan, assignment.span.renditions)
+        is_alone = assignment.is_for_viewer or not can_seek(plan, assignment.span.renditions)
         own_cores = cores_per_span(cores, 1 if is_alone else slots)
-        return SpanEncoder(plan, source, assignment.span, own_cores, is_urgent=assignment.is_urgent)
+        return SpanEncoder(plan, source, assignment.span, own_cores, is_for_viewer=assignment.is_for_viewer)
 
     with closing(EncoderPool(scratch)) as pool:
         while not checkpoint.is_done:

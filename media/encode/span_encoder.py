@@ -34,11 +34,13 @@ class Encoder(Protocol):
 
 
 class SpanEncoder:
-    def __init__(self, plan: Plan, source: Path, span: Span, cores: int, *, is_urgent: bool = False) -> None:
+    def __init__(
+        self, plan: Plan, source: Path, span: Span, cores: int, *, is_for_viewer: bool = False
+    ) -> None:
         self._plan, self._source = plan, source
         renditions = plan.only(span.renditions).renditions
         self._run = EncodeRun(renditions, plan.period_of(span.start), span.segments, cores)
-        self._niceness = URGENT_NICENESS if is_urgent else NICENESS
+        self._niceness = URGENT_NICENESS if is_for_viewer else NICENESS
         self._unmatched: dict[int, dict[str, FinishedSegment]] = defaultdict(dict)
         self._next = span.start
         self._lock, self._delivering = threading.Lock(), threading.Lock()

@@ -21,6 +21,7 @@ BACKGROUND = "0x1c1f26"
 # Seconds. MPEG-PS and TS date only some frames. After a seek, FFmpeg's guess for the others can be a frame
 # out until the next date, which is due within 0.7 s.
 SEEK_MARGIN = 2
+REWIND = 0.5
 # Seconds for a decoder to settle. In an open GOP it needs a few frames to find their order, and may drop one.
 AUDIO_PRE_ROLL, SPARSE_PRE_ROLL = 1, 5
 # H.264's SEI and unspecified units, where cameras and encoders describe themselves.
@@ -34,7 +35,7 @@ class EncodeRun(Struct, frozen=True):
     period: Period
     segments: range
     cores: int = 1
-    rewind: float = 0.5  # how many seconds before the first segment to seek to
+    rewind: float = REWIND  # how many seconds before the first segment to seek to
     is_trial: bool = False  # only its packets' times are wanted
 
     def lead_in(self, plan: Plan, rendition: Rendition) -> float | None:
@@ -69,6 +70,8 @@ class EncodeRun(Struct, frozen=True):
         margin = SEEK_MARGIN if plan.container in DISCONTINUOUS else 0
         if rendition.kind == "audio":
             margin += AUDIO_PRE_ROLL
+        elif plan.has_passthrough("video") and self.rewind == REWIND:  # Each boundary is an IDR picture.
+            lead_in += REWIND + plan.seconds(1) / 2
         elif plan.video.has_b_frames and not plan.video.constant_rate:
             margin += SPARSE_PRE_ROLL
         return replace(whole, seek=lead_in - start - margin)
@@ -136,7 +139,7 @@ def _video_input(video: SourceVideo, inputs: Mapping[int, Input], cores: int) ->
     if video.stream is None:
         return ["-f", "lavfi", "-i", f"color={BACKGROUND}:s={video.width}x{video.height}:d=1"]
     return [
-        *("-threads", str(decoder_threads(video.width * video.height, cores))),
+        *("-threads", str(decoder_threads(cores))),
         "-noautorotate",  # the graph turns the picture once it is smaller
         *("-reinit_filter", "0"),  # a new graph, at a change of size, would lose count of the frames
         *(("-c:v", video.decoder) if video.decoder else ()),

@@ -13,10 +13,10 @@ SCALER = "lanczos"
 CRF = {
     256 * 144: 24.2,
     426 * 240: 23.8,
-    640 * 360: 23.2,
-    854 * 480: 22.6,
-    1280 * 720: 22.1,
-    1920 * 1080: 21.7,
+    640 * 360: 23.0,
+    854 * 480: 22.3,
+    1280 * 720: 21.8,
+    1920 * 1080: 21.4,
 }
 LARGE_CRF = 21.3
 # x264 gives each frame less when there are more of them, and more steeply with a low `qcomp`.
@@ -38,11 +38,10 @@ TUNING = (
     "keyint=infinite:scenecut=0",  # the plan places the keyframes
     "sync-lookahead=2",  # a thread for the lookahead fills idle moments; a longer queue only costs memory
     "stitchable=1",  # every span has the same headers, so one init segment serves them all
+    # B-frames are both quicker and smaller. The lookahead must span two runs of them, or its knowledge of
+    # which blocks are worth their bits is lost. Those frames are most of the memory, so there are no more.
+    "bframes=3:rc-lookahead=8",
 )
-# B-frames are both quicker and smaller. The lookahead must span two runs of them, or its knowledge of
-# which blocks are worth their bits is lost. Those frames are most of the memory: past 1080p it holds fewer.
-GROUP = "bframes=5:rc-lookahead=12"
-LARGE_GROUP = "bframes=3:rc-lookahead=8"
 
 
 def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
@@ -55,7 +54,7 @@ def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
     return [
         *("-c:v", "libx264", "-preset", "veryfast", "-profile:v", "high", "-crf", f"{crf:g}"),
         *("-maxrate", str(ceiling), "-bufsize", str(BUFFER_SECONDS * ceiling)),
-        *("-x264-params", ":".join([*TUNING, LARGE_GROUP if pixels > 1920 * 1080 else GROUP])),
+        *("-x264-params", ":".join(TUNING)),
     ]
 
 

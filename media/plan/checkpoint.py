@@ -1,6 +1,7 @@
 """How far a plan has come: the segments that are stored, with any holes between them."""
 
 from collections.abc import Iterable
+from copy import copy
 from itertools import compress, pairwise
 
 from media.plan import Plan
@@ -10,6 +11,7 @@ class Checkpoint:
     def __init__(self, plan: Plan, stored: Iterable[tuple[str, int]] = ()) -> None:
         """`stored` has a rendition's name and a segment's number for each."""
         self.plan = plan
+        self._lengths = [end - start for start, end in pairwise(plan.boundaries)]
         self._flags = {each.name: bytearray(plan.segment_count) for each in plan.renditions}
         for name, number in stored:
             self.add(name, range(number, number + 1))
@@ -19,9 +21,9 @@ class Checkpoint:
             self._flags[name][numbers.start : numbers.stop] = b"\1" * len(numbers)
 
     def copy(self) -> "Checkpoint":
-        copy = Checkpoint(self.plan)
-        copy._flags = {name: flags.copy() for name, flags in self._flags.items()}
-        return copy
+        other = copy(self)
+        other._flags = {name: flags.copy() for name, flags in self._flags.items()}
+        return other
 
     def lacks(self, name: str, number: int) -> bool:
         """False too for a segment that the plan does not have."""
@@ -37,8 +39,8 @@ class Checkpoint:
     def first_hole(self, names: Iterable[str]) -> int:
         return min(map(self.next_missing, names), default=self.plan.segment_count)
 
-    def missing(self, name: str) -> int:
-        return self._flags[name].count(0)
+    def stored_frames(self, name: str) -> int:
+        return sum(compress(self._lengths, self._flags[name]))
 
     @property
     def is_done(self) -> bool:
@@ -47,9 +49,6 @@ class Checkpoint:
     @property
     def progress(self) -> float:
         """The share of the plan's work that is stored, from 0 to 1."""
-        costs, lengths = self.plan.costs(), [end - start for start, end in pairwise(self.plan.boundaries)]
-        done = (
-            cost * (sum(compress(lengths, self._flags[name])) / self.plan.frames)
-            for name, cost in costs.items()
-        )
-        return sum(done) / sum(costs.values())
+        costs = self.plan.costs()
+        done = sum(cost * (self.stored_frames(name) / self.plan.frames) for name, cost in costs.items())
+        return done / sum(costs.values())

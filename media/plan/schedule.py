@@ -36,7 +36,8 @@ class Assignment(Struct, eq=False):
 
     span: Span
     since: float  # when it began its present segment
-    is_urgent: bool = False  # it runs only for as long as a viewer needs it
+    is_for_viewer: bool = False  # it has every core, and the others get what it leaves
+    is_urgent: bool = False  # it runs only for as long as that viewer needs it
     is_remote: bool = False
     is_warm: bool = False  # it has made a segment
 
@@ -48,7 +49,7 @@ class Schedule:
         self.is_in_order = False  # as for a source that cannot seek
         self._checkpoint, self._plan, self._slots = checkpoint, checkpoint.plan, slots
         self._encoded = encoded_rungs(self._plan)
-        self._seconds_per_work = slots / cores
+        self._seconds_per_work = {False: slots / cores, True: 1 / min(cores, 3)}  # by `is_for_viewer`
         self._started, self._wasted = now, 0.0
         self._burst = min(WASTE_BURST, 2 * START_SECONDS + WASTE_SHARE * self._plan.work / cores)
 
@@ -71,7 +72,8 @@ class Schedule:
         span = assignment.span
         if assignment.is_warm and not assignment.is_remote and span.renditions[0] in self._encoded:
             measured = (now - assignment.since) / work_of(self._plan, span.renditions, number, number + 1)
-            self._seconds_per_work = (self._seconds_per_work + measured) / 2
+            pace = self._seconds_per_work
+            pace[assignment.is_for_viewer] = (pace[assignment.is_for_viewer] + measured) / 2
         assignment.span, assignment.since, assignment.is_warm = replace(span, start=number + 1), now, True
         for other in self.running:  # One that was making the same has lost the race.
             if other.span == span:
@@ -92,14 +94,18 @@ class Schedule:
                 continue
             ended = [holder] if holder and is_at_it else []
             others = [each for each in self._of(group) if not each.is_remote and each not in ended]
-            if len(others) >= self._local_slots(group):
-                if not (spare := [each for each in others if each not in needed]):
+            spare = [each for each in others if each not in needed]
+            if former := [each for each in spare if each.is_for_viewer]:  # They would compete for the cores.
+                ended += former
+            elif len(others) >= self._local_slots(group):
+                if not spare:
                     continue
-                ended.append(max(spare, key=lambda each: (each.is_urgent, each.since)))  # It loses the least.
+                ended.append(max(spare, key=lambda each: each.since))  # It loses the least.
             if not may_waste and not all(each.is_urgent for each in ended):
                 continue
             if group == self._encoded:
-                self._wasted += (START_SECONDS + sum(now - each.since for each in ended)) / self._slots
+                lost = ((now - each.since) / (1 if each.is_for_viewer else self._slots) for each in ended)
+                self._wasted += START_SECONDS + sum(lost)
             self._end(ended)
             needed.append(self._start_for(group, want, wants, now, may_waste))
         return needed
@@ -116,8 +122,8 @@ class Schedule:
             watched = {each.rendition for each in wants if each.number == want.number}
             span = replace(span, renditions=tuple(name for name in group if name in watched))
         else:
-            return self._start(Assignment(span, now))
-        return self._start(Assignment(span, now, is_urgent=True))
+            return self._start(Assignment(span, now, is_for_viewer=True))
+        return self._start(Assignment(span, now, is_for_viewer=True, is_urgent=True))
 
     def _is_in_time(self, holder: Assignment, want: Want, now: float) -> bool:
         """Whether it gets to the segment by when that is due, or no later than a new span would."""
@@ -126,8 +132,12 @@ class Schedule:
             return span.start == want.number and want.due - now > 2 * (START_SECONDS + alone)
         if holder.is_urgent and span.renditions[0] in self._encoded and span.renditions != self._encoded:
             return span.start == want.number and not self._has_lead(want, now)
+        if not holder.is_for_viewer and any(each.is_for_viewer for each in self._of(span.renditions)):
+            return False
         launch = 0 if holder.is_warm else START_SECONDS
-        each = max(self._seconds(span.renditions, span.start), now - holder.since - launch)
+        each = max(
+            self._seconds(span.renditions, span.start, holder.is_for_viewer), now - holder.since - launch
+        )
         ready = holder.since + launch + each * (want.number - span.start + 1)
         return ready <= max(want.due, now + 2 * START_SECONDS + alone)
 
@@ -171,5 +181,5 @@ class Schedule:
     def _local_slots(self, group: Group) -> int:
         return self._slots if group == self._encoded and self._can_seek(group) else 1
 
-    def _seconds(self, names: Group, number: int) -> float:
-        return MARGIN * self._seconds_per_work * work_of(self._plan, names, number, number + 1)
+    def _seconds(self, names: Group, number: int, is_for_viewer: bool = True) -> float:
+        return MARGIN * self._seconds_per_work[is_for_viewer] * work_of(self._plan, names, number, number + 1)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -11,6 +12,7 @@ from media.plan.checkpoint import Checkpoint
 MAX_SEGMENTS = 150  # bounds the command line, which lists their starts, and the frames that fill a pause
 MAX_WORK = 120  # in seconds of one core. A launch and a seek then cost about 1%.
 MAX_AUDIO = 24 * 3600  # seconds, over all tracks: about ten minutes of work
+UNEVEN = 1.15  # times a fair share. Past it, fewer spans with more threads are done sooner.
 # Bare streams have no timestamps to seek by.
 UNSEEKABLE = ("h264", "hevc", "mpegvideo", "m4v", "obu", "gif", "apng")
 
@@ -68,11 +70,26 @@ def span_at(taken: Checkpoint, group: Group, start: int, shares: int = 1) -> Spa
     stop = min(*changes, bisect_left(plan.boundaries, plan.period_end(plan.period_of(start))))
     if plan.only(names).audio:
         return Span(names[: max(1, int(MAX_AUDIO / plan.duration))], start, stop)
-    share = round(max(map(taken.missing, names)) / shares)
-    affordable = (
-        int(MAX_WORK * plan.segment_count / plan.only(names).work) if can_seek(plan, names) else share
-    )
-    return Span(names, start, min(stop, start + max(1, min(MAX_SEGMENTS, share, affordable))))
+    frames = (plan.frames - min(map(taken.stored_frames, names))) / shares
+    if can_seek(plan, names):
+        frames = min(frames, plan.frames * MAX_WORK / plan.only(names).work)
+    fair = max(start + 1, nearest_boundary(plan, plan.boundaries[start] + frames))
+    return Span(names, start, min(stop, fair, start + MAX_SEGMENTS))
+
+
+def nearest_boundary(plan: Plan, frame: float) -> int:
+    before = min(plan.segment_at(frame), plan.segment_count - 1)
+    return min(before, before + 1, key=lambda number: abs(plan.boundaries[number] - frame))
+
+
+def even_slots(plan: Plan, most: int) -> int:
+    """How many spans a video should be shared among. A short one may lack the right boundaries."""
+    for slots in range(most, 1, -1):
+        cuts = (nearest_boundary(plan, plan.frames * share / slots) for share in range(slots + 1))
+        longest = max(plan.boundaries[stop] - plan.boundaries[start] for start, stop in pairwise(cuts))
+        if longest * slots <= UNEVEN * plan.frames:
+            return slots
+    return 1
 
 
 def next_span(checkpoint: Checkpoint, running: Sequence[Span], group: Group, idle: int) -> Span | None:

@@ -19,6 +19,7 @@ FIRST_SEGMENT = 2  # seconds
 # Times real time. Under the least a viewer is bound to wait, and past the most there is little to save.
 LEAST_SPEED, MOST_SPEED = 1.15, 2
 SEGMENT = 6
+WORTH_SHARING = 2  # seconds of one core
 # A viewer who seeks waits for one segment to be made, so dear video gets shorter ones.
 SEEK_SECONDS, SHORTEST_USUAL_SEGMENT = 2, 3
 LONGEST_SEGMENT = 6.4  # still rounds to a target duration of 6
@@ -92,7 +93,10 @@ def choose_boundaries(plan: Plan, speed: float) -> tuple[int, ...]:
     """Where segments start: at each period, and otherwise on frames that every rung shows."""
     rate, step, lengths = plan.rate, plan.rungs[-1].step, segment_lengths(speed)
     boundaries = [0]
-    for end in (*(period.frame for period in plan.periods[1:]), plan.frames):
+    stops = [period.frame for period in plan.periods[1:]]
+    if not stops and plan.work > WORTH_SHARING and plan.duration >= 2 * FIRST_SEGMENT:
+        stops.append(plan.frames // (2 * step) * step)  # So that two cores can share even a short video.
+    for end in (*stops, plan.frames):
         for length in lengths:
             # A short remainder joins the segment before it, which saves a keyframe.
             if end - boundaries[-1] <= min(1.5 * length, LONGEST_SEGMENT) * rate:

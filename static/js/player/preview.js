@@ -4,8 +4,9 @@ import Hls from "../../vendor/hls.js/hls.min.mjs";
 import { retryAfter } from "../headers.js";
 
 const PATIENCE_MS = 15_000; // The server answers within 9 s.
-const LOW_BUFFER_SECONDS = 2;
+const USUAL_WAIT_MS = 2000;
 
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const isIdle = (video) => video.paused && !video.seeking && !video.played.length;
 
 /**
@@ -24,7 +25,7 @@ async function whenStored(url, video, signal) {
     const seconds = response?.status === 503 && retryAfter(response.headers.get("Retry-After"));
     if (!seconds) return;
     const until = performance.now() + seconds * 1000;
-    while (performance.now() < until && isIdle(video) === wasIdle) await new Promise((done) => setTimeout(done, 100));
+    while (performance.now() < until && isIdle(video) === wasIdle) await sleep(100);
   }
 }
 
@@ -39,11 +40,13 @@ export function previewLoader(video) {
       Object.assign(this, { context, callbacks }); // An abort tells them.
       this.stats.loading.start = Infinity;
       if (frag.sn !== "initSegment") {
+        const askedAt = performance.now();
         await whenStored(url, video, signal);
-        // After a seek to its end, it would be played out before the next one is made.
-        const isShort = video.readyState < video.HAVE_FUTURE_DATA && frag.start < video.currentTime;
-        if (isShort && frag.end - video.currentTime < LOW_BUFFER_SECONDS && !frag.endList) {
-          await whenStored(new URL(`${frag.sn + 1}.m4s`, url), video, signal);
+        // After a seek to near its end, it would be played out before the next one is made, which takes as long.
+        const hasSought = video.readyState < video.HAVE_FUTURE_DATA && frag.start < video.currentTime;
+        const lacking = Math.max(performance.now() - askedAt, USUAL_WAIT_MS) - 1000 * (frag.end - video.currentTime);
+        if (hasSought && lacking > 0 && !frag.endList) {
+          await Promise.race([whenStored(new URL(`${frag.sn + 1}.m4s`, url), video, signal), sleep(lacking)]);
         }
       }
       if (signal.aborted) return;

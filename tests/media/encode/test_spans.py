@@ -170,7 +170,7 @@ def test_a_viewer_moves_the_encode_and_the_rest_is_filled_in(make, tmp_path):
 
 
 def test_spans_run_side_by_side_on_many_cores(long_clip, tmp_path, monkeypatch):
-    monkeypatch.setattr("media.ffmpeg.machine.cores", lambda: 6)
+    monkeypatch.setattr("media.ffmpeg.machine.cores", lambda: 3)
     stream, most = Stream(make_plan(long_clip, (36,)), tmp_path, []), 0
     for batch in stream.batches(long_clip):
         most = max(most, len(list((tmp_path / "scratch").iterdir())))

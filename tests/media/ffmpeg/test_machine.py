@@ -34,6 +34,9 @@ def test_cores_and_memory_are_the_least_that_affinity_and_any_cgroup_allow(
     assert (machine.cores(), machine.memory()) == expected
 
 
-@pytest.mark.parametrize(("cores", "memory", "slots"), [(1, 64, 1), (2, 1, 1), (16, 4, 1), (16, 64, 8)])
+@pytest.mark.parametrize(
+    ("cores", "memory", "slots"), [(1, 64, 1), (2, 1, 1), (2, 64, 1), (16, 4, 2), (16, 64, 9)]
+)
 def test_as_many_spans_run_as_cores_and_memory_allow(cores, memory, slots):
     assert span_slots(LARGEST_LADDER, cores, memory * GB) == slots
+    assert span_slots(LARGEST_LADDER // 3, cores, 64 * GB) == cores

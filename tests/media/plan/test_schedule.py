@@ -17,7 +17,7 @@ from media.plan.preview import preview_renditions
 from media.plan.schedule import Schedule
 from media.plan.spans import work_of
 
-TICK, LAUNCH = 0.1, 0.4
+TICK, LAUNCH = 0.1, 0.6
 
 
 def plan_for(width=1920, height=1080, seconds=120, rate=30, container="mov", **video):
@@ -30,12 +30,13 @@ def plan_for(width=1920, height=1080, seconds=120, rate=30, container="mov", **v
 
 
 class Server:
-    """Each span runs at two cores' speed. Those of encoders that are `hung` get nowhere."""
+    """It has a core for each slot, and viewers' spans take them first. Encoders that are `hung` get nowhere."""
 
-    def __init__(self, plan, slots=1, remote=0, slowness=1.5, stored=()):
+    def __init__(self, plan, slots=2, remote=0, slowness=1.2, stored=()):
         self.plan, self.remote, self.slowness, self.hung = plan, remote, slowness, False
         self.checkpoint = Checkpoint(plan, stored)
-        self.schedule, self.demand = Schedule(self.checkpoint, slots, 2 * slots, 0), Demand(self.checkpoint)
+        self.schedule, self.demand = Schedule(self.checkpoint, slots, slots, 0), Demand(self.checkpoint)
+        self.slots, self.done = slots, Counter()
         self.now, self.made, self.decodes = 0, [], Counter()
 
     def run(self, asked=tuple):
@@ -48,10 +49,19 @@ class Server:
                     self._advance(each)
         return self.now
 
+    def _cores_of(self, assignment):
+        if assignment.is_remote or assignment.span.renditions == ("audio0",):
+            return 1
+        first = sum(
+            each.is_for_viewer and each.span.renditions != ("audio0",) for each in self.schedule.running
+        )
+        return self.slots * (0.9 if assignment.is_for_viewer else 0.1) / first if first else 1
+
     def _advance(self, assignment):
         names, number = assignment.span.renditions, assignment.span.start
-        seconds = self.slowness * work_of(self.plan, names, number, number + 1) / 2
-        if self.now - assignment.since >= seconds + (0 if assignment.is_warm else LAUNCH):
+        self.done[assignment, number] += TICK * self._cores_of(assignment)
+        work = self.slowness * work_of(self.plan, names, number, number + 1)
+        if self.done[assignment, number] >= work + (0 if assignment.is_warm else LAUNCH):
             self.decodes[number] += names != ("audio0",)
             for name in names:
                 self.made.append((name, number))
@@ -100,7 +110,7 @@ def test_a_preview_has_the_rungs_that_can_be_made_as_they_are_watched(plan, core
     assert preview_renditions(plan, cores) == names[names.index(best) :]
 
 
-@pytest.mark.parametrize(("slowness", "cost"), [(1, 1.05), (1.5, 1.1), (2.2, 1.3)])
+@pytest.mark.parametrize(("slowness", "cost"), [(1, 1.07), (1.5, 1.15), (2, 1.3)])
 @pytest.mark.parametrize("number", [0, 20])
 def test_a_viewer_starts_soon_never_stalls_and_costs_little(slowness, cost, number):
     server = Server(plan_for(seconds=240), slowness=slowness)
@@ -144,7 +154,7 @@ def test_any_holes_are_filled_within_their_periods(dice, slots, remote):
 @pytest.mark.parametrize(("slots", "remote"), [(2, 0), (1, 1), (4, 4)])
 def test_more_slots_share_the_work_evenly(slots, remote):
     plan = plan_for(seconds=600)
-    assert Server(plan).run() / Server(plan, slots, remote).run() > 0.92 * (slots + remote)
+    assert Server(plan, 1).run() / Server(plan, slots, remote).run() > 0.92 * (slots + remote)
 
 
 def test_encoders_that_hang_hold_up_neither_a_viewer_nor_the_end():
