@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from media.plan.checkpoint import Checkpoint
 
-FOLLOW_SECONDS = 1  # in which a player that has just been given a segment asks for the next
+FOLLOW_SECONDS = 1  # in which a player that has been given a segment asks for the next
 
 SegmentName = tuple[str, int]  # its rendition and its number
 
@@ -32,6 +32,10 @@ class Demand:
     def wants(self, asked: Collection[SegmentName], now: float) -> list[Want]:
         """The most urgent first, and last those that are only expected to be asked for in a moment."""
         lacks = self._checkpoint.lacks
+        for name, number in (
+            self._asked.keys() - asked
+        ):  # A player that gave up on a request often repeats it.
+            self._expected[self._kinds[name], number] = self._asked[name, number], now + FOLLOW_SECONDS
         self._asked = {
             (name, number): self._asked.get((name, number))
             or Want(name, number, max(now, self._due.get((self._kinds[name], number), now)))
@@ -49,7 +53,7 @@ class Demand:
 
     def note_stored(self, name: str, number: int, now: float) -> None:
         """Call it once the checkpoint has the segment."""
-        if not (want := self._asked.get((name, number))):
+        if not (want := self._asked.pop((name, number), None)):
             return
         kind, seconds, boundaries = self._kinds[name], self._plan.seconds, self._plan.boundaries
         # A viewer who came by a seek may have landed at the segment's very end.

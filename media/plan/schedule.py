@@ -25,6 +25,7 @@ from media.plan.spans import (
 
 START_SECONDS = 0.4  # for FFmpeg to launch, seek and fill its lookahead
 MARGIN = 1.1  # segments of one video differ in cost
+LEAD = 1.3
 # Moving for viewers may waste this share of the time, or of the time that the video should take if that is
 # still to come, up to the burst. Past that they wait for a span to end, so no seeking can starve the encode.
 WASTE_SHARE, WASTE_BURST = 0.25, 15
@@ -142,8 +143,8 @@ class Schedule:
         return ready <= max(want.due, now + 2 * START_SECONDS + alone)
 
     def _has_lead(self, want: Want, now: float) -> bool:
-        """Enough for the ladder to make two segments, so that a slow one does not go back and forth."""
-        return want.due - now > START_SECONDS + 2 * self._seconds(self._encoded, want.number)
+        """Enough for the ladder with some to spare, so that a slow one does not go back and forth."""
+        return want.due - now > START_SECONDS + LEAD * self._seconds(self._encoded, want.number)
 
     def _fill(self, group: Group, remote_slots: int, now: float) -> None:
         for is_remote, slots in ((False, self._local_slots(group)), (True, remote_slots)):

@@ -5,6 +5,7 @@ import { retryAfter } from "../headers.js";
 
 const PATIENCE_MS = 15_000; // The server answers within 9 s.
 const USUAL_WAIT_MS = 2000;
+const NEXT_SHARE = 0.85; // of the wait for one segment that the next takes, as FFmpeg is running by then
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const isIdle = (video) => video.paused && !video.seeking && !video.played.length;
@@ -30,7 +31,8 @@ async function whenStored(url, video, signal) {
 }
 
 /** Waits for each segment first. hls.js would take that time for a slow line, and drop to the smallest rung. */
-export function previewLoader(video) {
+export function previewLoader(video, start) {
+  const position = () => video.currentTime || start; // hls.js seeks to the start only once it has loaded it.
   return class extends Hls.DefaultConfig.loader {
     #waiting = new AbortController();
 
@@ -42,10 +44,11 @@ export function previewLoader(video) {
       if (frag.sn !== "initSegment") {
         const askedAt = performance.now();
         await whenStored(url, video, signal);
-        // After a seek to near its end, it would be played out before the next one is made, which takes as long.
-        const hasSought = video.readyState < video.HAVE_FUTURE_DATA && frag.start < video.currentTime;
-        const lacking = Math.max(performance.now() - askedAt, USUAL_WAIT_MS) - 1000 * (frag.end - video.currentTime);
-        if (hasSought && lacking > 0 && !frag.endList) {
+        // With nothing else buffered, it must last until the next one is made.
+        const isOnlyOne = video.readyState < video.HAVE_FUTURE_DATA;
+        const lasts = 1000 * Math.min(frag.duration, frag.end - position());
+        const lacking = NEXT_SHARE * Math.max(performance.now() - askedAt, USUAL_WAIT_MS) - lasts;
+        if (isOnlyOne && lacking > 0 && !frag.endList) {
           await Promise.race([whenStored(new URL(`${frag.sn + 1}.m4s`, url), video, signal), sleep(lacking)]);
         }
       }

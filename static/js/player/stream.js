@@ -149,7 +149,7 @@ export class Stream {
     };
     const hls = (this.#hls = new Hls({
       ...CONFIG,
-      fLoader: isPreview ? previewLoader(this.#video) : undefined,
+      fLoader: isPreview ? previewLoader(this.#video, position) : undefined,
       xhrSetup: (request) => onSilence(request, () => lose({ isAway: true })),
       maxMaxBufferLength: AHEAD_SECONDS[this.#video.played.length || !this.#video.paused ? "playing" : "beforePlaying"],
       abrEwmaDefaultEstimate: earlier?.bandwidthEstimate || CONFIG.abrEwmaDefaultEstimate,

@@ -30,13 +30,13 @@ def plan_for(width=1920, height=1080, seconds=120, rate=30, container="mov", **v
 
 
 class Server:
-    """It has a core for each slot, and viewers' spans take them first. Encoders that are `hung` get nowhere."""
+    """With a core for each slot, which viewers' spans take first. Encoders that are `hung` get nowhere."""
 
     def __init__(self, plan, slots=2, remote=0, slowness=1.2, stored=()):
         self.plan, self.remote, self.slowness, self.hung = plan, remote, slowness, False
         self.checkpoint = Checkpoint(plan, stored)
         self.schedule, self.demand = Schedule(self.checkpoint, slots, slots, 0), Demand(self.checkpoint)
-        self.slots, self.done = slots, Counter()
+        self.slots, self.done, self.made_at = slots, Counter(), {}
         self.now, self.made, self.decodes = 0, [], Counter()
 
     def run(self, asked=tuple):
@@ -65,6 +65,7 @@ class Server:
             self.decodes[number] += names != ("audio0",)
             for name in names:
                 self.made.append((name, number))
+                self.made_at[name, number] = self.now
                 self.checkpoint.add(name, range(number, number + 1))
                 self.demand.note_stored(name, number, self.now)
             self.schedule.note_made(assignment, number, self.now)
@@ -170,3 +171,12 @@ def test_a_source_that_cannot_seek_goes_in_order():
     assert [number for name, number in server.made if name == "720p"] == list(
         range(server.plan.segment_count)
     )
+
+
+def test_a_request_that_is_given_up_and_repeated_loses_no_work():
+    def arrival(gap):
+        server = Server(plan_for())
+        server.run(lambda: [] if 2 < server.now < 2 + gap else [("720p", 9)] * (server.now > 1))
+        return server.made_at["720p", 9]
+
+    assert arrival(0.5) == arrival(0) < 3.5
