@@ -13,10 +13,9 @@ SCALER = "lanczos"
 CRF = {
     256 * 144: 24.2,
     426 * 240: 23.8,
-    640 * 360: 23.0,
-    854 * 480: 22.3,
-    1280 * 720: 21.8,
-    1920 * 1080: 21.4,
+    640 * 360: 23.2,
+    854 * 480: 22.6,
+    1280 * 720: 22.1,
 }
 LARGE_CRF = 21.3
 # x264 gives each frame less when there are more of them, and more steeply with a low `qcomp`.
@@ -37,11 +36,13 @@ TUNING = (
     "qcomp=0.5",  # a little less for fast motion, which hides its own faults
     "keyint=infinite:scenecut=0",  # the plan places the keyframes
     "sync-lookahead=2",  # a thread for the lookahead fills idle moments; a longer queue only costs memory
+    "weightb=0",  # weighing the two sides of a B-frame takes 1% of the time, and saves no bytes
     "stitchable=1",  # every span has the same headers, so one init segment serves them all
-    # B-frames are both quicker and smaller. The lookahead must span two runs of them, or its knowledge of
-    # which blocks are worth their bits is lost. Those frames are most of the memory, so there are no more.
-    "bframes=3:rc-lookahead=8",
 )
+# B-frames are both quicker and smaller. The lookahead must span two runs of them, or its knowledge of
+# which blocks are worth their bits is lost. Those frames are most of the memory: past 720p it holds fewer.
+GROUP = "bframes=5:rc-lookahead=12"
+LARGE_GROUP = "bframes=3:rc-lookahead=8"
 
 
 def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
@@ -54,7 +55,7 @@ def x264_arguments(rung: Rung, rate: Fraction) -> list[str]:
     return [
         *("-c:v", "libx264", "-preset", "veryfast", "-profile:v", "high", "-crf", f"{crf:g}"),
         *("-maxrate", str(ceiling), "-bufsize", str(BUFFER_SECONDS * ceiling)),
-        *("-x264-params", ":".join(TUNING)),
+        *("-x264-params", ":".join([*TUNING, LARGE_GROUP if pixels > max(CRF) else GROUP])),
     ]
 
 

@@ -19,7 +19,9 @@ FIRST_SEGMENT = 2  # seconds
 # Times real time. Under the least a viewer is bound to wait, and past the most there is little to save.
 LEAST_SPEED, MOST_SPEED = 1.15, 2
 SEGMENT = 6
-WORTH_SHARING = 2  # seconds of one core
+# A video of so much work has a boundary near its middle, so that two cores can share even a short one. The
+# second has a little less, since it also decodes what lies between a keyframe and its start.
+WORTH_SHARING, FIRST_SHARE = 2, 0.53
 # A viewer who seeks waits for one segment to be made, so dear video gets shorter ones.
 SEEK_SECONDS, SHORTEST_USUAL_SEGMENT = 2, 3
 LONGEST_SEGMENT = 6.4  # still rounds to a target duration of 6
@@ -95,7 +97,7 @@ def choose_boundaries(plan: Plan, speed: float) -> tuple[int, ...]:
     boundaries = [0]
     stops = [period.frame for period in plan.periods[1:]]
     if not stops and plan.work > WORTH_SHARING and plan.duration >= 2 * FIRST_SEGMENT:
-        stops.append(plan.frames // (2 * step) * step)  # So that two cores can share even a short video.
+        stops.append(step * round(FIRST_SHARE * plan.frames / step))
     for end in (*stops, plan.frames):
         for length in lengths:
             # A short remainder joins the segment before it, which saves a keyframe.
