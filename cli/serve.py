@@ -1,9 +1,11 @@
 """The two processes of the Procfile, and the encoder that may help them."""
 
+import os
+
 import click
 
 from cli.main import importing
-from cli.startup import open_site
+from cli.startup import open_site, opening
 from config import SettingError, Settings
 from media.ffmpeg.capabilities import check_ffmpeg
 from runtime.logs import start_logging
@@ -39,11 +41,14 @@ def encoder() -> None:
         from tasks.encoders.consumer import TurnedAway, this_encoder
 
     start_logging()
-    if not services().settings.redis_url:
-        raise SettingError("REDIS_URL must name the worker's Redis.")
-    require_ffmpeg()
+    os.environ.pop("DATABASE_URL", None)  # It may be given the worker's, and must not even make its folder.
+    with opening():
+        if not services().settings.redis_url:
+            raise SettingError("REDIS_URL must name the worker's Redis.")
+        require_ffmpeg()
+        process = this_encoder()
     try:
-        this_encoder().run()
+        process.run()
     except TurnedAway as refusal:
         raise click.ClickException(f"This encoder was turned away. {refusal}") from None
 

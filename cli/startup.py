@@ -33,7 +33,7 @@ NO_ROOM = "The data folder's disk is full, and Onereel has nothing left to relea
 def open_site() -> Services:
     """The configured services, with the database made or migrated, and the store set up."""
     start_logging()
-    with _opening():
+    with opening():
         site = services()
         site.settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
         _handle_full_disk(site.settings)
@@ -58,7 +58,7 @@ def open_for_command() -> Services:
 def open_existing() -> Services:
     """For a command that only looks: it neither makes an install nor migrates one."""
     settings = _print_data_location()
-    with _opening():
+    with opening():
         if not _lacks_database_file(settings):
             site = services()
             _handle_full_disk(settings)
@@ -94,12 +94,12 @@ def _is_installed() -> bool:
 
 
 def _lacks_database_file(settings: Settings) -> bool:
-    with _opening():
+    with opening():
         return settings.database.startswith("sqlite:") and not Path(public(settings.database)).exists()
 
 
 @contextmanager
-def _opening() -> Iterator[None]:
+def opening() -> Iterator[None]:
     try:
         yield
     except DatabaseTooNew as error:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from runtime.services import OUTAGES, services
 from runtime.sweep import sweep
 from storage.base import StorageError
-from tasks.background.encoders import EncoderMonitor
+from tasks.background.encoders import EncoderMonitor, LeftoverSweeper
 from tasks.background.estimates import WorkEstimator
 from tasks.background.webhooks import deliver_due
 
@@ -16,7 +16,8 @@ log = logging.getLogger(__name__)
 
 
 def start_background_work(holds_lease: Callable[[], bool]) -> None:
-    for job in (deliver_due, sweep, WorkEstimator().run, EncoderMonitor().run):
+    encoders = EncoderMonitor()
+    for job in (deliver_due, sweep, WorkEstimator().run, encoders.run, LeftoverSweeper(encoders).run):
         threading.Thread(target=_repeat, args=(job, holds_lease), daemon=True).start()
 
 

@@ -23,16 +23,17 @@ class SpanJob:
         self._encoder: SpanEncoder | None = None
         self._is_over = threading.Event()
 
-    def run(self, cores: int) -> None:
+    def run(self, parent: Path, cores: int) -> None:
         """Until the span is made, or the worker no longer wants it."""
         order = self._order
         threading.Thread(target=self._keep_in_touch, daemon=True).start()
         try:
-            if source := self._originals.fetch(
-                self._storage, order.source_key, lambda: not self._is_over.is_set()
+            with (
+                self._originals.open(order.source_key, lambda: not self._is_over.is_set()) as source,
+                TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder,
             ):
-                self._encoder = SpanEncoder(order.plan, source, order.span, cores)
-                with TemporaryDirectory(dir=self._originals.folder) as folder:
+                if source:
+                    self._encoder = SpanEncoder(order.plan, source, order.span, cores)
                     if not self._is_over.is_set():
                         self._encoder.work(Path(folder), self._deliver)
         finally:
@@ -58,7 +59,6 @@ class SpanJob:
     def _keep_in_touch(self) -> None:
         with suppress(*OUTAGES):
             while self._ticket.is_valid() and not self._is_over.is_set():
-                self._originals.note_use()
                 self._ticket.report(Report(self._name))
                 self._is_over.wait(HEARTBEAT_SECONDS)
         self.stop()

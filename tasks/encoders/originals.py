@@ -1,13 +1,11 @@
-"""An encoder's working folder, and the one original that it keeps there."""
+"""The originals that an encoder reads. One from a bucket is downloaded, and kept for the next span."""
 
-import fcntl
-import os
 import shutil
-import tempfile
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 
 from config import Settings
@@ -18,51 +16,40 @@ KEEP_SECONDS = 60  # unused. Its video may have been deleted.
 
 
 class Originals:
-    def __init__(self, settings: Settings) -> None:
-        self._settings, self.folder = settings, _own_folder(settings.data_dir / "encoders")
-        self._lock = threading.Lock()
-        self._key: str | None = None
-        self._used_at = 0.0
+    """Each has a folder of its own, since a span of the last video may still run when the next begins."""
 
-    def fetch(self, storage: Storage, key: str, is_wanted: Callable[[], bool]) -> Path | None:
-        """A download that is given up goes on with the next span."""
+    def __init__(self, settings: Settings, storage: Storage, folder: Path) -> None:
+        self._settings, self._storage, self._folder = settings, storage, folder
+        self._lock, self._downloading = threading.Lock(), threading.Lock()
+        self._in_use: list[Path] = []  # once for each span
+        self._used_at: dict[Path, float] = {}
+
+    @contextmanager
+    def open(self, key: str, is_wanted: Callable[[], bool]) -> Iterator[Path | None]:
+        """None once it is not wanted. A download that is given up goes on with the next span."""
         with self._lock:
-            if key != self._key:
-                self._forget()
-                if lacking := disk.bytes_lacking(self._settings, storage.size(key)):
-                    raise disk.DiskFull(f"Its disk needs {disk.megabytes(lacking)} more for the original.")
-                self._key = key
+            self._in_use.append(folder := self._folder / sha256(key.encode()).hexdigest())
+        try:
+            self.forget_unused(seconds=0)
+            yield self._fetch(key, folder, is_wanted)
+        finally:
+            with self._lock:
+                self._in_use.remove(folder)
+                self._used_at[folder] = time.monotonic()
+
+    def forget_unused(self, seconds: float = KEEP_SECONDS) -> None:
+        with self._lock:
+            for folder, used_at in list(self._used_at.items()):
+                if folder not in self._in_use and time.monotonic() - used_at >= seconds:
+                    shutil.rmtree(folder, ignore_errors=True)
+                    del self._used_at[folder]
+
+    def _fetch(self, key: str, folder: Path, is_wanted: Callable[[], bool]) -> Path | None:
+        with self._downloading:
+            to_come = self._storage.size(key) - sum(file.stat().st_size for file in folder.glob("*"))
+            if lacking := disk.bytes_lacking(self._settings, to_come):
+                raise disk.DiskFull(f"Its disk needs {disk.megabytes(lacking)} more.")
             while is_wanted():
                 with suppress(OutOfTime):
-                    return storage.fetch(key, self.folder / "original" / "file", time.monotonic() + 1)
+                    return self._storage.fetch(key, folder / "original", time.monotonic() + 1)
             return None
-
-    def note_use(self) -> None:
-        self._used_at = time.monotonic()
-
-    def forget_unused(self) -> None:
-        if self._key and time.monotonic() - self._used_at > KEEP_SECONDS:
-            with self._lock:
-                self._forget()
-
-    def _forget(self) -> None:
-        self._key = None
-        shutil.rmtree(self.folder / "original", ignore_errors=True)
-
-
-def _own_folder(parent: Path) -> Path:
-    """It is locked for as long as this process lives, which tells it from one that a killed encoder left."""
-    parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    fcntl.flock(turn := os.open(parent, os.O_RDONLY), fcntl.LOCK_EX)
-    for other in parent.iterdir():
-        with suppress(BlockingIOError, FileNotFoundError):
-            descriptor = os.open(other, os.O_RDONLY)
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                shutil.rmtree(other, ignore_errors=True)
-            finally:
-                os.close(descriptor)
-    folder = Path(tempfile.mkdtemp(dir=parent))
-    fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)
-    os.close(turn)
-    return folder

@@ -19,12 +19,13 @@ from storage.base import INCOMING
 
 STAGING = f"{INCOMING}spans/"
 SILENCE_SECONDS = 5  # after which either side takes the other to be gone
+VERSION = version("onereel")  # Read once: an upgrade changes what is installed, but not what runs.
 
 
 class Build(Struct, frozen=True):
     """Spans join only if the same code and the same FFmpeg made them."""
 
-    onereel: str = field(default_factory=lambda: version("onereel"))
+    onereel: str = VERSION
     ffmpeg: str = field(default_factory=ffmpeg_version)
 
     def objection_to(self, encoder: "Build") -> str | None:
@@ -43,6 +44,7 @@ class Report(Struct, frozen=True):
     encoder: str
     segments: tuple[Segment, ...] = ()
     error: str | None = None
+    is_videos_fault: bool = False  # Any other encoder would meet the same.
 
 
 class Ticket(Struct, frozen=True):
@@ -53,7 +55,10 @@ class Ticket(Struct, frozen=True):
         return f"{STAGING}{self.id}/"
 
     def renew(self) -> None:
-        services().redis.set(self._key, 1, ex=SILENCE_SECONDS)
+        with services().redis.pipeline() as both:
+            both.set(self._key, 1, ex=SILENCE_SECONDS)
+            both.expire(self._reports, SILENCE_SECONDS)  # The encoder may be done long before they are read.
+            both.execute()
 
     def revoke(self) -> None:
         services().redis.delete(self._key, self._reports)

@@ -33,24 +33,31 @@ class RemoteEncoders:
     def __init__(self, plan: Plan, source_key: str, headers: Mapping[str, bytes], log: Log) -> None:
         self.helped_seconds = 0.0  # that the worker alone would have needed for as much
         self._plan, self._source_key, self._headers, self._log = plan, source_key, headers, log
-        self._state, self._read_at = QueueState.read(), time.monotonic()
+        self._state = QueueState.read()
+        self._read_at = self._counted_at = time.monotonic()
+        # The worker must meet that fault itself to revise the plan, so it is left the span and all others.
+        self._video_failed = threading.Event()
 
     def slots(self) -> int:
-        if (seconds := time.monotonic() - self._read_at) >= 1:
-            self.helped_seconds += seconds * (self._state.speed_up - 1)
-            self._state, self._read_at = QueueState.read(), self._read_at + seconds
-        has_headers = all(name in self._headers for name in encoded_rungs(self._plan))
-        return sum(each.slots for each in self._state.helpers) if has_headers else 0
+        if (now := time.monotonic()) - self._read_at >= 1:
+            self._state, self._read_at = QueueState.read(), now
+        seconds, self._counted_at = now - self._counted_at, now
+        if self._video_failed.is_set() or any(
+            name not in self._headers for name in encoded_rungs(self._plan)
+        ):
+            return 0
+        self.helped_seconds += seconds * (self._state.speed_up - 1)
+        return sum(each.slots for each in self._state.helpers)
 
     def encoder(self, span: Span) -> "RemoteEncoder":
         order = Order(Ticket(), Build(), self._source_key, self._plan, span, dict(self._headers))
-        return RemoteEncoder(order, self._log)
+        return RemoteEncoder(order, self._log, self._video_failed)
 
 
 class RemoteEncoder:
-    def __init__(self, order: Order, log: Log) -> None:
+    def __init__(self, order: Order, log: Log, video_failed: threading.Event) -> None:
         self._order, self._ticket, self._log = order, order.ticket, log
-        self._stopped = threading.Event()
+        self._stopped, self._video_failed = threading.Event(), video_failed
 
     def work(self, folder: Path, deliver: Deliver) -> None:
         try:
@@ -60,6 +67,10 @@ class RemoteEncoder:
                 if not (report := self._next_segments()):
                     break
                 deliver(self._checked(report, number, folder))
+                if number == self._order.span.start:
+                    self._log(
+                        logging.INFO, f"The encoder {report.encoder} made a span from segment {number}."
+                    )
         except (SpanLost, StorageError, OSError, *OUTAGES) as error:
             if not self._stopped.is_set():
                 self._log(logging.WARNING, f"A span did not come back, and is made again. {error}")
@@ -80,6 +91,8 @@ class RemoteEncoder:
                 if time.monotonic() - heard_at > SILENCE_SECONDS:
                     raise SpanLost("No encoder answers for it.")
             elif report.error:
+                if report.is_videos_fault:
+                    self._video_failed.set()
                 raise SpanLost(f"{report.encoder}: {report.error}")
             elif report.segments:
                 return report
@@ -99,7 +112,8 @@ class RemoteEncoder:
             (rung,) = plan.only([segment.rendition]).rungs
             if len(data) != segment.size or not is_as_planned(plan, rung, number, data):
                 raise SpanLost(f"{report.encoder} stored {segment.name} other than as planned.")
-            (file := folder / segment.name.replace("/", "-")).write_bytes(data)
+            # A read may outlast its step, and the next step has folders of the same names.
+            (file := folder / f"{self._ticket.id}-{segment.rendition}-{number}").write_bytes(data)
             return FinishedSegment(segment, file)
 
         return [fetched(segment) for segment in report.segments]

@@ -1,5 +1,6 @@
 """A site whose FFmpeg can be slowed or broken, watched through SQL, Redis and the process table."""
 
+import json
 import os
 import re
 import shlex
@@ -10,6 +11,7 @@ import psutil
 
 from models.database import db, open_database
 from models.schema import migrate
+from runtime.viewers import CHANNEL
 from tests.support.clips import ffmpeg
 from tests.support.waiting import wait_for
 
@@ -78,13 +80,31 @@ class Rig:
             self.worker.terminate()
             self.worker.wait(30)
 
-    def begin(self, clip, *waiting):
+    def start_encoder(self, **env):
+        return self.site.start("encoder", IS_ENCODER=1, **env)  # Its FFmpegs inherit that.
+
+    def begin(self, clip, *waiting, with_hole=False):
         """Have a worker on a slow video that has segments stored, with others behind it."""
         self.slow()
         ids = [self.add(path) for path in (clip, *waiting)]
         self.start_worker()
+        if with_hole:
+            self._seek_to_the_end(ids[0])
         wait_for(lambda: self.segments(ids[0]), what="a stored segment")
         return ids if waiting else ids[0]
+
+    def _seek_to_the_end(self, video_id):
+        """Ask for the last segment as the web app would, until it is stored."""
+        query = "SELECT id, plan FROM streams WHERE video_id = %s"
+        [(stream_id, plan)] = wait_for(lambda: self.site.sql(query, video_id), what="a plan")
+        rung, last = json.loads(plan)["rungs"][0]["name"], len(json.loads(plan)["boundaries"]) - 2
+
+        def is_stored():
+            self.site.redis.client.publish(CHANNEL, json.dumps(["rig", [[stream_id, rung, last]]]))
+            return any(path.stem == str(last) for path in self.segments(video_id))
+
+        wait_for(is_stored, what="the last segment")
+        assert len(self.segments(video_id)) <= last
 
     def add(self, clip, **columns):
         """Queue a video, younger than all before it."""
@@ -137,20 +157,31 @@ class Rig:
     def log_of(self, video_id):
         return "\n".join(line for line in self.site.log.splitlines() if video_id in line)
 
-    def processes(self, word=""):
-        """This site's living processes, orphans too, whose command line has the word."""
-        found = []
+    def processes(self, word="", **env):
+        """This site's living processes, orphans too, with the word in their command and these variables."""
+        found, env = [], env | {"ONEREEL_DATA_DIR": str(self.site.data)}
         for process in sorted(set(psutil.process_iter()) - self._strangers, key=lambda each: each.pid):
             with suppress(psutil.Error):
-                if word in _command(process) and process.environ().get("ONEREEL_DATA_DIR") == str(
-                    self.site.data
-                ):
+                if word in _command(process) and [*map(process.environ().get, env)] == [*env.values()]:
                     found.append(process)
         return found
 
     def encodes(self):
-        """The FFmpegs that make segments, and not those that only report their version."""
-        return self.processes("-f flv")
+        """The workers' FFmpegs that make segments, and not those that only report their version."""
+        return self.processes("-f flv", IS_ENCODER=None)
+
+    def remote_encodes(self):
+        return self.processes("-f flv", IS_ENCODER="1")
+
+    def remote_spans(self):
+        """How many came back from encoders."""
+        return self.site.log.count("made a span from segment")
+
+    def encoders_files(self):
+        """In storage and in their working folders."""
+        folders = (self.site.data / "storage/incoming/spans", self.site.data / "encoders")
+        names = (name for folder in folders for *_, names in os.walk(folder) for name in names)
+        return [name for name in names if not name.endswith(".lock")]
 
     def ffmpegs(self):
         return wait_for(self.encodes, what="FFmpeg")

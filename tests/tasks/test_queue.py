@@ -55,7 +55,7 @@ def test_racing_uploads_run_one_at_a_time_oldest_first(rig, short):
 
 
 def test_a_full_disk_fails_nothing_and_the_queue_goes_on_when_there_is_room(rig, long, short):
-    video_id, following = rig.begin(long, short)
+    video_id, following = rig.begin(long, short, with_hole=True)
     (rig.bin / "disk-is-full").touch()
     assert wait_for(rig.hold_reason).startswith("The disk is nearly full")
     assert [rig.status(video_id), rig.status(following)] == ["queued", "queued"]
@@ -66,7 +66,7 @@ def test_a_full_disk_fails_nothing_and_the_queue_goes_on_when_there_is_room(rig,
     (rig.bin / "disk-is-full").unlink()
     rig.completes(following)
     assert rig.attempts() == [(video_id, "suspended"), (video_id, "completed"), (following, "completed")]
-    assert inodes(segments) == segments
+    assert (inodes(segments), rig.frames(video_id)) == (segments, 300)
 
 
 def test_a_file_that_is_no_video_fails_at_once_and_sql_retries_it(rig, short, long, tmp_path):

@@ -61,7 +61,7 @@ def test_sigterm_returns_the_video_to_the_head_and_the_next_worker_resumes(rig, 
 
 
 def test_a_lost_worker_fails_its_video_leaves_no_orphan_and_a_retry_resumes(rig, long, short):
-    video_id, following = rig.begin(long, short)
+    video_id, following = rig.begin(long, short, with_hole=True)
     segments = rig.segments(video_id)
     for victims, is_supervisor_lost in [
         (lambda ffmpeg: [ffmpeg.parent()], False),  # Huey's worker, which the OOM killer would pick.
