@@ -1,4 +1,5 @@
 """Upload good and bad files while things are killed, stopped and wiped, and videos replaced and deleted.
+Viewers seek in the previews meanwhile, and encoders help.
 
     python -m tests.chaos --faults 200 --seed 1
 
@@ -22,11 +23,14 @@ from tests.support.rig import Rig
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
 
+LONG_RUN = 20  # faults. One that long proves nothing of viewers or encoders unless they got to work.
+
 
 @click.command(help=__doc__)
 @click.option("--faults", "count", default=200, show_default=True)
 @click.option("--seed", default=1, show_default=True)
-def main(count: int, seed: int) -> None:
+@click.option("--encoders", default=2, show_default=True, type=click.IntRange(1))
+def main(count: int, seed: int, encoders: int) -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         postgres, redis = stack.enter_context(closing(Postgres())), stack.enter_context(closing(Redis()))
@@ -35,10 +39,11 @@ def main(count: int, seed: int) -> None:
         rig = Rig(stack.enter_context(closing(site)))
         rig.slow(8)
         uploader = Uploader(site, make_files(folder), seed)
-        audit = Audit(rig, uploader)
-        faults = Faults(rig, postgres, audit, seed)
+        audit = Audit(rig, uploader, seed)
+        faults = Faults(rig, postgres, audit, seed, encoders)
         uploader.fill_library()
         uploader.start()
+        audit.seekers.start()
 
         dealt: Counter[str] = Counter()
         dice = random.Random(seed)
@@ -53,13 +58,18 @@ def main(count: int, seed: int) -> None:
         uploader.enough.set()
         uploader.join(60)
         rig.full_speed()
-        outcomes = audit.conclude()
+        audit.require(all(each.poll() is None for each in faults.encoders), "an encoder ended by itself")
+        outcomes, answers = audit.conclude(), audit.seekers.answers
+        made, lost = rig.remote_spans(), site.log.count("A span did not come back")
+        audit.require(count < LONG_RUN or (made and audit.seekers.compared), "viewers or encoders were idle")
         if audit.violations:
             click.echo(site.log, err=True)
 
-    for heading, counts in (("Faults", dealt), ("Attempts", outcomes)):
+    for heading, counts in (("Faults", dealt), ("Attempts", outcomes), ("Seeks", answers)):
         click.echo(f"{heading}: " + ", ".join(f"{n} {name}" for name, n in counts.most_common()))
     click.echo(f"Played {audit.plays} times meanwhile. {audit.swaps} sources were swapped.")
+    click.echo(audit.seekers.summary())
+    click.echo(f"Encoders made {made} spans, and {lost} did not come back.")
     click.echo(f"Longest wait for work to go on: {audit.longest_wait:.1f} s")
     click.echo(f"{count} faults, {len(uploader.sources)} uploads, {len(audit.violations)} violations")
     for violation in audit.violations:

@@ -13,6 +13,7 @@ import psutil
 import psycopg2
 
 from tests.chaos.edits import is_outage
+from tests.chaos.seekers import Seekers
 from tests.chaos.uploader import Uploader
 from tests.chaos.viewer import play
 from tests.support.rig import CONSUMER, Rig
@@ -48,15 +49,16 @@ UNFINISHED = "SELECT id FROM videos WHERE processing_status NOT IN ('completed',
 PROGRESS = "SELECT COALESCE(EXTRACT(EPOCH FROM MAX(GREATEST(started_at, progressed_at))), 0) FROM attempts"
 ONCE_COMPLETED = "SELECT id, source_id FROM videos WHERE id IN (SELECT id FROM completions)"
 FAIR_REASONS = re.compile("interrupted by a worker restart|By hand|was cancelled|Gave up after 3 retries")
-SURPRISES = ("Unexpected error", "Pipeline stopped during", "no worker had claimed", "died!")
+SURPRISES = ("Unexpected error", "Pipeline stopped during", "no worker had claimed", "died!", "turned away")
 
 
 class Audit:
-    def __init__(self, rig: Rig, uploader: Uploader) -> None:
+    def __init__(self, rig: Rig, uploader: Uploader, seed: int) -> None:
         self.rig, self.site, self.uploader = rig, rig.site, uploader
         self.violations: list[str] = []
         self.longest_wait, self.plays, self.swaps = 0.0, 0, 0
         self.site.sql(TRIGGER)
+        self.seekers = Seekers(self.site, self.require, seed)
         self._is_over = threading.Event()
         self._watchers = [
             threading.Thread(target=watch, daemon=True)
@@ -64,6 +66,10 @@ class Audit:
         ]
         for watcher in self._watchers:
             watcher.start()
+
+    def require(self, holds: object, violation: str) -> None:
+        if not holds:
+            self.violations.append(violation)
 
     def expect(self, condition, what: str) -> None:
         started = time.monotonic()
@@ -83,18 +89,22 @@ class Audit:
         # Left in peace, every good file must now complete, from whatever segments it has.
         self.site.sql("UPDATE videos SET processing_status = 'queued' WHERE processing_status = 'failed'")
         self._check_endings(None)
-        self._require(all(watcher.is_alive() for watcher in self._watchers), "the audit stopped watching")
+        self.require(all(watcher.is_alive() for watcher in self._watchers), "the audit stopped watching")
         self._is_over.set()
+        self.seekers.conclude()
         self._check_storage([url for video in self.site.sql(ONCE_COMPLETED) for url in self._play(*video)])
 
         unrecorded = self.site.sql("SELECT id FROM videos EXCEPT SELECT id FROM starts")
-        self._require(not unrecorded, f"starts went unrecorded: {unrecorded}")
+        self.require(not unrecorded, f"starts went unrecorded: {unrecorded}")
         for video_id, jumped, overlapped in self.site.sql("SELECT * FROM starts"):
-            self._require(not jumped, f"{video_id} started before {jumped}")
-            self._require(not overlapped, f"{video_id} started while {overlapped} ran")
-        self._require(self.rig.is_tidy(), "an FFmpeg or a scratch file is left")
+            self.require(not jumped, f"{video_id} started before {jumped}")
+            self.require(not overlapped, f"{video_id} started while {overlapped} ran")
+        with suppress(AssertionError):  # The worker sweeps once a minute.
+            wait_for(lambda: not (self.rig.remote_encodes() or self.rig.encoders_files()), 90)
+        self.require(not (left := self.rig.encoders_files()), f"encoders left {left}")
+        self.require(self.rig.is_tidy(), "an FFmpeg or a scratch file is left")
         for words in SURPRISES:
-            self._require(words not in self.site.log, f"the log has {words!r}")
+            self.require(words not in self.site.log, f"the log has {words!r}")
         [(self.swaps,)] = self.site.sql(
             "SELECT COUNT(DISTINCT source_id) FROM completions WHERE source_id != id"
         )
@@ -102,7 +112,8 @@ class Audit:
         for watcher in self._watchers:
             watcher.join()
         self.site.close()
-        self._require(not self.rig.processes(), "a process outlived the site")
+        self.require(not self.rig.processes(), "a process outlived the site")
+        self.require(not list(self.site.data.glob("encoders/*")), "a folder outlived its encoder")
         return outcomes
 
     def _check_endings(self, fair: re.Pattern[str] | None) -> None:
@@ -111,14 +122,14 @@ class Audit:
             "SELECT id, processing_status, processing_error, source_id, next_source_id FROM videos"
         )
         odd = {row[0] for row in rows} ^ (self.uploader.videos - self.uploader.deleted)
-        self._require(not odd, f"lost or invented: {odd}")
+        self.require(not odd, f"lost or invented: {odd}")
         for video_id, status, error, source_id, next_id in rows:
             is_good = self.uploader.frames(next_id or source_id)
             if status == "completed":
-                self._require(is_good and not error and not next_id, f"{video_id} should not have completed")
+                self.require(is_good and not error and not next_id, f"{video_id} should not have completed")
             else:
                 is_fair = error and (not is_good or (fair and fair.search(error)))
-                self._require(is_fair, f"{video_id} failed with {error!r}")
+                self.require(is_fair, f"{video_id} failed with {error!r}")
 
     def _play(self, video_id: str, source_id: str) -> list[str]:
         """Returns the URLs of its segments. It may be swapped or deleted meanwhile, and the site be down."""
@@ -130,7 +141,7 @@ class Audit:
             found, urls = repr(error), []
         if (video_id, source_id) in self.site.sql(ONCE_COMPLETED):
             count = self.uploader.frames(source_id)
-            self._require(count and found == [count, count], f"{video_id} played {found}, not {count} frames")
+            self.require(count and found == [count, count], f"{video_id} played {found}, not {count} frames")
             self.plays += 1
         return urls
 
@@ -145,18 +156,18 @@ class Audit:
         pointers = self.site.sql("SELECT source_id, next_source_id, previous_source_id FROM videos")
         keys = dict(self.site.sql("SELECT id, key FROM sources"))
         odd = keys.keys() ^ {source_id for row in pointers for source_id in row if source_id}
-        self._require(not odd, f"sources that are lost or unused: {odd}")
+        self.require(not odd, f"sources that are lost or unused: {odd}")
         for source_id, key in keys.items():
             sent = self.uploader.sources[source_id].read_bytes()
-            self._require(key in stored and (root / key).read_bytes() == sent, f"{key} is not what was sent")
+            self.require(key in stored and (root / key).read_bytes() == sent, f"{key} is not what was sent")
 
         named = {*keys.values(), *(url.replace("/media/", "videos/") for url in played)}
         for video_id, *pictures in self.site.sql("SELECT id, poster, storyboard FROM videos"):
             named |= {f"videos/{video_id}/{name}" for name in pictures if name}
         streams = tuple(f"videos/{v}/{s}/" for v, s in self.site.sql("SELECT id, stream_id FROM videos"))
         beside = {key for key in stored if key.startswith(streams) and not key.endswith((".m4s", ".mp4"))}
-        self._require(named <= stored, f"missing from storage: {named - stored}")
-        self._require(stored <= named | beside, f"stray in storage: {stored - named - beside}")
+        self.require(named <= stored, f"missing from storage: {named - stored}")
+        self.require(stored <= named | beside, f"stray in storage: {stored - named - beside}")
 
     def _watch_videos(self) -> None:
         """A video that has once completed always plays. Those that are being changed get most looks."""
@@ -172,8 +183,4 @@ class Audit:
                 workers = [*self.rig.processes(CONSUMER), *self.rig.encodes()]
                 # A consumer shares its process group with its FFmpegs. One that has died since raises here.
                 groups = {os.getpgid(p.pid) for p in workers if p.status() != psutil.STATUS_ZOMBIE}
-                self._require(len(groups) <= 1, f"two workers' processes ran together: {workers}")
-
-    def _require(self, holds: object, violation: str) -> None:
-        if not holds:
-            self.violations.append(violation)
+                self.require(len(groups) <= 1, f"two workers' processes ran together: {workers}")

@@ -21,8 +21,8 @@ def make_files(folder):
     return {
         make_clip(folder / "short", seconds=1, size="320x64", rate=10): 10,
         make_clip(folder / "brief", seconds=2, size="320x64", rate=10): 20,
-        make_clip(folder / "long", seconds=30, size="320x64", rate=10): 300,
-        make_clip(folder / "silent", seconds=40, size="320x64", rate=10, audio=False): 400,
+        make_clip(folder / "long", seconds=48, size="320x64", rate=10): 480,
+        make_clip(folder / "silent", seconds=90, size="320x64", rate=10, audio=False): 900,
         make_clip(folder / "copied", seconds=16, rate=10, copyable=True): 160,
         folder / "noise": 0,
         folder / "text": 0,
