@@ -16,7 +16,7 @@ from tasks.encoders.protocol import SILENCE_SECONDS, STAGING, Build, Ticket
 log = logging.getLogger(__name__)
 
 REPEAT_SECONDS = 60
-SETTLE_SECONDS = SILENCE_SECONDS + 1  # The tickets of a worker that was killed have run out by then.
+SETTLE_SECONDS = SILENCE_SECONDS + 1  # after an encoder comes or goes. Its spans are given up by then.
 
 
 class EncoderMonitor:
@@ -49,14 +49,17 @@ class EncoderMonitor:
 class LeftoverSweeper:
     """Removes what an encoder stored just as it, or the worker, was killed.
 
-    It looks after a start, and then only while there are encoders or files, since a bucket bills each look.
+    It looks at the start, and then only while there are encoders or files, since a bucket bills each look.
     """
 
     def __init__(self, monitor: EncoderMonitor) -> None:
-        self._monitor, self._listed, self._due_at = monitor, monitor.listed, math.inf
+        self._monitor, self._due_at = monitor, 0.0
+        self._listed: list[Encoder] = []
 
     def run(self) -> None:
-        if (listed := self._monitor.listed) != self._listed:
+        if (listed := self._monitor.listed) is None:
+            return
+        if listed != self._listed:
             self._listed, self._due_at = listed, min(self._due_at, time.monotonic() + SETTLE_SECONDS)
         if time.monotonic() < self._due_at:
             return

@@ -35,16 +35,15 @@ class RemoteEncoders:
         self._plan, self._source_key, self._headers, self._log = plan, source_key, headers, log
         self._state = QueueState.read()
         self._read_at = self._counted_at = time.monotonic()
-        # The worker must meet that fault itself to revise the plan, so it is left the span and all others.
+        # No span is handed out once an encoder finds fault with the video: the worker must meet that itself.
         self._video_failed = threading.Event()
 
     def slots(self) -> int:
         if (now := time.monotonic()) - self._read_at >= 1:
             self._state, self._read_at = QueueState.read(), now
         seconds, self._counted_at = now - self._counted_at, now
-        if self._video_failed.is_set() or any(
-            name not in self._headers for name in encoded_rungs(self._plan)
-        ):
+        has_headers = all(name in self._headers for name in encoded_rungs(self._plan))
+        if self._video_failed.is_set() or not has_headers:
             return 0
         self.helped_seconds += seconds * (self._state.speed_up - 1)
         return sum(each.slots for each in self._state.helpers)
@@ -68,9 +67,7 @@ class RemoteEncoder:
                     break
                 deliver(self._checked(report, number, folder))
                 if number == self._order.span.start:
-                    self._log(
-                        logging.INFO, f"The encoder {report.encoder} made a span from segment {number}."
-                    )
+                    self._log(logging.INFO, f"{report.encoder} made a span from segment {number}.")
         except (SpanLost, StorageError, OSError, *OUTAGES) as error:
             if not self._stopped.is_set():
                 self._log(logging.WARNING, f"A span did not come back, and is made again. {error}")

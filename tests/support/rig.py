@@ -1,6 +1,5 @@
 """A site whose FFmpeg can be slowed or broken, watched through SQL, Redis and the process table."""
 
-import json
 import os
 import re
 import shlex
@@ -11,8 +10,8 @@ import psutil
 
 from models.database import db, open_database
 from models.schema import migrate
-from runtime.viewers import CHANNEL
 from tests.support.clips import ffmpeg
+from tests.support.seeking import seek_to_the_end
 from tests.support.waiting import wait_for
 
 CONSUMER = "tasks.worker.consumer"
@@ -89,22 +88,9 @@ class Rig:
         ids = [self.add(path) for path in (clip, *waiting)]
         self.start_worker()
         if with_hole:
-            self._seek_to_the_end(ids[0])
+            seek_to_the_end(self, ids[0])
         wait_for(lambda: self.segments(ids[0]), what="a stored segment")
         return ids if waiting else ids[0]
-
-    def _seek_to_the_end(self, video_id):
-        """Ask for the last segment as the web app would, until it is stored."""
-        query = "SELECT id, plan FROM streams WHERE video_id = %s"
-        [(stream_id, plan)] = wait_for(lambda: self.site.sql(query, video_id), what="a plan")
-        rung, last = json.loads(plan)["rungs"][0]["name"], len(json.loads(plan)["boundaries"]) - 2
-
-        def is_stored():
-            self.site.redis.client.publish(CHANNEL, json.dumps(["rig", [[stream_id, rung, last]]]))
-            return any(path.stem == str(last) for path in self.segments(video_id))
-
-        wait_for(is_stored, what="the last segment")
-        assert len(self.segments(video_id)) <= last
 
     def add(self, clip, **columns):
         """Queue a video, younger than all before it."""

@@ -20,7 +20,7 @@ from storage.base import StorageError
 from storage.local import LocalStorage
 from tasks.background import encoders
 from tasks.background.encoders import EncoderMonitor, LeftoverSweeper
-from tasks.encoders import consumer
+from tasks.encoders import consumer, registry
 from tasks.encoders.folder import WorkingFolder
 from tasks.encoders.protocol import SILENCE_SECONDS, Build, Report, Ticket
 from tasks.encoders.remote import RemoteEncoders
@@ -118,6 +118,22 @@ def test_nor_is_a_write_that_fails_because_the_worker_has_just_tidied_up(site, o
     assert not order()[1]
 
 
+def test_the_eta_counts_only_the_cores_that_memory_lets_an_encoder_use(order, monkeypatch):
+    monkeypatch.setattr("media.ffmpeg.machine.cores", lambda: 64)
+    monkeypatch.setattr("media.ffmpeg.machine.memory", lambda: 2 * 10**9)
+    with closing((encoder := consumer.EncoderProcess())._folder):
+        encoder._check_in()
+    assert (8, 1) in [(each.cores, each.slots) for each in registry.present()]
+
+
+def test_the_eta_counts_help_only_while_spans_can_be_handed_out(order, planned):
+    with db.connection_context():
+        helpers = RemoteEncoders(planned[0], KEY, headers := {}, print)
+        assert (helpers.slots(), helpers.helped_seconds) == (0, 0)
+        headers |= planned[1]
+        assert helpers.slots() == 1 and helpers.helped_seconds > 0
+
+
 def test_reports_last_for_as_long_as_their_ticket(site):
     (ticket := Ticket()).report(Report("helper"))
     site.redis.client.expire(reports := f"encoders:reports:{ticket.id}", 1)
@@ -134,7 +150,6 @@ def test_an_upgrade_on_disk_does_not_change_the_version_that_runs(tmp_path, monk
 
 
 def test_a_new_worker_sweeps_up_after_encoders_that_never_return_and_then_stops_looking(site, monkeypatch):
-    monkeypatch.setattr(encoders, "SETTLE_SECONDS", 0)
     monkeypatch.setattr(encoders, "REPEAT_SECONDS", 0)
     sweeper = LeftoverSweeper(monitor := EncoderMonitor())
 
