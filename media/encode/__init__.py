@@ -6,16 +6,25 @@ from contextlib import closing
 from pathlib import Path
 from typing import Protocol
 
-from media.encode.encoder_pool import Arrival, EncoderPool
+from media.encode.encoder_pool import Arrivals, EncoderPool
 from media.encode.span_encoder import Encoder, SpanEncoder
-from media.errors import EncodeFailed, MediaError, PassthroughFailed, PlanMismatch, TrackEndedEarly
+from media.errors import (
+    EncodeFailed,
+    FfmpegKilled,
+    MediaError,
+    PassthroughFailed,
+    PlanMismatch,
+    TrackEndedEarly,
+)
 from media.ffmpeg import machine
 from media.ffmpeg.threads import cores_per_span, span_slots
 from media.package.segments import FinishedSegment, Header
+from media.plan.assignment import Assignment
 from media.plan.checkpoint import Checkpoint
 from media.plan.demand import Demand, SegmentName
-from media.plan.schedule import Assignment, Schedule
-from media.plan.spans import Span, can_seek, even_slots, groups
+from media.plan.pausing import may_pause
+from media.plan.schedule import Schedule
+from media.plan.spans import Span, even_slots
 
 POLL_INTERVAL = 0.05  # seconds between looks at what viewers wait for
 
@@ -50,7 +59,7 @@ def encode(
     def encoder_for(assignment: Assignment) -> Encoder:
         if helpers and assignment.is_remote:
             return helpers.encoder(assignment.span)
-        is_alone = assignment.is_for_viewer or not can_seek(plan, assignment.span.renditions)
+        is_alone = assignment.is_for_viewer or not schedule.may_move(assignment.span.renditions)
         own_cores = cores_per_span(cores, 1 if is_alone else slots)
         return SpanEncoder(plan, source, assignment.span, own_cores, is_for_viewer=assignment.is_for_viewer)
 
@@ -58,68 +67,53 @@ def encode(
         while not checkpoint.is_done:
             now = time.monotonic()
             schedule.update(demand.wants(wanted(), now), helpers.slots() if helpers else 0, now)
-            pool.stop_all_but(schedule.running)
-            for assignment in schedule.running:
-                if assignment not in pool:
-                    pool.start(assignment, encoder_for(assignment))
+            pool.run_only(schedule.running, encoder_for)
             with pool.arrivals(POLL_INTERVAL) as arrivals:
-                if batch := _take(arrivals, checkpoint, schedule):
-                    yield batch
-            for each in batch:
-                if isinstance(each, FinishedSegment):
-                    demand.note_stored(each.segment.rendition, each.segment.number, time.monotonic())
-            _note_endings(arrivals, checkpoint, schedule)
-            if _may_pause(arrivals, checkpoint, schedule, time.monotonic() - started, budget):
+                makers, segments = _take_segments(arrivals, checkpoint, schedule)
+                if arrivals.headers or segments:
+                    yield [*arrivals.headers, *segments]
+            now = time.monotonic()
+            for each in segments:
+                demand.note_stored(each.segment.rendition, each.segment.number, now)
+            _note_endings(arrivals, schedule)
+            if may_pause(plan, schedule.running, makers, now - started, budget):
                 return
 
 
-def _take(arrivals: list[Arrival], checkpoint: Checkpoint, schedule: Schedule) -> Batch:
-    """The first of each segment counts, so one that comes late never overwrites another."""
-    batch: Batch = []
-    for assignment, output in arrivals:
-        if isinstance(output, Header):
-            batch.append(output)
-        elif isinstance(output, list) and assignment in schedule.running:
-            number = output[0].segment.number
-            for finished in output:
-                if checkpoint.lacks(finished.segment.rendition, number):
-                    checkpoint.add(finished.segment.rendition, range(number, number + 1))
-                    batch.append(finished)
-            schedule.note_made(assignment, number, time.monotonic())
-    return batch
-
-
-def _note_endings(arrivals: list[Arrival], checkpoint: Checkpoint, schedule: Schedule) -> None:
-    for assignment, output in arrivals:
-        if isinstance(output, Header | list) or assignment not in schedule.running:
+def _take_segments(
+    arrivals: Arrivals, checkpoint: Checkpoint, schedule: Schedule
+) -> tuple[list[Assignment], list[FinishedSegment]]:
+    """Who made any, and which. Only the first of each counts, so a late one never overwrites another."""
+    makers, taken = [], []
+    for assignment, segments in arrivals.segments:
+        if assignment not in schedule.running:
             continue
-        schedule.running.remove(assignment)
-        span = assignment.span
-        if isinstance(output, TrackEndedEarly) and checkpoint.first_hole(span.renditions) < span.start:
-            schedule.is_in_order = True  # It may have ended anywhere before, and only going on finds where.
-        elif output:
-            raise output
+        number = assignment.span.start
+        for each in segments:
+            if checkpoint.lacks(each.segment.rendition, number):
+                checkpoint.add(each.segment.rendition, range(number, number + 1))
+                taken.append(each)
+        makers.append(assignment)
+        schedule.note_made(assignment, time.monotonic())
+    return makers, taken
 
 
-def _may_pause(
-    arrivals: list[Arrival], checkpoint: Checkpoint, schedule: Schedule, seconds: float, budget: float
-) -> bool:
-    """Just after a segment of the dearest group that runs, which wastes the least."""
-    plan, running = checkpoint.plan, schedule.running
-    if seconds < budget * (2 if any(each.is_urgent for each in running) else 1):
-        return False
-    # Sound that cannot seek would have to start over.
-    if any(
-        plan.only(each.span.renditions).audio and not can_seek(plan, each.span.renditions) for each in running
-    ):
-        return False
-    made = {
-        each.span.renditions[0]
-        for each, output in arrivals
-        if isinstance(output, list) and not each.is_remote
-    }
-    busy = made | {each.span.renditions[0] for each in running}
-    return bool(made.intersection(next((group for group in groups(plan) if busy.intersection(group)), ())))
+def _note_endings(arrivals: Arrivals, schedule: Schedule) -> None:
+    for assignment, error in arrivals.endings:
+        if assignment not in schedule.running:
+            continue
+        schedule.end([assignment])
+        if error and _is_judged_in_order(error) and schedule.is_ahead(assignment):
+            schedule.go_in_order()
+        elif error:
+            raise error
+
+
+def _is_judged_in_order(error: Exception) -> bool:
+    """A track that has ended may have done so anywhere before. And `find_faulty` looks at the first hole."""
+    if isinstance(error, PlanMismatch):
+        return isinstance(error, TrackEndedEarly)
+    return isinstance(error, EncodeFailed) and not isinstance(error, FfmpegKilled)
 
 
 def find_faulty(checkpoint: Checkpoint, source: Path, scratch: Path) -> dict[str, MediaError]:
@@ -131,9 +125,8 @@ def find_faulty(checkpoint: Checkpoint, source: Path, scratch: Path) -> dict[str
     for rendition in plan.renditions:
         if (start := checkpoint.next_missing(rendition.name)) == plan.segment_count:
             continue
-        trial = SpanEncoder(
-            plan, source, Span((rendition.name,), start, start + 1), cores_per_span(machine.cores(), 1)
-        )
+        span = Span((rendition.name,), start, start + 1)
+        trial = SpanEncoder(plan, source, span, cores_per_span(machine.cores(), 1))
         try:
             trial.work(scratch, lambda _: None)
         except PlanMismatch:

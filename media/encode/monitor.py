@@ -15,6 +15,7 @@ from media.plan import AudioRendition, Plan, Rendition, Rung
 from media.plan.spans import UNSEEKABLE
 
 EDGE_ERRORS = 3  # packets of a stream that may fail to decode just because a recording starts and stops
+SEEKS_TO_KEYFRAMES = ("mov", "matroska")  # so what fails to decode after a seek is damaged
 
 
 class EncodeMonitor:
@@ -27,7 +28,8 @@ class EncodeMonitor:
         # An MP3's demuxer passes tags on as if they were sound.
         self._allowance = math.inf if plan.container == "mp3" else EDGE_ERRORS * len(inputs)
         is_captured = run.period.mid_gop and plan.container in (*STREAMED, *UNSEEKABLE)
-        self._in_lead_in = run.seeks(plan) or (is_captured and self._kind == "video")
+        may_lack_references = run.seeks(plan) and plan.container not in SEEKS_TO_KEYFRAMES
+        self._in_lead_in = may_lack_references or (is_captured and self._kind == "video")
 
     def end_lead_in(self, child: Process) -> None:
         """At the first packet. What failed before it lacked the frames before a seek or a capture."""

@@ -89,7 +89,7 @@ def _split_audio(plan: Plan, track: AudioRendition, run: EncodeRun, packets: Pac
         slot = plan.first_packet(track, plan.segment_at(run.period.frame))
     else:  # An encoder's first packet lies one before its first sample.
         sample = first_sample(run.period, track, lead_in) - (0 if track.passthrough else AAC_FRAME // 2)
-        packets = _starting_by(sample / track.sample_rate, packets)
+        packets = _starting_by(sample / track.sample_rate, extent, packets)
     gapless = islice(_gapless(track, slot, extent, packets), wanted - slot, None)
     for number in run.segments:
         start, end = plan.first_packet(track, number), plan.first_packet(track, number + 1)
@@ -97,9 +97,12 @@ def _split_audio(plan: Plan, track: AudioRendition, run: EncodeRun, packets: Pac
         yield Fragment(number, start * AAC_FRAME, samples, fmp4.AAC_CONFIGURATIONS[track.sample_rate])
 
 
-def _starting_by(time: float, packets: Packets) -> Iterator[FlvPacket]:
+def _starting_by(time: float, extent: StreamExtent, packets: Packets) -> Packets:
     rest = iter(packets)
-    if (opening := next(rest, None)) is None or opening.time > time:
+    opening = next(rest, None)
+    if opening is None and time > extent.last:  # The track has ended.
+        return ()
+    if opening is None or opening.time > time:
         raise SeekOvershot(f"The sound could not be decoded at {time:.1f} s.")
     return chain([opening], rest)
 

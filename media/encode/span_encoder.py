@@ -51,8 +51,10 @@ class SpanEncoder:
     def work(self, folder: Path, deliver: Deliver) -> None:
         self._folder, self._deliver, run = folder, deliver, self._run
         if self._plan.video.colour.needs_mapping and run.renditions[0].kind == "video":
-            with writing("to the working folder"):
-                (folder / LUT).write_text(cube(self._plan.video.colour))
+            table = cube(self._plan.video.colour)
+            with self._lock, writing("to the working folder"):
+                if not self._stopped:
+                    (folder / LUT).write_text(table)
         for absent in run.renditions:
             if isinstance(absent, AudioRendition) and absent.stream not in run.period.extents:
                 self._store(absent, fragments_of(self._plan, run, absent, ()))
@@ -61,6 +63,7 @@ class SpanEncoder:
             run = replace(run, rewind=run.rewind * 4 + 4)
 
     def stop(self) -> None:
+        """Nothing more is written to its folder once this returns."""
         with self._lock:
             self._stopped = True
         if self._child and self._monitor:
@@ -128,11 +131,13 @@ class SpanEncoder:
     def _store(self, rendition: Rendition, fragments: Iterable[Fragment]) -> None:
         """Segments leave together, so that a span which is stopped leaves no hole in only some rungs."""
         for fragment in fragments:
-            if self._stopped:
-                return
-            if fragment.number < self._next:  # from before another track's seek was tried again
-                continue
-            finished = write_segment(self._plan, rendition, fragment, self._folder)
+            with self._delivering:
+                if fragment.number < self._next or rendition.name in self._unmatched[fragment.number]:
+                    continue  # It was made before another track's seek was tried again.
+            with self._lock:
+                if self._stopped:
+                    return
+                finished = write_segment(self._plan, rendition, fragment, self._folder)
             with self._delivering:
                 self._unmatched[fragment.number][rendition.name] = finished
                 if len(self._unmatched[self._next]) == len(self._run.renditions):

@@ -46,7 +46,9 @@ class EncodeRun(Struct, frozen=True):
             stream = None if plan.video.still else plan.video.stream
         if stream is None or not (extent := self.period.extents.get(stream)):
             return None
-        wanted = min(plan.seconds(plan.boundaries[self.segments.start]), extent.last) - self.rewind
+        start = plan.seconds(plan.boundaries[self.segments.start])
+        # A picture's last frame stays on screen. Sound may go on far past the last packet that was seen.
+        wanted = (min(start, extent.last) if isinstance(rendition, Rung) else start) - self.rewind
         return wanted if wanted > max(plan.seconds(self.period.frame), extent.first) else None
 
     def seeks(self, plan: Plan) -> bool:

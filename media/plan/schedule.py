@@ -6,181 +6,158 @@ as the ladder. That costs the other rungs a second decode, so it ends once the v
 
 from collections.abc import Sequence
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from media.plan.assignment import Assignment
 from media.plan.checkpoint import Checkpoint
 from media.plan.demand import Want
-from media.plan.spans import (
-    Group,
-    Span,
-    can_seek,
-    encoded_rungs,
-    groups,
-    including,
-    next_span,
-    span_at,
-    work_of,
-)
+from media.plan.pace import Pace, Waste
+from media.plan.spans import Group, Span, can_seek, encoded_rungs, groups, including, next_span, span_at
 
-START_SECONDS = 0.4  # for FFmpeg to launch, seek and fill its lookahead
-MARGIN = 1.1  # segments of one video differ in cost
-LEAD = 1.3
-# Moving for viewers may waste this share of the time, or of the time that the video should take if that is
-# still to come, up to the burst. Past that they wait for a span to end, so no seeking can starve the encode.
-WASTE_SHARE, WASTE_BURST = 0.25, 15
 URGENT_SEGMENTS = 20  # So that one stretch of sound does not keep a core from the viewer's picture.
-
-
-class Assignment(Struct, eq=False):
-    """A span that runs. It shrinks from the start as it is made, and from the end when another takes over."""
-
-    span: Span
-    since: float  # when it began its present segment
-    is_for_viewer: bool = False  # it has every core, and the others get what it leaves
-    is_urgent: bool = False  # it runs only for as long as that viewer needs it
-    is_remote: bool = False
-    is_warm: bool = False  # it has made a segment
 
 
 class Schedule:
     def __init__(self, checkpoint: Checkpoint, slots: int, cores: int, now: float) -> None:
-        """`slots` spans of the encoded rungs run here at once, and one each of the sound and the copy."""
+        """`slots` spans of the encoded rungs run here at once, and one of each other group."""
+        plan = checkpoint.plan
         self.running: list[Assignment] = []
-        self.is_in_order = False  # as for a source that cannot seek
-        self._checkpoint, self._plan, self._slots = checkpoint, checkpoint.plan, slots
-        self._encoded = encoded_rungs(self._plan)
-        self._seconds_per_work = {False: slots / cores, True: 1 / min(cores, 3)}  # by `is_for_viewer`
-        self._started, self._wasted = now, 0.0
-        self._burst = min(WASTE_BURST, 2 * START_SECONDS + WASTE_SHARE * self._plan.work / cores)
+        self._checkpoint, self._slots = checkpoint, slots
+        self._groups, self._encoded = groups(plan), encoded_rungs(plan)
+        self._pace, self._waste = Pace(plan, slots, cores), Waste(plan, slots, cores, now)
+        self._is_in_order = False
 
     def update(self, wants: Sequence[Want], remote_slots: int, now: float) -> None:
         """Bring `running` up to date."""
-        for group in groups(self._plan):
-            own = [want for want in wants if want.rendition in group] if self._can_seek(group) else []
-            needed = self._serve(group, own, now)
+        for group in self._groups:
+            may_move = self.may_move(group)
+            needed = self._serve(group, [each for each in wants if may_move and each.rendition in group], now)
             # Sound and copies are soon made, but would slow the picture that a viewer waits for.
-            must_yield = group != self._encoded and self._can_seek(group) and self._is_viewer_short()
-            self._end(
-                [each for each in self._of(group) if (each.is_urgent or must_yield) and each not in needed]
-            )
+            must_yield = may_move and group != self._encoded and self._is_viewer_short()
+            unneeded = [each for each in self._of(group) if each not in needed]
+            self.end([each for each in unneeded if each.is_urgent or must_yield])
             if not must_yield:
-                self._fill(
-                    group, remote_slots if group == self._encoded and self._can_seek(group) else 0, now
-                )
+                self._fill(group, remote_slots if self._is_shared(group) else 0, now)
 
-    def note_made(self, assignment: Assignment, number: int, now: float) -> None:
+    def note_made(self, assignment: Assignment, now: float) -> None:
+        """It has made its present segment."""
+        self._pace.note_made(assignment, now)
         span = assignment.span
-        if assignment.is_warm and not assignment.is_remote and span.renditions[0] in self._encoded:
-            measured = (now - assignment.since) / work_of(self._plan, span.renditions, number, number + 1)
-            pace = self._seconds_per_work
-            pace[assignment.is_for_viewer] = (pace[assignment.is_for_viewer] + measured) / 2
-        assignment.span, assignment.since, assignment.is_warm = replace(span, start=number + 1), now, True
-        for other in self.running:  # One that was making the same has lost the race.
-            if other.span == span:
-                other.span = replace(span, stop=span.start)
-        self._end([each for each in self.running if not each.span.segments])
+        assignment.span, assignment.since, assignment.is_warm = replace(span, start=span.start + 1), now, True
+        # One that was making the same has lost the race.
+        self.end([each for each in self.running if not each.span.segments or each.span == span])
+
+    def end(self, assignments: Sequence[Assignment]) -> None:
+        self.running = [each for each in self.running if each not in assignments]
+
+    def is_ahead(self, assignment: Assignment) -> bool:
+        """Whether one of its renditions lacks an earlier segment."""
+        return self._checkpoint.first_hole(assignment.span.renditions) < assignment.span.start
+
+    def go_in_order(self) -> None:
+        """From now on, as for a source that cannot seek."""
+        self._is_in_order = True
+        self.end([each for each in self.running if each.is_remote or self.is_ahead(each)])
+
+    def may_move(self, names: Group) -> bool:
+        return not self._is_in_order and can_seek(self._checkpoint.plan, names)
 
     def _serve(self, group: Group, wants: Sequence[Want], now: float) -> list[Assignment]:
         """Move spans to as many of the wants as there are slots for. Returns the spans that viewers need."""
         needed: list[Assignment] = []
-        may_waste = self._wasted <= self._burst + WASTE_SHARE * (now - self._started)
+        may_waste = self._waste.allows_more(now)
         for want in wants:
             holder = next(
                 (each for each in self.running if each.span.covers(want.rendition, want.number)), None
             )
-            is_at_it = holder is not None and holder.span.start == want.number
-            if holder and (self._is_in_time(holder, want, now) or (is_at_it and holder in needed)):
+            at_it = holder if holder and holder.span.start == want.number else None
+            if holder and (at_it in needed or self._will_do(group, holder, want, now)):
                 needed.append(holder)
                 continue
-            ended = [holder] if holder and is_at_it else []
-            others = [each for each in self._of(group) if not each.is_remote and each not in ended]
-            spare = [each for each in others if each not in needed]
-            if former := [each for each in spare if each.is_for_viewer]:  # They would compete for the cores.
-                ended += former
-            elif len(others) >= self._local_slots(group):
-                if not spare:
-                    continue
-                ended.append(max(spare, key=lambda each: each.since))  # It loses the least.
-            if not may_waste and not all(each.is_urgent for each in ended):
+            displaced = self._displaced(group, at_it, needed)
+            if displaced is None or not (may_waste or all(each.is_urgent for each in displaced)):
                 continue
             if group == self._encoded:
-                lost = ((now - each.since) / (1 if each.is_for_viewer else self._slots) for each in ended)
-                self._wasted += START_SECONDS + sum(lost)
-            self._end(ended)
-            needed.append(self._start_for(group, want, wants, now, may_waste))
+                self._waste.note_move(displaced, now)
+            self.end(displaced)
+            span, is_urgent = self._span_for(group, want, wants, now, may_waste)
+            needed.append(moved := Assignment(span, now, is_for_viewer=True, is_urgent=is_urgent))
+            self._take_over(span)
+            self.running.append(moved)
         return needed
 
-    def _start_for(
+    def _will_do(self, group: Group, holder: Assignment, want: Want, now: float) -> bool:
+        """Whether a viewer may be left to the span that has the wanted segment."""
+        span = holder.span
+        if group != self._encoded and len(span.renditions) > 1:
+            return False  # A track that is late, or has ended, holds back the others.
+        if group == self._encoded and holder.is_urgent and span.renditions != group:
+            return span.start == want.number and not self._pace.has_lead(want, now)
+        is_starved = not holder.is_for_viewer and any(each.is_for_viewer for each in self._of(group))
+        return (holder.is_remote or not is_starved) and self._pace.is_in_time(holder, want, now)
+
+    def _displaced(
+        self, group: Group, at_it: Assignment | None, needed: Sequence[Assignment]
+    ) -> list[Assignment] | None:
+        """What must end for a new span to start where one may be already. None if viewers need every slot."""
+        replaced = [at_it] if at_it else []
+        others = [each for each in self._of(group) if not each.is_remote and each is not at_it]
+        spare = [each for each in others if each not in needed]
+        if rivals := [each for each in spare if each.is_for_viewer]:  # They would compete for the cores.
+            return replaced + rivals
+        if len(others) < self._local_slots(group):
+            return replaced
+        return [*replaced, max(spare, key=lambda each: each.since)] if spare else None  # It loses the least.
+
+    def _span_for(
         self, group: Group, want: Want, wants: Sequence[Want], now: float, may_waste: bool
-    ) -> Assignment:
-        later = [each.span for each in self.running if each.span.start > want.number]
-        span = span_at(including(self._checkpoint, later), group, want.number)
-        if group != self._encoded:
-            span = replace(span, stop=min(span.stop, span.start + URGENT_SEGMENTS))
-        # No segment is decoded a third time: one that has a rung already gets all the others.
-        elif may_waste and span.renditions == group and not self._has_lead(want, now):
-            watched = {each.rendition for each in wants if each.number == want.number}
-            span = replace(span, renditions=tuple(name for name in group if name in watched))
-        else:
-            return self._start(Assignment(span, now, is_for_viewer=True))
-        return self._start(Assignment(span, now, is_for_viewer=True, is_urgent=True))
-
-    def _is_in_time(self, holder: Assignment, want: Want, now: float) -> bool:
-        """Whether it gets to the segment by when that is due, or no later than a new span would."""
-        span, alone = holder.span, self._seconds((want.rendition,), want.number)
-        if holder.is_remote:  # It may be lost at any moment.
-            return span.start == want.number and want.due - now > 2 * (START_SECONDS + alone)
-        if holder.is_urgent and span.renditions[0] in self._encoded and span.renditions != self._encoded:
-            return span.start == want.number and not self._has_lead(want, now)
-        if not holder.is_for_viewer and any(each.is_for_viewer for each in self._of(span.renditions)):
-            return False
-        launch = 0 if holder.is_warm else START_SECONDS
-        each = max(
-            self._seconds(span.renditions, span.start, holder.is_for_viewer), now - holder.since - launch
+    ) -> tuple[Span, bool]:
+        """And whether it is urgent."""
+        taken = including(
+            self._checkpoint, [each.span for each in self.running if each.span.start > want.number]
         )
-        ready = holder.since + launch + each * (want.number - span.start + 1)
-        return ready <= max(want.due, now + 2 * START_SECONDS + alone)
-
-    def _has_lead(self, want: Want, now: float) -> bool:
-        """Enough for the ladder with some to spare, so that a slow one does not go back and forth."""
-        return want.due - now > START_SECONDS + LEAD * self._seconds(self._encoded, want.number)
+        if group != self._encoded:
+            span = span_at(taken, (want.rendition,), want.number)
+            return replace(span, stop=min(span.stop, span.start + URGENT_SEGMENTS)), True
+        span = span_at(taken, group, want.number)
+        # No segment is decoded a third time: one that has a rung already gets all the others.
+        if may_waste and span.renditions == group and not self._pace.has_lead(want, now):
+            watched = {each.rendition for each in wants if each.number == want.number}
+            return replace(span, renditions=tuple(name for name in group if name in watched)), True
+        return span, False
 
     def _fill(self, group: Group, remote_slots: int, now: float) -> None:
-        for is_remote, slots in ((False, self._local_slots(group)), (True, remote_slots)):
+        local_slots = self._local_slots(group)
+        for is_remote, slots in ((False, local_slots), (True, remote_slots)):
             while sum(each.is_remote == is_remote for each in self._of(group)) < slots:
-                own = self._of(group)
-                idle = max(1, self._local_slots(group) + remote_slots - len(own))
-                span = next_span(self._checkpoint, [each.span for each in own], group, idle)
-                if not span and not is_remote:  # An encoder that hangs must not hold up the last segments.
-                    here = [each.span for each in own if not each.is_remote]
-                    span = next((each.span for each in own if each.span not in here), None)
-                if not span:
+                spans = [each.span for each in self._of(group)]
+                idle = max(1, local_slots + remote_slots - len(spans))
+                if span := next_span(self._checkpoint, spans, group, idle):
+                    self._take_over(span)
+                elif is_remote or not (span := self._only_remote(group)):
                     break
-                self._start(Assignment(span, now, is_remote=is_remote))
+                self.running.append(Assignment(span, now, is_remote=is_remote))
 
-    def _start(self, new: Assignment) -> Assignment:
+    def _only_remote(self, group: Group) -> Span | None:
+        """One to race for, since an encoder that hangs must not hold up the last segments."""
+        here = [each.span for each in self._of(group) if not each.is_remote]
+        return next((each.span for each in self._of(group) if each.span not in here), None)
+
+    def _take_over(self, new: Span) -> None:
+        """Cut the spans that would make the same, where the new one starts."""
         for each in self.running:
-            span = each.span
-            if span.start < new.span.start < span.stop and set(span.renditions) & set(new.span.renditions):
-                each.span = replace(span, stop=new.span.start)
-        self.running.append(new)
-        return new
-
-    def _end(self, assignments: Sequence[Assignment]) -> None:
-        self.running = [each for each in self.running if each not in assignments]
+            if any(each.span.covers(name, new.start) for name in new.renditions):
+                each.span = replace(each.span, stop=new.start)
+        self.end([each for each in self.running if not each.span.segments])
 
     def _of(self, group: Group) -> list[Assignment]:
-        return [each for each in self.running if each.span.renditions[0] in group]
+        return [each for each in self.running if each.belongs_to(group)]
 
     def _is_viewer_short(self) -> bool:
         return any(each.is_urgent for each in self._of(self._encoded))
 
-    def _can_seek(self, group: Group) -> bool:
-        return not self.is_in_order and can_seek(self._plan, group)
+    def _is_shared(self, group: Group) -> bool:
+        return group == self._encoded and self.may_move(group)
 
     def _local_slots(self, group: Group) -> int:
-        return self._slots if group == self._encoded and self._can_seek(group) else 1
-
-    def _seconds(self, names: Group, number: int, is_for_viewer: bool = True) -> float:
-        return MARGIN * self._seconds_per_work[is_for_viewer] * work_of(self._plan, names, number, number + 1)
+        return self._slots if self._is_shared(group) else 1

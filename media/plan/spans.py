@@ -39,9 +39,14 @@ def encoded_rungs(plan: Plan) -> Group:
 
 
 def groups(plan: Plan) -> list[Group]:
-    """The encoded rungs, which are nearly all of the work, then the copied one and the sound."""
+    """The encoded rungs, which are nearly all of the work, then the copied one and the sound.
+
+    Tracks that cannot seek go apart, so that they keep no viewer from those that can.
+    """
     copied = tuple(rung.name for rung in plan.rungs if rung.passthrough)
-    return [each for each in (encoded_rungs(plan), copied, tuple(track.name for track in plan.audio)) if each]
+    seeking = tuple(track.name for track in plan.audio if track.seeks_by)
+    in_order = tuple(track.name for track in plan.audio if not track.seeks_by)
+    return [each for each in (encoded_rungs(plan), copied, seeking, in_order) if each]
 
 
 def can_seek(plan: Plan, names: Group) -> bool:

@@ -1,7 +1,9 @@
 """What decodes is published, with a warning, and nothing damaged is copied."""
 
 import pytest
+from msgspec.structs import replace
 
+from media.errors import TrackDamaged
 from media.planning import make_plan
 from tests.support.streams import Stream, beeping, numbered, packets_of
 
@@ -121,3 +123,10 @@ def test_a_viewer_who_seeks_past_the_damage_does_not_hide_where_it_began(make, t
     stream.finish(source, wanted=lambda: [("36p", 4)])
     assert stream.plan.warnings == ("The picture is damaged, and holds still from 5.0 s to 30.0 s.",)
     assert stream.numbers() == [min(frame, 49) for frame in range(300)]
+
+
+def test_damage_just_after_a_join_gets_a_warning(make, tmp_path):
+    source = make(f"{numbered(8)} {X264} -bf 0 -pix_fmt yuv444p")
+    plan = replace(make_plan(damage(source, "v", 4.25, 6), (36,)), boundaries=(0, 100, 200))
+    with pytest.raises(TrackDamaged):
+        Stream(plan, tmp_path, []).make(source, ["36p"], 1, 2)

@@ -9,7 +9,7 @@ from media.ffmpeg.commands import EncodeRun, encode_command
 from media.plan.spans import can_seek
 from media.planning import make_plan
 from tests.support.joins import in_order_and_backwards, sound_difference
-from tests.support.streams import numbered
+from tests.support.streams import beeping, numbered
 
 X264 = "-c:v libx264 -preset veryfast -g 40 -pix_fmt yuv444p"
 TONES = "-f lavfi -i aevalsrc='0.3*sin(2*PI*t*(2011+37*t))+0.2*sin(2*PI*t*331):s={}:d=7'"
@@ -68,3 +68,14 @@ def test_a_decoder_that_seeks_is_told_of_an_old_x264(make):
         plan, source, EncodeRun(plan.rungs, plan.periods[0], range(1, 2)), {"36p": print}
     )
     assert command[command.index("-x264_build") + 1] == "142"
+
+
+def test_a_short_track_is_sought_though_the_scan_missed_its_end(make, tmp_path, monkeypatch):
+    monkeypatch.setattr("media.source.scanning.SMALL_FILE", 0)
+    source = make(f"{numbered(36, 10)} {beeping(24)} {X264} -c:a aac", "matroska")
+    plan = replace(make_plan(source, (36,)), boundaries=(0, 200, 300, 360))
+    assert plan.periods[0].extents[1].last < 15
+    assert EncodeRun(plan.audio, plan.periods[0], range(1, 2)).inputs(plan, source)[1].seek > 18
+    _, backwards = in_order_and_backwards(plan, source, tmp_path)
+    assert backwards.beeps() == pytest.approx(range(1, 24, 2), abs=0.03)
+    assert backwards.plan.warnings == ()

@@ -13,6 +13,7 @@ import pytest
 
 from media.encode import encode, find_faulty
 from media.encode.encoder_pool import MAX_WAITING
+from media.encode.segmenter import write_segment
 from media.errors import EncodeFailed, PassthroughFailed, PlanMismatch, TrackEndedEarly, WriteFailed
 from media.package.segments import FinishedSegment
 from media.plan.checkpoint import Checkpoint
@@ -177,3 +178,39 @@ def test_spans_run_side_by_side_on_many_cores(long_clip, tmp_path, monkeypatch):
         stream.store(batch)
     assert most >= 3
     assert stream.finish(long_clip).numbers() == list(range(6000))
+
+
+def test_a_rendition_that_fails_in_a_later_span_is_found(make, tmp_path, wrap_ffmpeg, monkeypatch):
+    monkeypatch.setattr("media.ffmpeg.machine.cores", lambda: 2)
+    monkeypatch.setattr("media.encode.even_slots", lambda *_: 2)
+    source = make(f"{numbered(30, 10)} {X264} -pix_fmt yuv444p")
+    stream = Stream(make_plan(source, (72, 36)), tmp_path, [])
+    wrap_ffmpeg('case "$*" in *" -ss "*title=36p*) exit 1;; *title=72p*title=36p*) sleep 0.3;; esac')
+    with pytest.raises(EncodeFailed):
+        stream.encode(source)
+    assert list(find_faulty(stream.checkpoint, source, tmp_path)) == ["36p"]
+
+
+def test_a_task_pauses_between_tracks_that_cannot_seek(make, tmp_path, monkeypatch, wrap_ffmpeg):
+    monkeypatch.setattr("media.plan.spans.MAX_AUDIO", 1)
+    source = make(
+        f"{numbered(4)} {beeping(4)} -map 0 -map 1 -map 1 {X264} -pix_fmt yuv444p -c:a flac", "matroska"
+    )
+    stream = Stream(make_plan(source, (36,)), tmp_path, [])
+    wrap_ffmpeg('case "$*" in *title=36p*) exec sleep 5;; esac')  # No picture comes just as a track ends.
+    stream.encode(source, budget=0)
+    assert {each.rendition for each in stream.segments} == {"audio0"}
+
+
+def test_a_seek_that_is_tried_again_rewrites_no_segment(make, tmp_path, monkeypatch):
+    gap = "-filter:a:1 \"aselect='not(between(t,4,26))'\""
+    source = make(f"{numbered(30, 10)} {beeping(30)} -map 0 -map 1 -map 1 {gap} {X264} -c:a aac", "matroska")
+    stream, written = Stream(make_plan(source, (36,)), tmp_path, []), []
+
+    def write(*arguments):
+        written.append((finished := write_segment(*arguments)).segment)
+        return finished
+
+    monkeypatch.setattr("media.encode.span_encoder.write_segment", write)
+    stream.make(source, ["audio0", "audio1"], 2, stream.plan.segment_count)
+    assert len(written) == len(stream.segments) == 2 * (stream.plan.segment_count - 2)

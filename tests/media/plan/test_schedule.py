@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import permutations
 
 import pytest
 from hypothesis import given, settings
@@ -43,6 +44,9 @@ class Server:
         while not self.checkpoint.is_done:
             assert self.now < 100 * self.plan.work + 100
             self.schedule.update(self.demand.wants(asked(), self.now), self.remote, self.now)
+            here = [each.span for each in self.schedule.running if not each.is_remote]
+            for one, other in permutations(here, 2):
+                assert not any(one.covers(name, other.start) for name in other.renditions)
             self.now += TICK
             for each in list(self.schedule.running):
                 if each in self.schedule.running and not (each.is_remote and self.hung):
@@ -68,7 +72,7 @@ class Server:
                 self.made_at[name, number] = self.now
                 self.checkpoint.add(name, range(number, number + 1))
                 self.demand.note_stored(name, number, self.now)
-            self.schedule.note_made(assignment, number, self.now)
+            self.schedule.note_made(assignment, self.now)
 
 
 class Viewer:
@@ -180,3 +184,22 @@ def test_a_request_that_is_given_up_and_repeated_loses_no_work():
         return server.made_at["720p", 9]
 
     assert arrival(0.5) == arrival(0) < 3.5
+
+
+def test_viewers_of_two_rungs_at_one_place_make_nothing_twice():
+    server = Server(plan_for())
+    first, second = Viewer(server, "720p", 9, arrives=1), Viewer(server, "480p", 9, arrives=1.3)
+    server.run(lambda: first() + second())
+    assert len(server.made) == len(set(server.made))
+    assert first.waited < 3.5 and second.waited < 3.5
+
+
+def test_a_viewer_waits_for_no_other_track():
+    plan = plan_for()
+    others = (replace(plan.audio[0], name="audio1"), replace(plan.audio[0], name="audio2", seeks_by=None))
+    server = Server(replace(plan, audio=(*plan.audio, *others)))
+    server.schedule.update([], 0, 0)
+    for number in (0, 20):
+        server.schedule.update(server.demand.wants([("audio0", number)], 0), 0, 0)
+        (moved,) = (each.span for each in server.schedule.running if each.is_for_viewer)
+        assert (moved.renditions, moved.start) == (("audio0",), number)
