@@ -146,12 +146,9 @@ def write_segment(plan: Plan, rendition: Rendition, fragment: Fragment, folder: 
     path = folder / f"{rendition.name}-{segment_file(fragment.number)}"
     with writing("a segment"), path.open("wb", buffering=1 << 20) as file:
         file.writelines(pieces)
-    seconds, codecs = (
-        plan.segment_seconds(rendition, fragment.number),
-        fmp4.codecs(rendition, fragment.configuration),
-    )
+    seconds = plan.segment_seconds(rendition, fragment.number)
+    codecs = fmp4.codecs(rendition, fragment.configuration)
     size, later = sum(map(len, pieces)), sum(len(sample.data) for sample in fragment.samples[1:])
     keyframe_end = size - later if isinstance(rendition, Rung) else 0
-    return FinishedSegment(
-        Segment(rendition.name, fragment.number, seconds, size, codecs, keyframe_end), path
-    )
+    segment = Segment(rendition.name, fragment.number, seconds, size, codecs, keyframe_end)
+    return FinishedSegment(segment, path)

@@ -32,9 +32,8 @@ class Demand:
     def wants(self, asked: Collection[SegmentName], now: float) -> list[Want]:
         """The most urgent first, and last those that are only expected to be asked for in a moment."""
         lacks = self._checkpoint.lacks
-        for name, number in (
-            self._asked.keys() - asked
-        ):  # A player that gave up on a request often repeats it.
+        # A player that gave up on a request often repeats it.
+        for name, number in self._asked.keys() - asked:
             self._expected[self._kinds[name], number] = self._asked[name, number], now + FOLLOW_SECONDS
         self._asked = {
             (name, number): self._asked.get((name, number))

@@ -24,12 +24,10 @@ class Pace:
 
     def note_made(self, assignment: Assignment, now: float) -> None:
         """Of its present segment."""
-        span, pace = assignment.span, self._seconds_per_work
+        span, pace, is_for_viewer = assignment.span, self._seconds_per_work, assignment.is_for_viewer
         if assignment.is_warm and not assignment.is_remote and assignment.belongs_to(self._encoded):
             work = work_of(self._plan, span.renditions, span.start, span.start + 1)
-            pace[assignment.is_for_viewer] = (
-                pace[assignment.is_for_viewer] + (now - assignment.since) / work
-            ) / 2
+            pace[is_for_viewer] = (pace[is_for_viewer] + (now - assignment.since) / work) / 2
 
     def is_in_time(self, holder: Assignment, want: Want, now: float) -> bool:
         """Whether it gets to the segment by when that is due, or not much later than a new span would."""

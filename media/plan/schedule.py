@@ -67,9 +67,7 @@ class Schedule:
         needed: list[Assignment] = []
         may_waste = self._waste.allows_more(now)
         for want in wants:
-            holder = next(
-                (each for each in self.running if each.span.covers(want.rendition, want.number)), None
-            )
+            holder = self._holder_of(want)
             at_it = holder if holder and holder.span.start == want.number else None
             if holder and (at_it in needed or self._will_do(group, holder, want, now)):
                 needed.append(holder)
@@ -86,6 +84,9 @@ class Schedule:
             self.running.append(moved)
         return needed
 
+    def _holder_of(self, want: Want) -> Assignment | None:
+        return next((each for each in self.running if each.span.covers(want.rendition, want.number)), None)
+
     def _will_do(self, group: Group, holder: Assignment, want: Want, now: float) -> bool:
         """Whether a viewer may be left to the span that has the wanted segment."""
         span = holder.span
@@ -99,7 +100,7 @@ class Schedule:
     def _displaced(
         self, group: Group, at_it: Assignment | None, needed: Sequence[Assignment]
     ) -> list[Assignment] | None:
-        """What must end for a new span to start where one may be already. None if viewers need every slot."""
+        """What ends for a new span, first the one that it replaces. None if viewers need every slot."""
         replaced = [at_it] if at_it else []
         others = [each for each in self._of(group) if not each.is_remote and each is not at_it]
         spare = [each for each in others if each not in needed]
@@ -112,10 +113,9 @@ class Schedule:
     def _span_for(
         self, group: Group, want: Want, wants: Sequence[Want], now: float, may_waste: bool
     ) -> tuple[Span, bool]:
-        """And whether it is urgent."""
-        taken = including(
-            self._checkpoint, [each.span for each in self.running if each.span.start > want.number]
-        )
+        """A span from the wanted segment on, and whether it is urgent."""
+        later = [each.span for each in self.running if each.span.start > want.number]
+        taken = including(self._checkpoint, later)
         if group != self._encoded:
             span = span_at(taken, (want.rendition,), want.number)
             return replace(span, stop=min(span.stop, span.start + URGENT_SEGMENTS)), True

@@ -69,20 +69,15 @@ def encode_for_a_while(context: StepContext) -> bool:
 
 
 def _encode(context: StepContext) -> bool:
-    checkpoint, configurations = (
-        Checkpoint(context.plan, context.draft.stored()),
-        context.draft.configurations,
-    )
+    checkpoint = Checkpoint(context.plan, context.draft.stored())
+    configurations = context.draft.configurations
     shutil.rmtree(scratch := context.folder("span"))
     helpers = RemoteEncoders(context.plan, context.source.key, configurations, context.log)
     helped_earlier, budget = context.attempt.helped_seconds, context.settings.span_budget
+    viewers = WantListener(context.draft.id)
+    batches = encode(checkpoint, context.original(), scratch, budget, viewers.wanted, helpers)
     try:
-        with (
-            closing(WantListener(context.draft.id)) as viewers,
-            closing(
-                encode(checkpoint, context.original(), scratch, budget, viewers.wanted, helpers)
-            ) as batches,
-        ):
+        with closing(viewers), closing(batches):
             for batch in batches:
                 store_headers(context, batch, configurations)
                 store_segments(context, batch, checkpoint, helped_earlier + helpers.helped_seconds)

@@ -21,9 +21,8 @@ def store_headers(context: StepContext, batch: Batch, configurations: dict[str, 
     found |= {each.rendition: each.configuration for each in batch if isinstance(each, Header)}
     files = {}
     for rendition in plan.only(found.keys() - configurations).renditions:
-        file = files[f"{context.draft.prefix}{rendition.name}/{INIT}"] = (
-            context.scratch / f"{rendition.name}-{INIT}"
-        )
+        file = context.scratch / f"{rendition.name}-{INIT}"
+        files[f"{context.draft.prefix}{rendition.name}/{INIT}"] = file
         file.write_bytes(fmp4.init_segment(plan, rendition, found[rendition.name]))
         configurations[rendition.name] = found[rendition.name]
     if files:

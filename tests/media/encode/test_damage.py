@@ -118,11 +118,11 @@ def test_a_seek_into_a_broadcast_is_no_damage(make, publish):
 
 
 def test_a_viewer_who_seeks_past_the_damage_does_not_hide_where_it_began(make, tmp_path):
-    source = damage(make(f"{numbered(30, 10)} {X264} -pix_fmt yuv444p"), "v", 5, 31)
+    source = damage(make(f"{numbered(30)} {X264} -pix_fmt yuv444p"), "v", 5, 31)
     stream = Stream(make_plan(source, (36,)), tmp_path, [], (36,))
     stream.finish(source, wanted=lambda: [("36p", 4)])
     assert stream.plan.warnings == ("The picture is damaged, and holds still from 5.0 s to 30.0 s.",)
-    assert stream.numbers() == [min(frame, 49) for frame in range(300)]
+    assert stream.numbers() == [min(frame, 124) for frame in range(750)]
 
 
 def test_damage_just_after_a_join_gets_a_warning(make, tmp_path):

@@ -79,3 +79,9 @@ def test_a_short_track_is_sought_though_the_scan_missed_its_end(make, tmp_path, 
     _, backwards = in_order_and_backwards(plan, source, tmp_path)
     assert backwards.beeps() == pytest.approx(range(1, 24, 2), abs=0.03)
     assert backwards.plan.warnings == ()
+
+
+@pytest.mark.parametrize(("times", "sound"), [("PTS*1.004", "aac"), ("PTS+gte(T,2)*0.032/TB", "ac3")])
+def test_sound_that_drifts_or_has_a_gap_goes_in_order(make, times, sound):
+    source = make(f"{beeping(4)} -af \"asetpts='{times}'\" -c:a {sound}", "matroska")
+    assert not can_seek(make_plan(source, (36,)), ("audio0",))

@@ -10,6 +10,7 @@ from contextlib import closing
 import msgspec
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from media.encode import encode, find_faulty
 from media.encode.encoder_pool import MAX_WAITING
@@ -138,8 +139,8 @@ def test_a_long_pause_takes_no_memory(make, tmp_path, monkeypatch):
     source = make(f"{numbered(400, 0.005, '1280x720')} {X264}")
     with closing(Stream(make_plan(source, (360, 144)), tmp_path, []).batches(source)) as batches:
         next(batch for batch in batches if isinstance(batch[-1], FinishedSegment))
-        (child,) = ffmpegs()
-        assert child.memory_info().rss < 300e6  # a copy of each repeated frame would take 800 MB
+        most = max(child.memory_info().rss for child in ffmpegs())
+        assert most < 300e6  # a copy of each repeated frame would take 800 MB
 
 
 def test_a_long_gap_in_the_sound_takes_no_memory(make, tmp_path):
@@ -205,7 +206,9 @@ def test_a_task_pauses_between_tracks_that_cannot_seek(make, tmp_path, monkeypat
 def test_a_seek_that_is_tried_again_rewrites_no_segment(make, tmp_path, monkeypatch):
     gap = "-filter:a:1 \"aselect='not(between(t,4,26))'\""
     source = make(f"{numbered(30, 10)} {beeping(30)} -map 0 -map 1 -map 1 {gap} {X264} -c:a aac", "matroska")
-    stream, written = Stream(make_plan(source, (36,)), tmp_path, []), []
+    plan = make_plan(source, (36,))  # In a large file, it would not have seen the gap.
+    plan = replace(plan, audio=tuple(replace(track, seeks_by="frame") for track in plan.audio))
+    stream, written = Stream(plan, tmp_path, []), []
 
     def write(*arguments):
         written.append((finished := write_segment(*arguments)).segment)
