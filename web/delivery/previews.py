@@ -30,7 +30,7 @@ def master(stream_id: str) -> str:
     return master_playlist(or_404(variants, "Nothing is ready to play yet."))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)  # More than a plan has renditions: a day of sound takes a quarter of a second.
 def playlist(stream_id: str, name: str) -> Text:
     (rendition,) = or_404(_plan(stream_id).only([name]).renditions)
     return Text(media_playlist(_plan(stream_id), rendition), is_shared=True)

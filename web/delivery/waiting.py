@@ -6,7 +6,6 @@ One task looks for all of their segments, and tells the worker which those are.
 import asyncio
 import re
 import time
-from collections import Counter
 from contextlib import suppress
 
 from starlette.requests import Request
@@ -21,7 +20,7 @@ from web.threads import WAITING, connected
 
 MAX_WAIT = 9  # seconds. hls.js gives up on a first byte after 10.
 RETRY_AFTER = 2
-MAX_REQUESTS = 1000
+MAX_REQUESTS, MAX_REQUESTS_PER_CLIENT = 1000, 250
 # Past these, a segment's turn would not come in time. A class behind one address shares most of its own.
 MAX_SEGMENTS, MAX_SEGMENTS_PER_CLIENT = 32, 8
 POLL_INTERVAL = 0.04
@@ -34,8 +33,7 @@ def _not_ready() -> ApiError:
 
 class WaitingRoom:
     def __init__(self) -> None:
-        self._requests: dict[Place, set[asyncio.Future[None]]] = {}
-        self._first_clients: dict[Place, str] = {}
+        self._requests: dict[Place, dict[asyncio.Future[None], str]] = {}  # each with its client
         self._returning: dict[Place, float] = {}  # Until when. Work on them must outlast the pause.
         self._publisher = WantPublisher()
         self._task: asyncio.Task[None] | None = None
@@ -44,31 +42,33 @@ class WaitingRoom:
         """Until the segment is stored or its draft is over. Refuses the request if that takes too long."""
         if NO_WAIT.search(request.headers.get("prefer", "")):
             raise _not_ready()
-        self._admit(place, client_network(request))
+        if not self._has_room(place, client := client_network(request)):
+            raise _not_ready()
         settled = asyncio.get_running_loop().create_future()
-        self._requests.setdefault(place, set()).add(settled)
+        self._requests.setdefault(place, {})[settled] = client
         if not self._task or self._task.done():
             self._task = asyncio.create_task(self._watch())
         try:
             ends = filter(None, (settled, request.scope.get(GONE)))
             ended, _ = await asyncio.wait(ends, timeout=MAX_WAIT, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            self._requests[place].remove(settled)
+            del self._requests[place][settled]
             if not self._requests[place]:
-                del self._requests[place], self._first_clients[place]
+                del self._requests[place]
         if not ended:
             self._returning[place] = time.monotonic() + 2 * RETRY_AFTER
         if not settled.done():
             raise _not_ready()
 
-    def _admit(self, place: Place, client: str) -> None:
-        own = Counter(self._first_clients.values())[client]
-        has_room = place in self._requests or (
-            len(self._requests) < MAX_SEGMENTS and own < MAX_SEGMENTS_PER_CLIENT
-        )
-        if not has_room or sum(map(len, self._requests.values())) >= MAX_REQUESTS:
-            raise _not_ready()
-        self._first_clients.setdefault(place, client)
+    def _has_room(self, place: Place, client: str) -> bool:
+        """A segment counts against whoever has waited for it longest."""
+        lines = [list(each.values()) for each in self._requests.values()]
+        if sum(map(len, lines)) >= MAX_REQUESTS:
+            return False
+        if sum(line.count(client) for line in lines) >= MAX_REQUESTS_PER_CLIENT:
+            return False
+        own = sum(line[0] == client for line in lines)
+        return place in self._requests or (len(lines) < MAX_SEGMENTS and own < MAX_SEGMENTS_PER_CLIENT)
 
     async def _watch(self) -> None:
         while places := list(self._requests | self._returning):

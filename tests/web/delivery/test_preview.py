@@ -24,7 +24,7 @@ from tests.support.library import (
 from tests.support.rig import Rig, inodes
 from tests.support.rows import insert
 from tests.support.waiting import wait_for
-from web.delivery.waiting import MAX_SEGMENTS_PER_CLIENT
+from web.delivery.waiting import MAX_REQUESTS_PER_CLIENT, MAX_SEGMENTS_PER_CLIENT
 
 HEADERS = json.dumps({"180p": "AWQADA==", "144p": "AWQADA==", "audio0": "EZA="})
 NOT_ENCODED = (503, "not_encoded")
@@ -117,6 +117,24 @@ async def test_a_video_that_turns_private_is_refused_to_those_who_waited(site, r
     assert (await viewer.get(urljoin(url, "1.m4s"))).status_code == 404
     insert(site, "segments", stream_id=stream_id, **asdict(segments("180p")[0]))
     assert (await waiting).status_code == 404
+
+
+async def test_one_client_cannot_fill_the_waiting_room(site, running, viewer, told):
+    url = urljoin(running[2], "0.m4s")
+    flood = [
+        await asyncio.open_connection("127.0.0.1", site.port) for _ in range(MAX_REQUESTS_PER_CLIENT + 1)
+    ]
+    for _, writer in flood:
+        writer.write(f"HEAD {url} HTTP/1.1\r\nHost: x\r\nX-Forwarded-For: 10.0.0.1\r\n\r\n".encode())
+    answers = [asyncio.create_task(reader.readline()) for reader, _ in flood]
+    await asyncio.wait(answers, return_when=asyncio.FIRST_COMPLETED)
+    other = asyncio.create_task(viewer.get(urljoin(url, "1.m4s")))
+    await told(0, 1)
+    assert [each.result().split()[1] for each in answers if each.done()] == [b"503"]
+    other.cancel()
+    for _, writer in flood:
+        writer.close()
+    await told()
 
 
 async def test_waiting_is_bounded_in_number_and_time_though_redis_hangs(site, running, viewer):
