@@ -13,7 +13,7 @@ export async function captureFrame({ video, playback, stream }) {
   const time = Math.max(0, Math.min(video.currentTime, playback.duration - 0.005));
   const shown = time === video.currentTime ? pictureOf(video) : null;
   const top = await topRung(stream.url);
-  const canvas = shown?.height === top.height ? shown : await decode(top.playlist, time);
+  const canvas = shown?.height === top.height ? shown : await decode(top.playlist, time, !playback.is_finished);
   return canvas.convertToBlob({ type: "image/jpeg", quality: 0.95 });
 }
 
@@ -33,11 +33,11 @@ async function topRung(masterUrl) {
   return { height: Number(top.height), playlist: new URL(top.uri, response.url).href };
 }
 
-async function decode(playlist, time) {
+async function decode(playlist, time, isPreview) {
   const video = element("video", { muted: true, playsInline: true });
   const { promise, resolve, reject } = Promise.withResolvers();
   const fail = () => reject(new Error(FAILURE));
-  const stream = new Stream(video, fail);
+  const stream = new Stream(video, fail, { isNeeded: true });
   // Until a frame is presented, which may be before or after `seeked`, the picture is black or an earlier one.
   let presentedAt;
   const take = () => {
@@ -53,7 +53,7 @@ async function decode(playlist, time) {
   video.onloadeddata = video.onseeked = take;
   const timer = setTimeout(fail, PATIENCE_MS);
   try {
-    stream.open(playlist, time);
+    stream.open(playlist, time, { isPreview });
     return await promise;
   } finally {
     clearTimeout(timer);

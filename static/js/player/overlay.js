@@ -10,7 +10,7 @@ export class Overlay {
     this.#root = root;
     this.#video = video;
     video.addEventListener("canplay", () => (this.trouble = ""));
-    for (const type of ["waiting", "seeking"]) video.addEventListener(type, () => this.#draw());
+    for (const type of ["waiting", "seeking", "seeked", "emptied"]) video.addEventListener(type, () => this.#draw());
   }
 
   get isStuck() {
@@ -33,6 +33,7 @@ export class Overlay {
     const [curtain, note] = [".curtain", ".trouble"].map((selector) => this.#root.querySelector(selector));
     curtain.hidden = !this.#message;
     this.#root.querySelector("media-controller").inert = !curtain.hidden;
+    this.#root.querySelector("media-loading-indicator").classList.toggle("seeking", this.#video.seeking);
     note.hidden = !(this.#trouble && this.isStuck && curtain.hidden);
     say(curtain.querySelector("p"), curtain.hidden ? "" : this.#trouble || this.#message);
     say(note, note.hidden ? "" : this.#trouble);

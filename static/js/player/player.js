@@ -116,23 +116,18 @@ export class Player {
     if (this.#hasFailed) dropUnloadedTracks(video);
     this.#isLost = this.#hasFailed = false;
     if (poster !== video.getAttribute("poster")) video.poster = poster ?? "";
-    // A browser that plays HLS itself finds the captions in the playlist.
-    setTracks(video, stream.isNative ? [] : playback.captions, playback.storyboard_url);
+    // A browser that plays HLS itself finds the captions in the playlist, though not in a preview's.
+    setTracks(video, stream.isNative && playback.is_finished ? [] : playback.captions, playback.storyboard_url);
     this.captions.restore();
     setChapters(video, playback.chapters);
     this.#root.dispatchEvent(new CustomEvent("playback", { detail: playback }));
-  }
-
-  /** Until a stream has loaded, its <video> is at 0. */
-  #notePosition() {
-    if (this.video.readyState) this.#start = this.video.currentTime;
   }
 
   #open(playback) {
     const isFirst = !this.stream.url;
     const isReplaced = Boolean(this.#contentId) && playback.content_id !== this.#contentId;
     this.#contentId = playback.content_id;
-    this.#notePosition();
+    if (!isFirst) this.#start = this.stream.position;
     if (isReplaced || isFirst) this.#start = placeIn(playback, this.#start);
     const options = { id: playback.stream_id, dropsBuffer: isReplaced, isPreview: !playback.is_finished };
     this.stream.open(playback.source_url, this.#start, options);
@@ -142,7 +137,7 @@ export class Player {
   /** If the preview comes back, as after a deploy, it goes on from here. */
   #close() {
     if (!this.stream.url) return;
-    this.#notePosition();
+    this.#start = this.stream.position;
     this.#autoplay = this.video.paused ? "" : "always";
     this.stream.close();
   }

@@ -3,7 +3,7 @@
 import Hls from "../../vendor/hls.js/hls.min.mjs";
 import { HAS_AIRPLAY, offerToAirPlay, onAirPlayEnd } from "./airplay.js";
 import { endOnceBuffered, failureOf, onSilence } from "./loading.js";
-import { openingLevel, previewLoader } from "./preview.js";
+import { followEarlySeeks, openingLevel, previewLoader } from "./preview.js";
 
 const CONFIG = {
   autoStartLoad: false,
@@ -21,6 +21,7 @@ const CONFIG = {
 };
 
 const AHEAD_SECONDS = { beforePlaying: 1, playing: 60 };
+const NUDGE_SECONDS = 0.5; // hls.js may start this far from where it was told to.
 const HAS_MEDIA_SOURCE = Hls.isSupported();
 
 /** What to attach hls.js to. In a sandboxed frame WebKit loads no blob: address, but takes the source itself. */
@@ -41,14 +42,19 @@ export class Stream {
   #onLost;
   #hls = null;
   #url = null;
+  #isNeeded;
+  #start; // Where it will be once it has loaded.
+  #firstStart;
   #wasInterrupted = false; // An error paused it, and not the viewer.
   #chosen = { height: null, audio: null }; // The viewer's choices, which the next stream inherits.
 
   /**
    * `onLost` is called when the stream cannot go on until it is opened again; what is buffered plays on. It is
-   * given { isAway, retryAfter }, each where that is known.
+   * given { isAway, retryAfter }, each where that is known. One that `isNeeded` has a preview's segments made though
+   * nobody touches it.
    */
-  constructor(video, onLost) {
+  constructor(video, onLost, { isNeeded = false } = {}) {
+    this.#isNeeded = isNeeded;
     this.#video = video;
     this.#onLost = onLost;
     video.addEventListener("error", () => this.isNative && onLost({}));
@@ -63,11 +69,13 @@ export class Stream {
    * Play `url` from a position, or go on from the present one. With an `id`, the stream is lost if the address has
    * come to name another. `dropsBuffer` is for one that shows something else than the last did.
    */
-  open(url, position = this.#video.currentTime, { id = "", dropsBuffer = false, isPreview = false } = {}) {
+  open(url, position = this.position, { id = "", dropsBuffer = false, isPreview = false } = {}) {
     const video = this.#video;
     const isPlaying = !video.paused || this.#wasInterrupted;
     this.#wasInterrupted = false;
     this.#url = url;
+    this.#start = position;
+    this.#firstStart ??= position;
     if (this.isNative) {
       this.#disconnect();
       video.src = url;
@@ -92,6 +100,10 @@ export class Stream {
 
   get url() {
     return this.#url;
+  }
+
+  get position() {
+    return this.#video.readyState ? this.#video.currentTime : this.#start;
   }
 
   /** Lowest first. */
@@ -132,6 +144,16 @@ export class Stream {
     this.#hls.audioTrack = this.audioTracks.indexOf(track);
   }
 
+  get #hasBegun() {
+    return !this.#video.paused || this.#video.played.length > 0;
+  }
+
+  /** Nobody has played it or moved it. */
+  get #isIdle() {
+    const isMoved = Math.abs(this.position - this.#firstStart) > NUDGE_SECONDS;
+    return !(this.#isNeeded || this.#hasBegun || isMoved);
+  }
+
   #disconnect() {
     this.#hls?.destroy();
     this.#hls = null;
@@ -149,9 +171,9 @@ export class Stream {
     };
     const hls = (this.#hls = new Hls({
       ...CONFIG,
-      fLoader: isPreview ? previewLoader(this.#video, position) : undefined,
+      fLoader: isPreview ? previewLoader(this.#video, () => this.#isIdle) : undefined,
       xhrSetup: (request) => onSilence(request, () => lose({ isAway: true })),
-      maxMaxBufferLength: AHEAD_SECONDS[this.#video.played.length || !this.#video.paused ? "playing" : "beforePlaying"],
+      maxMaxBufferLength: AHEAD_SECONDS[this.#hasBegun ? "playing" : "beforePlaying"],
       abrEwmaDefaultEstimate: earlier?.bandwidthEstimate || CONFIG.abrEwmaDefaultEstimate,
       audioPreference: this.#chosen.audio ?? undefined,
     }));
@@ -162,8 +184,10 @@ export class Stream {
       const level = hls.levels.findIndex(({ height }) => height === this.#chosen.height);
       if (level >= 0) hls.startLevel = hls.loadLevel = level;
       else if (isPreview) hls.startLevel = openingLevel(hls);
-      if (buffer) hls.startLoad(this.#video.currentTime, true);
-      else hls.startLoad(position);
+      // Told not to seek, hls.js loads the first segment before any other, and a preview may still lack that.
+      if (buffer) return hls.startLoad(this.#video.currentTime, !isPreview);
+      if (isPreview) followEarlySeeks(hls, this.#video, position, (seconds) => (this.#start = seconds));
+      hls.startLoad(position);
     });
     hls.on(Hls.Events.ERROR, (_, error) => {
       const failure = failureOf(error);
