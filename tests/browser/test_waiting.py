@@ -1,4 +1,4 @@
-"""Players that wait for a preview's segments. The test stands in for the worker, and says when each is made."""
+"""Players that wait for a preview's segments. In place of a worker, the test says when each is made."""
 
 import json
 import re
@@ -165,5 +165,7 @@ async def test_many_encoders_fit_a_phone(visit, site, draft):
     await page.goto("/admin")
     await expect(page.get_by_text("is not helping. It has another FFmpeg.")).to_be_visible()
     await page.get_by_text("5 encoders are helping").click()
-    await expect(page.get_by_text(f"{'5' * 63} (8 cores)")).to_be_visible()
+    site.sql("UPDATE queue_state SET encoders = %s", json.dumps(encoders[1:]))
+    await expect(page.get_by_text("is not helping")).to_have_count(0)
+    await expect(page.get_by_text(f"{'5' * 63} (8 cores)")).to_be_visible()  # The update left the list open.
     assert await page.evaluate("document.documentElement.scrollWidth") == 360

@@ -1,7 +1,8 @@
 /** Makes an element like another by changing only what differs, so that focus and selected text survive. */
 
-// These are not the server's: the size that a text box was dragged to, and what lets a section hold the focus.
-const KEPT = new Set(["style", "tabindex"]);
+// These are not the server's: the size that a text box was dragged to, what lets a section hold the focus, and
+// whether a list was unfolded.
+const KEPT = new Set(["style", "tabindex", "open"]);
 
 export function morph(old, fresh) {
   if (old.isEqualNode(fresh)) return;

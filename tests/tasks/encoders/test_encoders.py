@@ -65,7 +65,7 @@ def test_an_encoder_on_a_bucket_makes_spans_and_the_admin_sees_it(make_site, set
     site.start("web")
     (encoder,) = helping(rig, "", ONEREEL_DATA_DIR=(elsewhere := site.folder / "elsewhere"))
     (helper,) = site.api.get("/api/queue").json()["encoders"]
-    assert f"Helping: {helper['name']} (" in signed_in(site).get("/admin").text
+    assert f"<p>{helper['name']} (" in signed_in(site).get("/admin").text
 
     rig.slow(2)  # Or the worker would be done before the encoder had begun.
     video_id = site.upload(clip)
