@@ -6,6 +6,7 @@ One task looks for all of their segments, and tells the worker which those are.
 import asyncio
 import re
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 
 from starlette.requests import Request
@@ -37,10 +38,11 @@ class WaitingRoom:
         self._returning: dict[Place, float] = {}  # Until when. Work on them must outlast the pause.
         self._publisher = WantPublisher()
         self._task: asyncio.Task[None] | None = None
+        self._is_closed = False
 
     async def wait(self, request: Request, place: Place) -> None:
         """Until the segment is stored or its draft is over. Refuses the request if that takes too long."""
-        if NO_WAIT.search(request.headers.get("prefer", "")):
+        if self._is_closed or NO_WAIT.search(request.headers.get("prefer", "")):
             raise _not_ready()
         if not self._has_room(place, client := client_network(request)):
             raise _not_ready()
@@ -60,6 +62,17 @@ class WaitingRoom:
         if not settled.done():
             raise _not_ready()
 
+    def close(self) -> None:
+        """Those who wait ask again and are refused, so that they do not hold up the server's stop."""
+        self._is_closed = True
+        self._settle(self._requests)
+
+    def _settle(self, places: Iterable[Place]) -> None:
+        for place in places:
+            for settled in self._requests.get(place, ()):
+                if not settled.done():
+                    settled.set_result(None)
+
     def _has_room(self, place: Place, client: str) -> bool:
         """A segment counts against whoever has waited for it longest."""
         lines = [list(each.values()) for each in self._requests.values()]
@@ -76,10 +89,7 @@ class WaitingRoom:
             await asyncio.sleep(POLL_INTERVAL)
             self._returning = {place: at for place, at in self._returning.items() if at > time.monotonic()}
             with suppress(*OUTAGES):
-                for place in set(places) - await WAITING.finish(connected, still_missing, places):
-                    for settled in self._requests.get(place, ()):
-                        if not settled.done():
-                            settled.set_result(None)
+                self._settle(set(places) - await WAITING.finish(connected, still_missing, places))
         self._publisher.publish(())
 
 

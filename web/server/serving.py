@@ -9,6 +9,7 @@ from functools import partial
 import uvicorn
 from starlette.types import ASGIApp
 
+from web.delivery.waiting import waiting_room
 from web.server.capacity import MAX_CONNECTIONS, capacity
 from web.server.connection import IDLE_SECONDS, Connection
 
@@ -46,3 +47,7 @@ class _Server(uvicorn.Server):
         for listener in [each for server in self.servers for each in server.sockets]:
             for _ in range(ACCEPTS_AT_ONCE - 1):
                 self.servers.append(await listen(sock=socket.socket(fileno=os.dup(listener.fileno()))))
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        waiting_room.close()
+        await super().shutdown(sockets)

@@ -23,7 +23,7 @@ from tests.support.library import (
 )
 from tests.support.rig import Rig, inodes
 from tests.support.rows import insert
-from tests.support.waiting import wait_for
+from tests.support.waiting import free_port, wait_for
 from web.delivery.waiting import MAX_REQUESTS_PER_CLIENT, MAX_SEGMENTS_PER_CLIENT
 
 HEADERS = json.dumps({"180p": "AWQADA==", "144p": "AWQADA==", "audio0": "EZA="})
@@ -158,6 +158,14 @@ async def test_waiting_is_bounded_in_number_and_time_though_redis_hangs(site, ru
     finally:
         site.redis.client.client_unpause()
     assert {(*code(each), each.headers["Retry-After"]) for each in answers} == {(*NOT_ENCODED, "2")}
+
+
+async def test_a_server_that_stops_tells_those_who_wait_to_come_back(site, running, viewer, told):
+    server = site.start("web", PORT=(port := free_port()))
+    waiting = asyncio.create_task(viewer.get(urljoin(f"http://127.0.0.1:{port}{running[2]}", "0.m4s")))
+    await told(0)
+    server.terminate()
+    assert code(await waiting) == NOT_ENCODED
 
 
 @pytest.mark.parametrize("ending", ["cancel", "fail"])
