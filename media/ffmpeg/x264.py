@@ -37,6 +37,7 @@ TUNING = (
     "keyint=infinite:scenecut=0",  # the plan places the keyframes
     "sync-lookahead=2",  # a thread for the lookahead fills idle moments; a longer queue only costs memory
     "weightb=0",  # weighing the two sides of a B-frame takes 1% of the time, and saves no bytes
+    "force-cfr=1:b-pyramid=strict",  # each holds a frame fewer, for the same result
     "stitchable=1",  # every span has the same headers, so one init segment serves them all
 )
 # B-frames are both quicker and smaller. The lookahead must span two runs of them, or its knowledge of

@@ -23,7 +23,7 @@ MAX_WAIT = 9  # seconds. hls.js gives up on a first byte after 10.
 RETRY_AFTER = 2
 MAX_REQUESTS, MAX_REQUESTS_PER_CLIENT = 1000, 250
 # Past these, a segment's turn would not come in time. A class behind one address shares most of its own.
-MAX_SEGMENTS, MAX_SEGMENTS_PER_CLIENT = 32, 8
+MAX_SEGMENTS, MAX_SEGMENTS_PER_CLIENT = 12, 6
 POLL_INTERVAL = 0.04
 NO_WAIT = re.compile(r"\bwait=0\b")  # RFC 7240. Such a request moves no encoder.
 
