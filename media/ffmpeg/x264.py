@@ -11,10 +11,10 @@ from media.plan import Rung
 SCALER = "lanczos"
 # By the most pixels that each applies to. The scaler's advantage grows with each step down the ladder.
 CRF = {
-    256 * 144: 24.2,
-    426 * 240: 23.8,
-    640 * 360: 23.2,
-    854 * 480: 22.6,
+    256 * 144: 24.1,
+    426 * 240: 23.6,
+    640 * 360: 23.0,
+    854 * 480: 22.5,
     1280 * 720: 22.1,
 }
 LARGE_CRF = 21.3
@@ -32,11 +32,10 @@ TUNING = (
     "trellis=1",  # the one slow tool that pays: a sixth fewer bytes for an eighth more time
     "partitions=i8x8",  # smaller blocks gain less than they cost
     "b-adapt=0",  # choosing where B-frames go costs a quarter of the time, and a fixed pattern does as well
-    "aq-strength=0.7",  # still favours flat areas, where banding shows, but leaves more for detail
+    "aq-strength=0.6",  # still favours flat areas, where banding shows, but leaves more for detail
     "qcomp=0.5",  # a little less for fast motion, which hides its own faults
     "keyint=infinite:scenecut=0",  # the plan places the keyframes
     "sync-lookahead=2",  # a thread for the lookahead fills idle moments; a longer queue only costs memory
-    "weightb=0",  # weighing the two sides of a B-frame takes 1% of the time, and saves no bytes
     "force-cfr=1:b-pyramid=strict",  # each holds a frame fewer, for the same result
     "stitchable=1",  # every span has the same headers, so one init segment serves them all
 )
