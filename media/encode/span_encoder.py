@@ -13,7 +13,7 @@ from media.encode.monitor import EncodeMonitor
 from media.encode.segmenter import Fragment, MissingPackets, SeekOvershot, fragments_of, write_segment
 from media.errors import EncodeFailed, GeometryChanged, MediaError, writing
 from media.ffmpeg.commands import EncodeRun, encode_command
-from media.ffmpeg.runner import NICENESS, URGENT_NICENESS, Process
+from media.ffmpeg.runner import Process
 from media.ffmpeg.tonemap import LUT, cube
 from media.package.flv import FlvPacket, read_flv
 from media.package.segments import FinishedSegment, Header
@@ -40,7 +40,7 @@ class SpanEncoder:
         self._plan, self._source = plan, source
         renditions = plan.only(span.renditions).renditions
         self._run = EncodeRun(renditions, plan.period_of(span.start), span.segments, cores)
-        self._niceness = URGENT_NICENESS if is_for_viewer else NICENESS
+        self._is_for_viewer = is_for_viewer
         self._unmatched: dict[int, dict[str, FinishedSegment]] = defaultdict(dict)
         self._next = span.start
         self._lock, self._delivering = threading.Lock(), threading.Lock()
@@ -108,7 +108,7 @@ class SpanEncoder:
 
         readers = {each.name: partial(read, each) for each in run.renditions}
         command = encode_command(self._plan, self._source, run, readers)
-        child = Process(command, folder=self._folder, niceness=self._niceness)
+        child = Process(command, folder=self._folder, is_background=not self._is_for_viewer)
         with self._lock:
             if self._stopped:
                 return True

@@ -4,9 +4,10 @@ A player asks for a segment as soon as it has the one before, and does not say h
 So that is worked out from when it was given each.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from media.plan.checkpoint import Checkpoint
 
@@ -21,34 +22,37 @@ class Want(Struct, frozen=True):
     due: float  # when its viewer runs out
 
 
+Expectations = dict[SegmentName, tuple[Want, float]]  # by kind and number, and until when
+
+
 class Demand:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._checkpoint, self._plan = checkpoint, checkpoint.plan
         self._kinds = {each.name: each.kind for each in self._plan.renditions}
         self._asked: dict[SegmentName, Want] = {}
-        self._expected: dict[SegmentName, tuple[Want, float]] = {}  # and until when
+        self._expected: Expectations = {}
+        self._given_up: Expectations = {}
         self._due: dict[SegmentName, float] = {}  # by kind, since a player may change its rung
 
     def wants(self, asked: Collection[SegmentName], now: float) -> list[Want]:
         """The most urgent first, and last those that are only expected to be asked for in a moment."""
         lacks = self._checkpoint.lacks
-        # A player that gave up on a request often repeats it.
         for name, number in self._asked.keys() - asked:
-            self._expected[self._kinds[name], number] = self._asked[name, number], now + FOLLOW_SECONDS
+            self._given_up[self._kinds[name], number] = self._asked[name, number], now + FOLLOW_SECONDS
         self._asked = {
             (name, number): self._asked.get((name, number))
             or Want(name, number, max(now, self._due.get((self._kinds[name], number), now)))
             for name, number in asked
             if lacks(name, number)
         }
-        arrived = {(self._kinds[name], number) for name, number in self._asked}
-        self._expected = {
-            place: (want, until)
-            for place, (want, until) in self._expected.items()
-            if now < until and place not in arrived and lacks(want.rendition, want.number)
-        }
         waiting = sorted(self._asked.values(), key=lambda want: (want.due, want.number))
-        return [*waiting, *(want for want, _ in self._expected.values())]
+        self._expected = self._still_to_come(self._expected, now)
+        # A player that gave up on a request often repeats it, unless it has sought and now waits elsewhere.
+        sought = {self._kinds[want.rendition] for want in waiting if want.due <= now}
+        given_up = self._still_to_come(self._given_up, now)
+        self._given_up = {place: each for place, each in given_up.items() if place[0] not in sought}
+        wants = [*waiting, *(want for want, _ in (self._given_up | self._expected).values())]
+        return [*wants, *self._sound_for(waiting)]
 
     def note_stored(self, name: str, number: int, now: float) -> None:
         """Call it once the checkpoint has the segment."""
@@ -62,3 +66,20 @@ class Demand:
         self._due[kind, following] = due
         if following == number + 1:
             self._expected[kind, following] = Want(name, following, due), now + FOLLOW_SECONDS
+
+    def _sound_for(self, waiting: Sequence[Want]) -> list[Want]:
+        """hls.js asks for sound only once it has the picture, and would then wait for a second FFmpeg."""
+        return [
+            replace(want, rendition=track.name)
+            for want in waiting
+            for track in self._plan.audio[:1]
+            if self._kinds[want.rendition] == "video" and self._checkpoint.lacks(track.name, want.number)
+        ]
+
+    def _still_to_come(self, expectations: Expectations, now: float) -> Expectations:
+        arrived = {(self._kinds[name], number) for name, number in self._asked}
+        return {
+            place: (want, until)
+            for place, (want, until) in expectations.items()
+            if now < until and place not in arrived and self._checkpoint.lacks(want.rendition, want.number)
+        }

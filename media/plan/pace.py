@@ -10,9 +10,10 @@ from media.plan.spans import Group, encoded_rungs, work_of
 START_SECONDS = 0.4  # for FFmpeg to launch, seek and fill its lookahead
 MARGIN = 1.1  # segments of one video differ in cost
 LEAD = 1.3
-# Moving for viewers may waste this share of the time, or of the time that the video should take if that is
-# still to come, up to the burst. Past that they wait for a span to end, so no seeking can starve the encode.
-WASTE_SHARE, WASTE_BURST = 0.25, 15
+# Moving for viewers may waste this share of the time. Past that they wait for a span to end, so no seeking
+# can starve the encode. A seek every ten seconds wastes about 0.3.
+WASTE_SHARE = 0.4
+BURST_SHARE, MAX_BURST = 0.2, 15  # What may be wasted in advance: of the time that the video should take.
 
 
 class Pace:
@@ -35,7 +36,9 @@ class Pace:
         if holder.is_remote:  # It may be lost at any moment.
             return span.start == want.number and want.due - now > 2 * (START_SECONDS + alone)
         begun = holder.since + (0 if holder.is_warm else START_SECONDS)
-        each = max(self._seconds(span.renditions, span.start, holder.is_for_viewer), now - begun)
+        # One that is late may well be as late again.
+        usual = self._seconds(span.renditions, span.start, holder.is_for_viewer)
+        each = max(usual, 2 * (now - begun) - usual)
         ready = begun + each * (want.number - span.start + 1)
         return ready <= max(want.due, now + 2 * START_SECONDS + alone)
 
@@ -52,7 +55,7 @@ class Waste:
 
     def __init__(self, plan: Plan, slots: int, cores: int, now: float) -> None:
         self._slots, self._started, self._seconds = slots, now, 0.0
-        self._burst = min(WASTE_BURST, 2 * START_SECONDS + WASTE_SHARE * plan.work / cores)
+        self._burst = min(MAX_BURST, 2 * START_SECONDS + BURST_SHARE * plan.work / cores)
 
     def allows_more(self, now: float) -> bool:
         return self._seconds <= self._burst + WASTE_SHARE * (now - self._started)

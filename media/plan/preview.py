@@ -7,14 +7,18 @@ SMALL_SERVER = 2  # cores. Segments are cut for it on any machine, so that a vid
 # The share of the expected speed that a viewer can count on: sources, servers and moments all differ.
 DEPENDABLE_SHARE = 0.45
 SAFE_SPEED = 1.1  # times real time
-MAX_WAIT = 2.8  # seconds for one segment
+MAX_WAIT = 2.1  # seconds for one segment, of a rung above the usual
 
 
 def preview_renditions(plan: Plan, cores: int) -> list[str]:
     """Where decoding alone is too slow, the rungs that add little to it."""
-    least = max(SAFE_SPEED, plan.duration / plan.segment_count / MAX_WAIT)
-    least = min(least, 0.8 * speed(plan, plan.rungs[-1], cores))
-    rungs = [rung.name for rung in plan.rungs if rung.passthrough or speed(plan, rung, cores) >= least]
+    prompt_speed = max(SAFE_SPEED, plan.duration / plan.segment_count / MAX_WAIT)
+
+    def is_quick(rung: Rung) -> bool:
+        least = prompt_speed if rung.lines > USUAL_LINES else SAFE_SPEED
+        return speed(plan, rung, cores) >= min(least, 0.8 * speed(plan, plan.rungs[-1], cores))
+
+    rungs = [rung.name for rung in plan.rungs if rung.passthrough or is_quick(rung)]
     return [*rungs, *(track.name for track in plan.audio)]
 
 

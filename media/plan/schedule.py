@@ -14,7 +14,7 @@ from media.plan.demand import Want
 from media.plan.pace import Pace, Waste
 from media.plan.spans import Group, Span, can_seek, encoded_rungs, groups, including, next_span, span_at
 
-URGENT_SEGMENTS = 20  # So that one stretch of sound does not keep a core from the viewer's picture.
+URGENT_SEGMENTS = 10  # So that one stretch of sound does not keep a core from the viewer's picture.
 
 
 class Schedule:
@@ -29,13 +29,17 @@ class Schedule:
 
     def update(self, wants: Sequence[Want], remote_slots: int, now: float) -> None:
         """Bring `running` up to date."""
+        is_waiting = any(each.rendition in self._encoded and each.due <= now for each in wants)
         for group in self._groups:
             may_move = self.may_move(group)
             needed = self._serve(group, [each for each in wants if may_move and each.rendition in group], now)
             # Sound and copies are soon made, but would slow the picture that a viewer waits for.
-            must_yield = may_move and group != self._encoded and self._is_viewer_short()
+            must_yield = may_move and group != self._encoded and (is_waiting or self._is_viewer_short())
             unneeded = [each for each in self._of(group) if each not in needed]
-            self.end([each for each in unneeded if each.is_urgent or must_yield])
+            if group == self._encoded:
+                self.end([each for each in unneeded if each.is_urgent])
+            elif must_yield:  # A viewer's stretch runs on, since starting it again would cost more.
+                self.end([each for each in unneeded if not each.is_urgent])
             if not must_yield:
                 self._fill(group, remote_slots if self._is_shared(group) else 0, now)
 

@@ -23,7 +23,7 @@ SEGMENT = 6
 # second has a little less, since it also decodes what lies between a keyframe and its start.
 WORTH_SHARING, FIRST_SHARE = 2, 0.53
 # A viewer who seeks waits for one segment to be made, so dear video gets shorter ones.
-SEEK_SECONDS, SHORTEST_USUAL_SEGMENT = 2, 3
+SEEK_SECONDS, SHORTEST_USUAL_SEGMENT = 1.5, 3
 LONGEST_SEGMENT = 6.4  # still rounds to a target duration of 6
 
 

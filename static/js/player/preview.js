@@ -5,7 +5,8 @@ import { retryAfter } from "../headers.js";
 
 const PATIENCE_MS = 15_000; // The server answers within 9 s.
 const USUAL_WAIT_MS = 2000;
-const NEXT_SHARE = 0.85; // of the wait for one segment that the next takes, as FFmpeg is running by then
+const NEXT_SHARE = 0.65; // of the wait for one segment that the next takes, as FFmpeg is running by then
+const SPARE_BANDWIDTH = 2; // times a rung's own
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -101,4 +102,13 @@ export function followEarlySeeks(hls, video, position, onSeek) {
 export function openingLevel(hls) {
   const fits = (level, index) => level.averageBitrate <= hls.bandwidthEstimate && index <= hls.maxAutoLevel;
   return Math.max(0, hls.levels.findLastIndex(fits));
+}
+
+/** With little buffered, hls.js takes a smaller rung to have it sooner. In a preview that one is yet to be made. */
+export function keepRung(hls) {
+  hls.on(Hls.Events.FRAG_BUFFERED, (_, { frag }) => {
+    if (frag.type !== "main" || frag.level > hls.maxAutoLevel) return;
+    const isCarried = SPARE_BANDWIDTH * hls.levels[frag.level].averageBitrate <= hls.bandwidthEstimate;
+    if (isCarried && hls.nextAutoLevel < frag.level) hls.nextAutoLevel = frag.level;
+  });
 }

@@ -3,7 +3,7 @@
 import Hls from "../../vendor/hls.js/hls.min.mjs";
 import { HAS_AIRPLAY, offerToAirPlay, onAirPlayEnd } from "./airplay.js";
 import { endOnceBuffered, failureOf, onSilence } from "./loading.js";
-import { followEarlySeeks, openingLevel, previewLoader } from "./preview.js";
+import { followEarlySeeks, keepRung, openingLevel, previewLoader } from "./preview.js";
 
 const CONFIG = {
   autoStartLoad: false,
@@ -194,6 +194,7 @@ export class Stream {
       if (failure) lose(failure);
     });
     if (HAS_AIRPLAY) hls.on(Hls.Events.MEDIA_ATTACHED, () => offerToAirPlay(this.#video, this.#url));
+    if (isPreview) keepRung(hls);
     endOnceBuffered(hls, this.#video);
     hls.loadSource(this.#url);
     hls.attachMedia(buffer ?? attachment(this.#video));

@@ -107,7 +107,7 @@ class Viewer:
         (plan_for(), 4, "1080p"),
         (plan_for(1280, 720), 2, "720p"),
         (plan_for(3840, 2160, decode_cost=2), 2, "720p"),
-        (plan_for(), 1, "480p"),
+        (plan_for(rate=60), 1, "360p"),
     ],
 )
 def test_a_preview_has_the_rungs_that_can_be_made_as_they_are_watched(plan, cores, best):
@@ -203,3 +203,27 @@ def test_a_viewer_waits_for_no_other_track():
         server.schedule.update(server.demand.wants([("audio0", number)], 0), 0, 0)
         (moved,) = (each.span for each in server.schedule.running if each.is_for_viewer)
         assert (moved.renditions, moved.start) == (("audio0",), number)
+
+
+def test_every_one_of_many_seeks_is_as_quick_as_the_first():
+    server = Server(plan_for(seconds=1800), slowness=1.7)
+    viewers = [Viewer(server, number=500 - 20 * n, arrives=1 + 9 * n) for n in range(20)]
+    server.run(lambda: viewers[int((server.now - 1) / 9)]() if server.now < 180 else [])
+    assert max(each.waited for each in viewers) < 3
+    assert max(each.stalled for each in viewers) < 2 * TICK
+
+
+def test_a_viewer_is_not_left_to_a_span_that_is_overdue():
+    server = Server(plan_for())
+    server.schedule.update([], 0, 0)
+    server.schedule.update(server.demand.wants([("720p", 0)], 8), 0, 8)
+    assert {each.span.renditions for each in server.schedule.running if each.span.start == 0} == {
+        ("720p",),
+        ("audio0",),
+    }
+
+
+def test_sound_is_made_beside_the_picture_though_it_is_asked_for_afterwards():
+    server = Server(plan_for())
+    server.run(lambda: [("720p", 30)])
+    assert server.made_at["audio0", 33] < server.made_at["720p", 30] < 3
