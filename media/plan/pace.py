@@ -12,7 +12,7 @@ MARGIN = 1.1  # segments of one video differ in cost
 LEAD = 1.3
 # Moving for viewers may waste this share of the time. Past that they wait for a span to end, so no seeking
 # can starve the encode. A seek every ten seconds wastes about 0.3.
-WASTE_SHARE = 0.4
+WASTE_SHARE, CROWD_COST = 0.4, 3
 BURST_SHARE, MAX_BURST = 0.2, 15  # What may be wasted in advance: of the time that the video should take.
 
 
@@ -60,7 +60,10 @@ class Waste:
     def allows_more(self, now: float) -> bool:
         return self._seconds <= self._burst + WASTE_SHARE * (now - self._started)
 
-    def note_move(self, ended: Iterable[Assignment], now: float) -> None:
-        """It costs a launch, and what these had made of their present segments."""
+    def note_move(self, ended: Iterable[Assignment], waiting: int, now: float) -> None:
+        """It costs a launch, and what these had made of their present segments.
+
+        With more places `waiting` than slots, it only helps one viewer at another's cost, and counts for more.
+        """
         lost = ((now - each.since) / (1 if each.is_for_viewer else self._slots) for each in ended)
-        self._seconds += START_SECONDS + sum(lost)
+        self._seconds += (START_SECONDS + sum(lost)) * (CROWD_COST if waiting > self._slots else 1)

@@ -80,7 +80,7 @@ class Schedule:
             if displaced is None or not (may_waste or all(each.is_urgent for each in displaced)):
                 continue
             if group == self._encoded:
-                self._waste.note_move(displaced, now)
+                self._waste.note_move(displaced, len({each.number for each in wants}), now)
             self.end(displaced)
             span, is_urgent = self._span_for(group, want, wants, now, may_waste)
             needed.append(moved := Assignment(span, now, is_for_viewer=True, is_urgent=is_urgent))
