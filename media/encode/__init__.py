@@ -68,6 +68,7 @@ def encode(
             now = time.monotonic()
             schedule.update(demand.wants(wanted(), now), helpers.slots() if helpers else 0, now)
             pool.run_only(schedule.running, encoder_for)
+            pool.freeze_only(schedule.frozen)
             with pool.arrivals(POLL_INTERVAL) as arrivals:
                 makers, segments = _take_segments(arrivals, checkpoint, schedule)
                 if arrivals.headers or segments:

@@ -10,7 +10,7 @@ from threading import Semaphore, Thread
 
 from msgspec import Struct
 
-from media.encode.span_encoder import Encoder, Output
+from media.encode.span_encoder import Encoder, Output, SpanEncoder
 from media.errors import writing
 from media.package.segments import FinishedSegment, Header
 from media.plan.assignment import Assignment
@@ -39,6 +39,12 @@ class EncoderPool:
         for assignment in assignments:
             if assignment not in self._encoders:
                 self._start(assignment, encoder_for(assignment))
+
+    def freeze_only(self, assignments: Collection[Assignment]) -> None:
+        """Of those on this machine. They lose nothing by it."""
+        for assignment, (encoder, _, _) in self._encoders.items():
+            if isinstance(encoder, SpanEncoder):
+                encoder.set_frozen(assignment in assignments)
 
     @contextmanager
     def arrivals(self, timeout: float) -> Iterator[Arrivals]:

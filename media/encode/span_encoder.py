@@ -62,6 +62,10 @@ class SpanEncoder:
         while run.renditions and not self._attempt(run):
             run = replace(run, rewind=run.rewind * 4 + 4)
 
+    def set_frozen(self, is_frozen: bool) -> None:
+        if self._child:
+            self._child.set_frozen(is_frozen)
+
     def stop(self) -> None:
         """Nothing more is written to its folder once this returns."""
         with self._lock:

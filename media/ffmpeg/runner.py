@@ -42,7 +42,7 @@ class Process:
         self.log = Log()
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
-        self._stopped = False
+        self._stopped = self._is_frozen = False
 
     def run(self, timeout: float | None = None) -> Self:
         """To its end, or until the timeout kills it. The caller judges its status and its `error`."""
@@ -67,6 +67,12 @@ class Process:
             raise FfmpegKilled("FFmpeg was killed, perhaps for lack of memory.")
         if process is None or process.wait():
             raise EncodeFailed("FFmpeg failed while encoding.")
+
+    def set_frozen(self, is_frozen: bool) -> None:
+        """Before the child has started, this does nothing."""
+        if self._process and is_frozen != self._is_frozen:
+            self._is_frozen = is_frozen
+            self._process.send_signal(signal.SIGSTOP if is_frozen else signal.SIGCONT)
 
     def stop(self) -> None:
         """Kill and reap the child. Nothing that it holds is worth a gentler signal."""

@@ -15,6 +15,8 @@ from media.plan.pace import Pace, Waste
 from media.plan.spans import Group, Span, can_seek, encoded_rungs, groups, including, next_span, span_at
 
 URGENT_SEGMENTS = 10  # So that one stretch of sound does not keep a core from the viewer's picture.
+# One rung keeps so many busy. Other spans, even at the lowest priority, then slow it by a fifth.
+FEW_CORES = 4
 
 
 class Schedule:
@@ -22,13 +24,14 @@ class Schedule:
         """`slots` spans of the encoded rungs run here at once, and one of each other group."""
         plan = checkpoint.plan
         self.running: list[Assignment] = []
-        self._checkpoint, self._slots = checkpoint, slots
+        self.frozen: list[Assignment] = []  # Those of them that stand still for a viewer who does.
+        self._checkpoint, self._slots, self._cores = checkpoint, slots, cores
         self._groups, self._encoded = groups(plan), encoded_rungs(plan)
         self._pace, self._waste = Pace(plan, slots, cores), Waste(plan, slots, cores, now)
         self._is_in_order = False
 
     def update(self, wants: Sequence[Want], remote_slots: int, now: float) -> None:
-        """Bring `running` up to date."""
+        """Bring `running` and `frozen` up to date."""
         is_waiting = any(each.rendition in self._encoded and each.due <= now for each in wants)
         for group in self._groups:
             may_move = self.may_move(group)
@@ -42,6 +45,8 @@ class Schedule:
                 self.end([each for each in unneeded if not each.is_urgent])
             if not must_yield:
                 self._fill(group, remote_slots if self._is_shared(group) else 0, now)
+        must_freeze = is_waiting and self._is_viewer_short() and self._cores <= FEW_CORES
+        self.frozen = [each for each in self._of(self._encoded) if must_freeze and not each.is_for_viewer]
 
     def note_made(self, assignment: Assignment, now: float) -> None:
         """It has made its present segment."""

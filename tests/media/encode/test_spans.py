@@ -83,6 +83,22 @@ def test_a_slow_caller_holds_ffmpeg_back_and_closing_ends_it(long_clip, tmp_path
     assert not ffmpegs()
 
 
+def test_other_spans_stand_still_only_while_a_viewer_waits(long_clip, tmp_path, monkeypatch):
+    monkeypatch.setattr("media.ffmpeg.machine.cores", lambda: 2)
+    checkpoint = Checkpoint(make_plan(long_clip, (72,)).without(["audio0"]))
+    name, frozen = checkpoint.plan.rungs[0].name, []
+
+    def wanted():
+        frozen.append(sum(child.status() == psutil.STATUS_STOPPED for child in ffmpegs()))
+        if checkpoint.progress and not any(frozen):
+            return [(name, checkpoint.next_missing(name, checkpoint.plan.segment_count * 4 // 5))]
+        return []
+
+    for _ in encode(checkpoint, long_clip, tmp_path / "scratch", 100, wanted):
+        pass
+    assert checkpoint.is_done and (max(frozen), frozen[-1]) == (1, 0)
+
+
 def test_an_exception_from_a_signal_handler_ends_ffmpeg(clip, plan, tmp_path, wrap_ffmpeg):
     def interrupt(*_):
         raise KeyboardInterrupt

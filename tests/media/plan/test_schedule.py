@@ -56,6 +56,8 @@ class Server:
     def _cores_of(self, assignment):
         if assignment.is_remote or assignment.span.renditions == ("audio0",):
             return 1
+        if assignment in self.schedule.frozen:
+            return 0
         first = sum(
             each.is_for_viewer and each.span.renditions != ("audio0",) for each in self.schedule.running
         )
