@@ -63,7 +63,7 @@ class Waste:
     def note_move(self, ended: Iterable[Assignment], waiting: int, now: float) -> None:
         """It costs a launch, and what these had made of their present segments.
 
-        With more places `waiting` than slots, it only helps one viewer at another's cost, and counts for more.
+        With more places `waiting` than slots, it helps one viewer at another's cost, and counts for more.
         """
         lost = ((now - each.since) / (1 if each.is_for_viewer else self._slots) for each in ended)
         self._seconds += (START_SECONDS + sum(lost)) * (CROWD_COST if waiting > self._slots else 1)
