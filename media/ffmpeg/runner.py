@@ -14,7 +14,8 @@ from media.errors import EncodeFailed, FfmpegKilled
 from media.ffmpeg.log import Log
 
 FFMPEG = ("ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-v", "repeat+warning")
-NICENESS = 10  # Pages stay quick.
+# Pages stay quick, and a span that a viewer waits for goes before the rest.
+NICENESS, BACKGROUND_NICENESS = 10, 19
 
 Reader = Callable[[IO[bytes]], object]
 Command = Sequence[str | Reader]
@@ -38,7 +39,7 @@ class Process:
         self.status: int | None = None
         self.error: Exception | None = None  # the first that a reader, or starting the child, raised
         self._command, self._stdout, self._folder = command, stdout, folder
-        self._is_background = is_background
+        self._niceness = BACKGROUND_NICENESS if is_background else NICENESS
         self.log = Log()
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
@@ -116,7 +117,7 @@ class Process:
                 pass_fds=tuple(pipes.values()),
             )
         with suppress(OSError):  # it has ended already, or runs lower still
-            _lower_priority(self._process.pid, self._is_background)
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, self._niceness)
         return self._process
 
     def _read(self, reader: Reader, descriptor: int) -> None:
@@ -140,10 +141,3 @@ def capture(command: Command, timeout: float | None = None) -> tuple[bytes, Proc
     output = bytearray()
     child = run(command, stdout=lambda pipe: output.extend(pipe.read()), timeout=timeout)
     return bytes(output), child
-
-
-def _lower_priority(pid: int, is_background: bool) -> None:
-    """However nice a process is, Linux lets it finish its time slice. An idle one gives way at once."""
-    os.setpriority(os.PRIO_PROCESS, pid, 19 if is_background else NICENESS)
-    if is_background and hasattr(os, "SCHED_IDLE"):
-        os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))

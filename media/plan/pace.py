@@ -36,9 +36,10 @@ class Pace:
         if holder.is_remote:  # It may be lost at any moment.
             return span.start == want.number and want.due - now > 2 * (START_SECONDS + alone)
         begun = holder.since + (0 if holder.is_warm else START_SECONDS)
-        # One that is late may well be as late again.
         usual = self._seconds(span.renditions, span.start, holder.is_for_viewer)
-        each = max(usual, 2 * (now - begun) - usual)
+        # One that is kept from the cores may be as late again. A viewer's own gains nothing by a new start.
+        late = max(0, now - begun - usual)
+        each = usual + late * (1 if holder.is_for_viewer else 2)
         ready = begun + each * (want.number - span.start + 1)
         return ready <= max(want.due, now + 2 * START_SECONDS + alone)
 

@@ -15,7 +15,7 @@ from media.plan.pace import Pace, Waste
 from media.plan.spans import Group, Span, can_seek, encoded_rungs, groups, including, next_span, span_at
 
 URGENT_SEGMENTS = 10  # So that one stretch of sound does not keep a core from the viewer's picture.
-# One rung keeps so many busy. Other spans, even at the lowest priority, then slow it by a fifth.
+# One rung keeps so many busy. Other spans, however nice, then slow it by a fifth.
 FEW_CORES = 4
 
 

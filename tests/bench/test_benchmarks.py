@@ -17,12 +17,12 @@ def clip(tmp_path_factory):
     return make_clip(tmp_path_factory.mktemp("bench") / "pattern.mp4", seconds=1, size="256x144")
 
 
-def test_the_ladder_is_measured_against_both_baselines(clip):
+def test_the_ladder_is_measured_against_the_baselines(clip):
     result = CliRunner().invoke(ladder, [str(clip), "--rounds=1"], catch_exceptions=False)
     assert result.exit_code == 0, result.output
     speed, means, quality = (table.splitlines()[2:] for table in result.output.strip().split("\n\n"))
     assert speed[0].startswith("| pattern | neither | ")
-    assert [row.split(" | ")[1] for row in means] == ["1", "1", "1"]
+    assert [row.split(" | ")[1] for row in means] == ["1"] * 4
     assert float(quality[0].split(" | ")[1].split()[0]) > 80
 
 

@@ -229,3 +229,13 @@ def test_sound_is_made_beside_the_picture_though_it_is_asked_for_afterwards():
     server = Server(plan_for())
     server.run(lambda: [("720p", 30)])
     assert server.made_at["audio0", 33] < server.made_at["720p", 30] < 3
+
+
+@pytest.mark.parametrize("rendition", ["720p", "audio0"])
+def test_a_viewers_own_span_is_never_started_again_for_being_late(rendition):
+    server = Server(plan_for())
+    started = set()
+    for now in range(60):
+        server.schedule.update(server.demand.wants([(rendition, 20)], now), 0, now)
+        started |= {each for each in server.schedule.running if each.span.covers(rendition, 20)}
+    assert len(started) == 1
