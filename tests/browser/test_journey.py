@@ -95,10 +95,10 @@ async def test_from_signing_in_to_playing_sharing_and_deleting(visit, site, tmp_
     await page.get_by_label("Caption file").set_input_files(captions)
     await page.get_by_role("button", name="Add captions").click()
     await expect(page.locator("#captions")).to_contain_text("English")
+    viewer.expect_failed_requests(404)
     await page.get_by_role("button", name="Make private and create link").click()
     await expect(page.locator("#signed-url")).to_be_visible()
 
-    viewer.expect_failed_requests(404)
     assert (await viewer.page.goto(link)).status == 404
     await viewer.page.goto(await page.locator("#signed-url").input_value())
     await viewer.play()

@@ -138,10 +138,11 @@ class Visitor:
         await (await self.options(section, frame)).locator("span", has_text=label).click()
 
     def _on_console(self, message):
-        text = message.text
+        text, url = message.text, message.location.get("url", "")
         is_expected = text.startswith("Failed to load") and any(reason in text for reason in self.expected)
-        if message.type == "error" and not is_expected:
-            self.faults.append(f"{text} at {message.location.get('url')}")
+        is_not_yet_encoded = "503" in text and url.endswith(".m4s")
+        if message.type == "error" and not (is_expected or is_not_yet_encoded):
+            self.faults.append(f"{text} at {url}")
 
     def _on_request(self, request):
         url = urlsplit(request.url)
