@@ -7,15 +7,16 @@ SMALL_SERVER = 2  # cores. Segments are cut for it on any machine, so that a vid
 # The share of the expected speed that a viewer can count on: sources, servers and moments all differ.
 DEPENDABLE_SHARE = 0.45
 SAFE_SPEED = 1.1  # times real time
-MAX_WAIT = 2.1  # seconds for one segment, of a rung above the usual
+MAX_WAIT = 2.1  # seconds for the longest segment, of a rung that viewers can do without
 
 
 def preview_renditions(plan: Plan, cores: int) -> list[str]:
     """Where decoding alone is too slow, the rungs that add little to it."""
-    prompt_speed = max(SAFE_SPEED, plan.duration / plan.segment_count / MAX_WAIT)
+    prompt_speed = max(SAFE_SPEED, plan.target_duration / MAX_WAIT)
 
     def is_quick(rung: Rung) -> bool:
-        least = prompt_speed if rung.lines > USUAL_LINES else SAFE_SPEED
+        is_needed = rung.lines <= USUAL_LINES and not plan.has_passthrough("video")
+        least = SAFE_SPEED if is_needed else prompt_speed
         return speed(plan, rung, cores) >= min(least, 0.8 * speed(plan, plan.rungs[-1], cores))
 
     rungs = [rung.name for rung in plan.rungs if rung.passthrough or is_quick(rung)]

@@ -24,7 +24,7 @@ class Schedule:
         """`slots` spans of the encoded rungs run here at once, and one of each other group."""
         plan = checkpoint.plan
         self.running: list[Assignment] = []
-        self.frozen: list[Assignment] = []  # Those of them that stand still for a viewer who does.
+        self.frozen: list[Assignment] = []  # Those of them that stand still while a viewer is short.
         self._checkpoint, self._slots, self._cores = checkpoint, slots, cores
         self._groups, self._encoded = groups(plan), encoded_rungs(plan)
         self._pace, self._waste = Pace(plan, slots, cores), Waste(plan, slots, cores, now)
@@ -45,7 +45,7 @@ class Schedule:
                 self.end([each for each in unneeded if not each.is_urgent])
             if not must_yield:
                 self._fill(group, remote_slots if self._is_shared(group) else 0, now)
-        must_freeze = is_waiting and self._is_viewer_short() and self._cores <= FEW_CORES
+        must_freeze = self._is_viewer_short() and self._cores <= FEW_CORES
         self.frozen = [each for each in self._of(self._encoded) if must_freeze and not each.is_for_viewer]
 
     def note_made(self, assignment: Assignment, now: float) -> None:

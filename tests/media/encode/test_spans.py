@@ -83,7 +83,7 @@ def test_a_slow_caller_holds_ffmpeg_back_and_closing_ends_it(long_clip, tmp_path
     assert not ffmpegs()
 
 
-def test_other_spans_stand_still_only_while_a_viewer_waits(long_clip, tmp_path, monkeypatch):
+def test_other_spans_stand_still_only_while_a_viewer_is_short(long_clip, tmp_path, monkeypatch):
     monkeypatch.setattr("media.ffmpeg.machine.cores", lambda: 2)
     checkpoint = Checkpoint(make_plan(long_clip, (72,)).without(["audio0"]))
     name, frozen = checkpoint.plan.rungs[0].name, []

@@ -117,6 +117,14 @@ def test_a_preview_has_the_rungs_that_can_be_made_as_they_are_watched(plan, core
     assert preview_renditions(plan, cores) == names[names.index(best) :]
 
 
+def test_beside_a_copy_a_preview_has_no_rung_that_would_keep_a_viewer_waiting():
+    plan = plan_for()
+    rungs = (replace(plan.rungs[0], passthrough=True), *plan.rungs[1:])
+    plan = replace(plan, rungs=rungs, boundaries=tuple(range(0, plan.frames + 1, 300)))
+    assert preview_renditions(plan, 2) == ["1080p", "144p", "audio0"]
+    assert preview_renditions(replace(plan, boundaries=tuple(range(0, plan.frames + 1, 60))), 2)[1] == "720p"
+
+
 @pytest.mark.parametrize(("slowness", "cost"), [(1, 1.07), (1.5, 1.15), (2, 1.3)])
 @pytest.mark.parametrize("number", [0, 20])
 def test_a_viewer_starts_soon_never_stalls_and_costs_little(slowness, cost, number):
