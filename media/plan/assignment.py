@@ -14,6 +14,11 @@ class Assignment(Struct, eq=False):
     is_urgent: bool = False  # it runs only for as long as that viewer needs it
     is_remote: bool = False
     is_warm: bool = False  # it has made a segment
+    frozen_seconds: float = 0  # since it began its present segment
+
+    def seconds_spent(self, now: float) -> float:
+        """On its present segment."""
+        return now - self.since - self.frozen_seconds
 
     def belongs_to(self, group: Group) -> bool:
         return self.span.renditions[0] in group

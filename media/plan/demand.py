@@ -32,10 +32,11 @@ class Demand:
         self._asked: dict[SegmentName, Want] = {}
         self._expected: Expectations = {}
         self._given_up: Expectations = {}
+        self._track = next((each.name for each in self._plan.audio), None)  # the one last asked for
         self._due: dict[SegmentName, float] = {}  # by kind, since a player may change its rung
 
     def wants(self, asked: Collection[SegmentName], now: float) -> list[Want]:
-        """The most urgent first, and last those that are only expected to be asked for in a moment."""
+        """The most urgent first. After those that are asked for come those that are expected to be."""
         lacks = self._checkpoint.lacks
         for name, number in self._asked.keys() - asked:
             self._given_up[self._kinds[name], number] = self._asked[name, number], now + FOLLOW_SECONDS
@@ -46,9 +47,11 @@ class Demand:
             if lacks(name, number)
         }
         waiting = sorted(self._asked.values(), key=lambda want: (want.due, want.number))
+        heard = (want.rendition for want in waiting if self._kinds[want.rendition] == "audio")
+        self._track = next(heard, self._track)
         self._expected = self._still_to_come(self._expected, now)
-        # A player that gave up on a request often repeats it, unless it has sought and now waits elsewhere.
-        sought = {self._kinds[want.rendition] for want in waiting if want.due <= now}
+        # A player that gave up on a request often repeats it, unless it has just sought another place.
+        sought = {self._kinds[want.rendition] for want in waiting if now - FOLLOW_SECONDS < want.due <= now}
         given_up = self._still_to_come(self._given_up, now)
         self._given_up = {place: each for place, each in given_up.items() if place[0] not in sought}
         wants = [*waiting, *(want for want, _ in (self._given_up | self._expected).values())]
@@ -70,10 +73,10 @@ class Demand:
     def _sound_for(self, waiting: Sequence[Want]) -> list[Want]:
         """hls.js asks for sound only once it has the picture, and would then wait for a second FFmpeg."""
         return [
-            replace(want, rendition=track.name)
+            replace(want, rendition=self._track)
             for want in waiting
-            for track in self._plan.audio[:1]
-            if self._kinds[want.rendition] == "video" and self._checkpoint.lacks(track.name, want.number)
+            if self._track and self._kinds[want.rendition] == "video"
+            if self._checkpoint.lacks(self._track, want.number)
         ]
 
     def _still_to_come(self, expectations: Expectations, now: float) -> Expectations:

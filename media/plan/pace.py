@@ -28,7 +28,7 @@ class Pace:
         span, pace, is_for_viewer = assignment.span, self._seconds_per_work, assignment.is_for_viewer
         if assignment.is_warm and not assignment.is_remote and assignment.belongs_to(self._encoded):
             work = work_of(self._plan, span.renditions, span.start, span.start + 1)
-            pace[is_for_viewer] = (pace[is_for_viewer] + (now - assignment.since) / work) / 2
+            pace[is_for_viewer] = (pace[is_for_viewer] + assignment.seconds_spent(now) / work) / 2
 
     def is_in_time(self, holder: Assignment, want: Want, now: float) -> bool:
         """Whether it gets to the segment by when that is due, or not much later than a new span would."""
@@ -61,10 +61,14 @@ class Waste:
     def allows_more(self, now: float) -> bool:
         return self._seconds <= self._burst + WASTE_SHARE * (now - self._started)
 
-    def note_move(self, ended: Iterable[Assignment], waiting: int, now: float) -> None:
-        """It costs a launch, and what these had made of their present segments.
+    def note_ended(self, ended: Iterable[Assignment], now: float) -> None:
+        self._seconds += self._lost(ended, now)
 
-        With more places `waiting` than slots, it helps one viewer at another's cost, and counts for more.
-        """
-        lost = ((now - each.since) / (1 if each.is_for_viewer else self._slots) for each in ended)
-        self._seconds += (START_SECONDS + sum(lost)) * (CROWD_COST if waiting > self._slots else 1)
+    def note_move(self, ended: Iterable[Assignment], waiting: int, now: float) -> None:
+        """With more places `waiting` than slots, it helps one viewer at another's cost, and counts more."""
+        cost = START_SECONDS + self._lost(ended, now)
+        self._seconds += cost * (CROWD_COST if waiting > self._slots else 1)
+
+    def _lost(self, ended: Iterable[Assignment], now: float) -> float:
+        """What they had made of their present segments."""
+        return sum(each.seconds_spent(now) / (1 if each.is_for_viewer else self._slots) for each in ended)

@@ -28,11 +28,15 @@ class Schedule:
         self._checkpoint, self._slots, self._cores = checkpoint, slots, cores
         self._groups, self._encoded = groups(plan), encoded_rungs(plan)
         self._pace, self._waste = Pace(plan, slots, cores), Waste(plan, slots, cores, now)
-        self._is_in_order = False
+        self._is_in_order, self._updated_at = False, now
 
     def update(self, wants: Sequence[Want], remote_slots: int, now: float) -> None:
         """Bring `running` and `frozen` up to date."""
-        is_waiting = any(each.rendition in self._encoded and each.due <= now for each in wants)
+        for each in self.frozen:
+            each.frozen_seconds += now - max(self._updated_at, each.since)
+        self._updated_at = now
+        pictures = [each for each in wants if each.rendition in self._encoded]
+        is_waiting = any(each.due <= now for each in pictures)
         for group in self._groups:
             may_move = self.may_move(group)
             needed = self._serve(group, [each for each in wants if may_move and each.rendition in group], now)
@@ -40,19 +44,20 @@ class Schedule:
             must_yield = may_move and group != self._encoded and (is_waiting or self._is_viewer_short())
             unneeded = [each for each in self._of(group) if each not in needed]
             if group == self._encoded:
-                self.end([each for each in unneeded if each.is_urgent])
+                self.end(abandoned := [each for each in unneeded if each.is_urgent])
+                self._waste.note_ended(abandoned, now)
             elif must_yield:  # A viewer's stretch runs on, since starting it again would cost more.
                 self.end([each for each in unneeded if not each.is_urgent])
             if not must_yield:
                 self._fill(group, remote_slots if self._is_shared(group) else 0, now)
-        must_freeze = self._is_viewer_short() and self._cores <= FEW_CORES
-        self.frozen = [each for each in self._of(self._encoded) if must_freeze and not each.is_for_viewer]
+        self._freeze(pictures, now)
 
     def note_made(self, assignment: Assignment, now: float) -> None:
         """It has made its present segment."""
         self._pace.note_made(assignment, now)
         span = assignment.span
-        assignment.span, assignment.since, assignment.is_warm = replace(span, start=span.start + 1), now, True
+        assignment.span, assignment.is_warm = replace(span, start=span.start + 1), True
+        assignment.since, assignment.frozen_seconds = now, 0
         # One that was making the same has lost the race.
         self.end([each for each in self.running if not each.span.segments or each.span == span])
 
@@ -146,6 +151,11 @@ class Schedule:
                 elif is_remote or not (span := self._only_remote(group)):
                     break
                 self.running.append(Assignment(span, now, is_remote=is_remote))
+
+    def _freeze(self, wants: Sequence[Want], now: float) -> None:
+        is_short = self._is_viewer_short() and not all(self._pace.has_lead(each, now) for each in wants)
+        others = [each for each in self._of(self._encoded) if not (each.is_for_viewer or each.is_remote)]
+        self.frozen = others if is_short and self._cores <= FEW_CORES else []
 
     def _only_remote(self, group: Group) -> Span | None:
         """One to race for, since an encoder that hangs must not hold up the last segments."""

@@ -247,3 +247,45 @@ def test_a_viewers_own_span_is_never_started_again_for_being_late(rendition):
         server.schedule.update(server.demand.wants([(rendition, 20)], now), 0, now)
         started |= {each for each in server.schedule.running if each.span.covers(rendition, 20)}
     assert len(started) == 1
+
+
+@pytest.mark.parametrize(("asking", "period"), [(1, 13), (10, 22), (20, 32)])
+@pytest.mark.parametrize("slowness", [1.2, 2.5])
+def test_requests_that_are_given_up_never_double_the_time(asking, period, slowness):
+    server = Server(plan := plan_for(seconds=60), slowness=slowness)
+
+    def asked():
+        turn, tick = divmod(round(server.now / TICK), period)
+        return [("720p", random.Random(turn).randrange(plan.segment_count))] * (tick < asking)
+
+    assert server.run(asked) < 2 * Server(plan, slowness=slowness).run()
+
+
+def test_two_viewers_who_repeat_their_requests_do_not_undo_each_others_work():
+    server = Server(plan_for(3840, 2160, seconds=60, decode_cost=2), slowness=3)
+
+    def asked():
+        tick = round(server.now / TICK)
+        return [("720p", n) for n, start in ((5, 0), (14, 40)) if tick >= start and (tick - start) % 93 < 90]
+
+    server.run(asked)
+    assert max(server.made_at["720p", 5], server.made_at["720p", 14]) < 20
+
+
+def test_a_span_that_was_long_frozen_costs_later_viewers_nothing():
+    server = Server(plan_for(seconds=600), slowness=3.6)
+    first, second, third = (
+        Viewer(server, number=n, arrives=at) for n, at in ((50, 0), (150, 120), (20, 126))
+    )
+    server.run(lambda: first() + (second() if server.now < 126 else third()) if server.now < 150 else [])
+    assert third.waited < 7
+
+
+def test_the_sound_that_is_made_ahead_is_the_track_last_asked_for():
+    plan = plan_for()
+    demand = Demand(Checkpoint(replace(plan, audio=(*plan.audio, replace(plan.audio[0], name="audio1")))))
+    demand.wants([("audio1", 3)], 0)
+    assert [want.rendition for want in demand.wants([("720p", 20)], 5) if want.number == 20] == [
+        "720p",
+        "audio1",
+    ]
