@@ -12,7 +12,8 @@ MARGIN = 1.1  # segments of one video differ in cost
 LEAD = 1.3
 # Moving for viewers may waste this share of the time. Past that they wait for a span to end, so no seeking
 # can starve the encode. A seek every ten seconds wastes about 0.3.
-WASTE_SHARE, CROWD_COST = 0.4, 3
+WASTE_SHARE = 0.4
+CROWD_COST = 3  # times what a move counts for otherwise
 BURST_SHARE, MAX_BURST = 0.2, 15  # What may be wasted in advance: of the time that the video should take.
 
 
@@ -64,10 +65,9 @@ class Waste:
     def note_ended(self, ended: Iterable[Assignment], now: float) -> None:
         self._seconds += self._lost(ended, now)
 
-    def note_move(self, ended: Iterable[Assignment], waiting: int, now: float) -> None:
-        """With more places `waiting` than slots, it helps one viewer at another's cost, and counts more."""
+    def note_move(self, ended: Iterable[Assignment], now: float, *, is_crowded: bool) -> None:
         cost = START_SECONDS + self._lost(ended, now)
-        self._seconds += cost * (CROWD_COST if waiting > self._slots else 1)
+        self._seconds += cost * (CROWD_COST if is_crowded else 1)
 
     def _lost(self, ended: Iterable[Assignment], now: float) -> float:
         """What they had made of their present segments."""

@@ -80,6 +80,8 @@ class Schedule:
         """Move spans to as many of the wants as there are slots for. Returns the spans that viewers need."""
         needed: list[Assignment] = []
         may_waste = self._waste.allows_more(now)
+        # A move then helps one viewer at another's cost, and a rung alone would only add a decode.
+        is_crowded = len({each.number for each in wants if each.due <= now}) > self._slots
         for want in wants:
             holder = self._holder_of(want)
             at_it = holder if holder and holder.span.start == want.number else None
@@ -90,9 +92,9 @@ class Schedule:
             if displaced is None or not (may_waste or all(each.is_urgent for each in displaced)):
                 continue
             if group == self._encoded:
-                self._waste.note_move(displaced, len({each.number for each in wants}), now)
+                self._waste.note_move(displaced, now, is_crowded=is_crowded)
             self.end(displaced)
-            span, is_urgent = self._span_for(group, want, wants, now, may_waste)
+            span, is_urgent = self._span_for(group, want, wants, now, may_waste and not is_crowded)
             needed.append(moved := Assignment(span, now, is_for_viewer=True, is_urgent=is_urgent))
             self._take_over(span)
             self.running.append(moved)
@@ -153,7 +155,8 @@ class Schedule:
                 self.running.append(Assignment(span, now, is_remote=is_remote))
 
     def _freeze(self, wants: Sequence[Want], now: float) -> None:
-        is_short = self._is_viewer_short() and not all(self._pace.has_lead(each, now) for each in wants)
+        is_served = any(each.is_for_viewer for each in self._of(self._encoded))
+        is_short = is_served and not all(self._pace.has_lead(each, now) for each in wants)
         others = [each for each in self._of(self._encoded) if not (each.is_for_viewer or each.is_remote)]
         self.frozen = others if is_short and self._cores <= FEW_CORES else []
 
