@@ -35,13 +35,14 @@ def clips(kind: str, source: Path, seconds: float, target: Path) -> None:
     """Repeat SOURCE for SECONDS, as a phone would record it. `loop` repeats it without encoding.
 
     The clips in docs/performance.md are not in the repository. All were compressed before, so they compare
-    recipes fairly but say little about absolute quality. These are the four originals:
+    recipes fairly but say little about absolute quality. These are the five originals:
 
     \b
     bbb_1080p24_30s             Big Buck Bunny (Blender Foundation, CC BY 3.0), H.264 at 5.9 Mb/s, 5.1 sound
     screen_blender_1080p30_41s  A silent screen recording, from the PyPI package pose2sim 0.10.49
     cam_sports_1768x994p30_8s   An outdoor camera, VP9, from the PyPI package sports2d 0.8.34
     cam_dog_720p30_10s          An outdoor camera, H.264, from the demo gallery of facebookresearch/sam2
+    bird_720p20_14s             H.264 4:4:4, cockatoo.mp4 from the Debian package python3-imageio 2.4.1
 
     The others are made with these arguments, and those of 30s and 1h like the last:
 

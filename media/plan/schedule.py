@@ -1,7 +1,7 @@
 """Which spans run: where a viewer waits, and else from the first hole on.
 
 A viewer who is about to run out gets a span of the watched rung alone, which is about three times as quick
-as the ladder. That costs the other rungs a second decode, so it ends once the viewer has a lead.
+as the ladder. That costs any other rungs a second decode, so they rejoin once the viewer has a lead.
 """
 
 from collections.abc import Sequence
