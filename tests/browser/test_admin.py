@@ -167,6 +167,7 @@ async def test_a_frame_is_taken_from_a_preview_before_playing_and_at_the_end(vis
     rig.slow(2)
     video_id = site.upload(clip)
     visitor = await visit(site, signed_in=True)
+    visitor.expect_failed_requests(503)  # for segments that are not made yet
     page = visitor.page
 
     async def colour_of_frame():

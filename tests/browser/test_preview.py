@@ -26,6 +26,7 @@ async def wait_at(visit, rig, clip):
     rig.site.api.post("/api/queue/pause")
     video_id = rig.site.upload(clip)
     visitor = await visit(rig.site)
+    visitor.expect_failed_requests(503)  # A slowed FFmpeg may take longer than a request waits.
     await visitor.page.goto(f"/watch/{video_id}")
     await expect(visitor.page.get_by_text(NOTICE)).to_be_visible()
     rig.slow(2)
@@ -78,6 +79,7 @@ async def test_a_preview_opens_at_a_time_seeks_and_is_left_alone_by_an_admin_pag
         make_clip(tmp_path / "clip.mp4", seconds=400, size="64x36", rate=2, audio=False)
     )
     admin = await visit(rig.site, signed_in=True)
+    admin.expect_failed_requests(503)
     async with admin.page.expect_request("**/0.m4s") as asked:
         await admin.page.goto(f"/admin/videos/{video_id}")
     assert (await asked.value).headers["prefer"] == "wait=0"
@@ -94,4 +96,4 @@ async def test_a_preview_opens_at_a_time_seeks_and_is_left_alone_by_an_admin_pag
     assert not rig.site.sql("SELECT 1 FROM segments WHERE number = 45")
     rig.site.api.delete(f"/api/videos/{video_id}").raise_for_status()
     for each in (admin, visitor):
-        each.expect_failed_requests(404)
+        each.expect_failed_requests(404, 503)

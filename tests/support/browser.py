@@ -78,6 +78,7 @@ class Visitor:
         self.hosts = {urlsplit(site.url).netloc}
         self.expected = []
         self.faults = []
+        self._probed = set()  # Segments that an idle player asked after. 503 is how it is told "not yet".
         context.on("console", self._on_console)
         context.on("weberror", lambda error: self.faults.append(f"Uncaught: {error.error.stack}"))
         context.on("request", self._on_request)
@@ -140,11 +141,13 @@ class Visitor:
     def _on_console(self, message):
         text, url = message.text, message.location.get("url", "")
         is_expected = text.startswith("Failed to load") and any(reason in text for reason in self.expected)
-        is_not_yet_encoded = "503" in text and url.endswith(".m4s")
+        is_not_yet_encoded = "503" in text and url in self._probed
         if message.type == "error" and not (is_expected or is_not_yet_encoded):
             self.faults.append(f"{text} at {url}")
 
     def _on_request(self, request):
+        if request.headers.get("prefer") == "wait=0":
+            self._probed.add(request.url)
         url = urlsplit(request.url)
         if url.scheme not in ("blob", "data") and url.netloc not in self.hosts:
             self.faults.append(f"A request to another host: {request.url}")
