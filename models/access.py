@@ -1,29 +1,24 @@
 """The admin's password, sign-ins and API tokens. The database holds only hashes of all three."""
 
 import hashlib
-import unicodedata
 from contextlib import suppress
 from datetime import datetime, timedelta
 from secrets import token_urlsafe
 
-from argon2 import PasswordHasher
-from argon2.exceptions import VerificationError
 from peewee import BooleanField, DatabaseError, IntegerField, TextField
 
 from models.database import Table, db
 from models.fields import UtcDateTime, new_id, now
+from models.passwords import hash_password, is_password
 
 SIGN_IN_LIFETIME = timedelta(days=30)
 USE_NOTED_EVERY = timedelta(minutes=1)  # So that a token's requests are not all writes.
 MIN_PASSWORD_LENGTH = 8
-MAX_NORMALISED = 1000  # Characters. Normalising takes the square of the length of a run of accents.
 PASSWORD_IS_FIXED = (
     "ONEREEL_ADMIN_PASSWORD sets this server's password. Change that variable, or remove it, "
     "and restart the server."
 )
 
-# OWASP's Argon2id setting for little memory: 19 MiB for each check, and one core.
-_hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 _noted_at: dict[str, datetime] = {}
 
 
@@ -44,10 +39,7 @@ class Admin(Table):
         table_name = "admin"
 
     def has_password(self, password: str) -> bool:
-        try:
-            return bool(self.password_hash and _hasher.verify(self.password_hash, _typed(password)))
-        except VerificationError:
-            return False
+        return is_password(password, self.password_hash)
 
 
 class SignIn(Table):
@@ -126,16 +118,10 @@ def _note_use(token_id: str) -> None:
 
 
 def _replace_password(password: str) -> None:
-    password_hash = _hasher.hash(_typed(password))
+    password_hash = hash_password(password)
     with db.atomic():
         Admin.update(password_hash=password_hash).execute()
         SignIn.delete().execute()
-
-
-def _typed(password: str) -> bytes:
-    """The same bytes from every keyboard, however it composes an accent."""
-    start, rest = password[:MAX_NORMALISED], password[MAX_NORMALISED:]
-    return (unicodedata.normalize("NFKC", start) + rest).encode(errors="surrogateescape")
 
 
 def _digest(secret: str) -> str:

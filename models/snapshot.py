@@ -28,7 +28,7 @@ from models.videos import IN_PROGRESS, Status, Video
 BATCH = 100  # Rows in memory at once. One row can be a whole caption file.
 
 # What merely starting a server and signing in leaves behind. A restore replaces these, and nothing else.
-REPLACEABLE = ("admin", "queue_state", "sign_ins", "store")
+REPLACEABLE = ("admin", "queue_state", "sign_ins", "site", "store")
 
 _moment = UtcDateTime[datetime]()
 # SQLite hands back numbers for booleans and text for times. Keyed by the type of the receiving column.

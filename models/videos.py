@@ -2,8 +2,9 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
-from peewee import BigIntegerField, DoubleField, IntegerField, TextField
+from peewee import BigIntegerField, BooleanField, DoubleField, IntegerField, TextField, fn
 
 from models.database import Table
 from models.fields import JSONField, UtcDateTime, new_id, now
@@ -41,7 +42,18 @@ class Video(Table):
     visibility = TextField(default=Visibility.UNLISTED)
     import_key = TextField(null=True)  # From its first upload.
     created_at = UtcDateTime[datetime](default=now)
-    search_text = TextField(null=True)  # Kept by library/search.py. A trigger clears it when it is outdated.
+    published_at = UtcDateTime[datetime | None](null=True)  # The date that the operator gave it.
+    trashed_at = UtcDateTime[datetime | None](null=True)
+    chapters: list[dict[str, Any]] | None = JSONField(null=True)  # As the operator edited them.
+    downloadable = BooleanField(default=False)
+    allowed_origins: list[str] = JSONField(default=list)  # With none, the site's hold.
+    password_hash = TextField(null=True)
+    plays = BigIntegerField(default=0)  # A copy of its statistics' total, to sort by.
+
+    # Kept by library/search.py. A trigger clears the first when they are outdated.
+    search_text = TextField(null=True)
+    search_filename = TextField(null=True)
+    sort_title = TextField(null=True)
 
     processing_status = TextField(default=Status.QUEUED)
     processing_error = TextField(null=True)
@@ -73,6 +85,14 @@ class Video(Table):
     storyboard = TextField(null=True)
 
     @property
+    def date(self) -> datetime:
+        return self.published_at or self.created_at
+
+    @property
+    def is_trashed(self) -> bool:
+        return self.trashed_at is not None
+
+    @property
     def is_in_progress(self) -> bool:
         return self.processing_status in IN_PROGRESS
 
@@ -83,6 +103,10 @@ class Video(Table):
     @property
     def is_unfinished(self) -> bool:
         return self.processing_status not in (Status.COMPLETED, Status.FAILED)
+
+
+DATE = fn.COALESCE(Video.published_at, Video.created_at)
+KEPT = Video.trashed_at.is_null()  # Not in the trash.
 
 
 def video_prefix(video_id: str) -> str:

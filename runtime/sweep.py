@@ -6,6 +6,7 @@ from models.database import DATABASE_AWAY, db
 from models.discards import Discard
 from models.queue.attempts import Attempt
 from models.queue.replacing import expire_previous
+from models.queue.trash import expire_trash
 from models.streams import discard_expired
 from runtime.services import services
 from storage.base import StorageError
@@ -17,6 +18,7 @@ def sweep() -> None:
         with suppress(*DATABASE_AWAY):  # On a full disk, removing files must come first.
             discard_expired()
             expire_previous()
+            expire_trash()
         discards = list(Discard.select())
         attempt = Attempt.open() if discards else None
         # An attempt that is being stopped may yet store a file, so its video is swept again afterwards.

@@ -28,6 +28,7 @@ class Problem(Enum):
     INVALID = 400, "The request is not valid."
     UNAUTHORIZED = 401, "Sign in, or send an API token as `Authorization: Bearer TOKEN`."
     WRONG_PASSWORD = 403, "That password is not right."
+    PASSWORD_REQUIRED = 403, "This needs a password."
     CROSS_SITE = 403, "A request from another site may not use your sign-in."
     LINK_EXPIRED = 403, "This link has expired."
     NOT_FOUND = 404, "There is nothing at this address."

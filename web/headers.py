@@ -56,7 +56,9 @@ class DefaultHeaders:
                 defaults = dict((*DEFAULTS, *scope.get(ROUTE_HEADERS, ())))
                 if own.get(b"content-type", b"").startswith(b"text/html"):
                     defaults[b"content-security-policy"] = content_security_policy().encode()
-                message["headers"] = [*message["headers"], *(h for h in defaults.items() if h[0] not in own)]
+                # A second Vary adds to the first.
+                missing = (each for each in defaults.items() if each[0] not in own or each[0] == b"vary")
+                message["headers"] = [*message["headers"], *missing]
             await send(message)
 
         await self.app(scope, receive, send_with_defaults)

@@ -25,12 +25,19 @@ MAX_BODY = 128 * 1024
 BODY_TIMEOUT = 30  # Seconds of silence, after which a body is given up.
 
 _public: set[Endpoint] = set()
+_cross_site: set[Endpoint] = set()
 _threads: dict[Endpoint, Threads] = {}
 
 
 def public(endpoint: AnyEndpoint) -> AnyEndpoint:
     """Opt out of sign-in."""
     _public.add(endpoint)
+    return endpoint
+
+
+def cross_site(endpoint: AnyEndpoint) -> AnyEndpoint:
+    """Let any site's page post to it, as an embed must. It may grant nothing on the strength of a cookie."""
+    _cross_site.add(endpoint)
     return endpoint
 
 
@@ -61,8 +68,10 @@ def route(
         request.scope[ROUTE_HEADERS] = fixed
         if "\0" in request.scope["path"]:  # PostgreSQL cannot even look for it.
             raise ApiError(Problem.NOT_FOUND)
-        refuse_forgery(request)
-        return await _call(by_method.get(request.method) or by_method["GET"], request, max_body)
+        endpoint = by_method.get(request.method) or by_method["GET"]
+        if endpoint not in _cross_site:
+            refuse_forgery(request)
+        return await _call(endpoint, request, max_body)
 
     return Route(path, dispatch, methods=by_method, name=next(iter(endpoints.values())).__name__)
 

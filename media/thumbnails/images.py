@@ -9,7 +9,7 @@ from PIL.JpegImagePlugin import JpegImageFile
 
 from media.errors import UnusableMedia
 
-FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP")
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "ICO")
 MAX_BYTES = 20 * 2**20
 MAX_PIXELS = 36_000_000  # An 8K frame fits. A camera's JPEG may have more: it is decoded at reduced size.
 LONGEST_SIDE = 1920
@@ -29,7 +29,16 @@ _one_at_a_time = threading.Lock()  # The largest takes some hundred megabytes to
 
 
 def make_poster(data: bytes) -> bytes:
-    """An upright sRGB JPEG with none of the upload's metadata, which may say where it was taken."""
+    """A JPEG. What was transparent is black, as players are."""
+    image = read_image(data)
+    poster = Image.new("RGB", image.size)
+    poster.paste(image, mask=image)
+    poster.save(jpeg := BytesIO(), "JPEG", quality=88, optimize=True)
+    return jpeg.getvalue()
+
+
+def read_image(data: bytes) -> Image.Image:
+    """Upright sRGB with alpha, and none of the upload's metadata, which may say where it was taken."""
     try:
         with _one_at_a_time, Image.open(BytesIO(data), formats=FORMATS) as image:
             scale = min(1, LONGEST_SIDE / max(image.size))
@@ -37,17 +46,16 @@ def make_poster(data: bytes) -> bytes:
             image.draft(None, (max(1, round(image.width * scale)), max(1, round(image.height * scale))))
             if max(held_whole, image.width * image.height) > MAX_PIXELS:
                 raise UnusableMedia(TOO_LARGE)
-            poster = _flattened(image)
+            pixels = _as_rgba(image)
             if (turn := ORIENTATIONS.get(image.getexif().get(ExifTags.Base.Orientation, 1))) is not None:
-                poster = poster.transpose(turn)
+                pixels = pixels.transpose(turn)
     except UnidentifiedImageError:
         raise UnusableMedia("The file is not a JPEG, PNG, WebP, AVIF, GIF or BMP image.") from None
     except Image.DecompressionBombError:
         raise UnusableMedia(TOO_LARGE) from None
     except (OSError, ValueError, SyntaxError, RuntimeError) as error:
         raise UnusableMedia("The image is damaged or cut short.") from error
-    poster.save(jpeg := BytesIO(), "JPEG", quality=88, optimize=True)
-    return jpeg.getvalue()
+    return pixels
 
 
 def shrink(poster: bytes, width: int) -> bytes:
@@ -70,8 +78,8 @@ def _is_single_scan(image: Image.Image, data: bytes) -> bool:
     return data.startswith(b"\xff\xda" + length.to_bytes(2), image.fp.tell() - length - 2)
 
 
-def _flattened(image: Image.Image) -> Image.Image:
-    """A new image, so that it inherits nothing but pixels. What was transparent is black, as players are."""
+def _as_rgba(image: Image.Image) -> Image.Image:
+    """A new image, so that it inherits nothing but pixels."""
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I;16"):  # Converting would clip it to white, not scale it.
         image = image.point(lambda level: level / 257)
@@ -83,6 +91,7 @@ def _flattened(image: Image.Image) -> Image.Image:
         with suppress(ImageCms.PyCMSError):
             srgb = ImageCms.createProfile("sRGB")
             image = ImageCms.profileToProfile(image, BytesIO(profile), srgb, outputMode="RGB") or image
-    poster = Image.new("RGB", image.size)
-    poster.paste(image.convert("RGB"), mask=alpha)
-    return poster
+    pixels = Image.new("RGBA", image.size)
+    pixels.paste(image.convert("RGB"))
+    pixels.putalpha(alpha or 255)
+    return pixels

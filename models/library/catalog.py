@@ -1,54 +1,55 @@
-"""Reading the videos: one, a page of them, or their totals."""
+"""Reading the videos: a page of them, or their totals."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, Literal
 
-from peewee import NodeList, fn
+from peewee import SQL, NodeList, fn
 
-from models.database import count, db, paged
-from models.fields import now
-from models.library.search import mentioning
+from models.database import count, db, is_sqlite, paged
+from models.library.collections import Member
+from models.library.search import fold_changed_rows, mentioning
 from models.sources import Source
-from models.streams import Stream
-from models.videos import IN_PROGRESS, Video
+from models.videos import DATE, IN_PROGRESS, KEPT, Video
 
 PROCESSING = "processing"  # As a filter: any of the stages.
 FEW = 500  # Up to this many matches, a search's page is sorted from their IDs.
 
-
-class MediaAccess(NamedTuple):
-    """What decides which of a video's files a request may have."""
-
-    visibility: str
-    processing_status: str
-    stream_id: str | None
-    poster: str | None
-    custom_poster: str | None
-    is_draft: bool | None  # Of the stream that was asked for. None if the video has no such stream now.
-
-    @property
-    def is_served(self) -> bool:
-        return self.is_draft is not None and (not self.is_draft or self.processing_status in IN_PROGRESS)
+Sort = Literal["date", "title", "length", "size", "plays", "trashed"]
+# Each has an index, which a query must spell in the same way.
+SORTS: dict[Sort, Any] = {
+    "date": DATE,
+    "title": Video.sort_title,
+    "length": fn.COALESCE(Video.duration, SQL("0")),
+    "size": Video.size,
+    "plays": Video.plays,
+    "trashed": Video.trashed_at,
+}
 
 
-def media_access(video_id: str, stream_id: str) -> MediaAccess | None:
-    """In plain SQL, since it runs for every segment served."""
-    query = (
-        "SELECT visibility, processing_status, stream_id, poster, custom_poster, (SELECT is_draft "
-        f"FROM streams WHERE id = {db.param} AND video_id = videos.id "
-        f"AND (expires_at IS NULL OR expires_at > {db.param})) FROM videos WHERE id = {db.param}"
-    )
-    rows = db.execute_sql(query, (stream_id, Stream.expires_at.db_value(now()), video_id)).fetchall()
-    return MediaAccess(*rows[0]) if rows else None
-
-
-def find_videos(*, page: int = 1, per_page: int = 50, **filters: Any) -> tuple[list[Video], int]:
-    """A page of them, newest first, and how many there are on all pages."""
-    found = matching(**filters)
+def find_videos(
+    *, sort: Sort = "date", descending: bool = True, page: int = 1, per_page: int = 50, **filters: Any
+) -> tuple[list[Video], int]:
+    """A page of them, and how many there are on all pages."""
+    if sort == "title":
+        fold_changed_rows()
+    found = matching(**filters).select(Video.id)
     if filters.get("search"):
-        # Looking for a rare word in order of age would visit every row, at random. One scan is quicker.
-        some = [video_id for (video_id,) in db.execute(found.select(Video.id).limit(FEW))]
-        found = Video.select().where(Video.id.in_(some)) if len(some) < FEW else found
-    return paged(found.order_by(Video.created_at.desc(), Video.id.desc()), page, per_page)
+        found = narrowed(found)
+    order = [column.desc() if descending else column for column in (SORTS[sort], Video.id)]
+    video_ids, total = paged(found.order_by(*order).tuples(), page, per_page)
+    return videos_by_id([video_id for (video_id,) in video_ids]), total
+
+
+def narrowed(found: Any) -> Any:
+    """Looking for a rare word in some order would visit every row, at random. One scan is quicker."""
+    some = [video_id for (video_id,) in db.execute(found.limit(FEW))]
+    return Video.select(Video.id).where(Video.id.in_(some)) if len(some) < FEW else found
+
+
+def videos_by_id(video_ids: Sequence[str], *columns: Any) -> list[Video]:
+    """In that order. Paging goes by IDs alone, so that the rows before the page are never read."""
+    rows = {video.id: video for video in Video.select(*columns).where(Video.id.in_(video_ids))}
+    return [rows[video_id] for video_id in video_ids if video_id in rows]
 
 
 def matching(
@@ -57,22 +58,26 @@ def matching(
     status: str | None = None,
     visibility: str | None = None,
     import_key: str | None = None,
-    playable: bool = False,
+    collection: str | None = None,
+    trashed: bool = False,
 ) -> Any:
     """As a query."""
-    conditions = mentioning(search)
+    conditions = [Video.trashed_at.is_null(False) if trashed else KEPT, mentioning(search, in_filename=True)]
     if status:
-        conditions.append(Video.processing_status.in_(IN_PROGRESS if status == PROCESSING else [status]))
+        has_status = Video.processing_status.in_(IN_PROGRESS if status == PROCESSING else [status])
+        # With no statistics, SQLite would take any status for a rare one, and sort all that have it.
+        conditions.append(fn.LIKELY(has_status) if is_sqlite() else has_status)
     if visibility:
         conditions.append(Video.visibility == visibility)
     if import_key is not None:
         first = Video.select(Video.id).where(Video.import_key == import_key)
         later = Source.select(Source.video_id).where(Source.import_key == import_key)
         conditions.append(Video.id.in_(first + later))
-    if playable:
-        conditions.append(Video.manifest_url.is_null(False))
-    # In a row: `where` would nest them, and SQLite's parser gives up at about ninety.
-    return Video.select().where(NodeList(conditions, " AND ")) if conditions else Video.select()
+    if collection:
+        conditions.append(
+            Video.id.in_(Member.select(Member.video_id).where(Member.collection_id == collection))
+        )
+    return Video.select().where(NodeList(conditions, " AND "))
 
 
 def stored_totals() -> tuple[int, int, int, int]:

@@ -1,33 +1,50 @@
-"""Finding videos by words of their title, description or file name, whatever the case and the accents.
+"""Finding videos by their words and sorting them by title, whatever the case and the accents.
 
 Neither database folds accents unaided, so each row keeps its text folded. A search first folds the rows that
 are new or changed, which so may have been written by anything, plain SQL too.
 """
 
+import re
 import unicodedata
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from peewee import fn
+from peewee import SQL, NodeList, fn
 
 from models.database import DATABASE_AWAY, db, is_sqlite
 from models.videos import Video
 
 BATCH = 1000
+MAX_SORT_KEY = 200  # Characters. An entry of PostgreSQL's index is at most 2,704 bytes.
 # Letters that Unicode does not take apart, and the marks that phones and word processors put in.
 PLAIN = str.maketrans(
     {"æ": "ae", "œ": "oe", "þ": "th"} | dict(zip("øłđðħı‘’“”–—", "olddhi''\"\"--", strict=True))  # noqa: RUF001
 )
 
 
-def mentioning(search: str) -> list[Any]:
-    """A condition for each word."""
-    if not (words := dict.fromkeys(fold(search).split())):
-        return []
-    fold_changed_rows()
+def mentioning(search: str, *, in_filename: bool = False) -> Any:
+    """A condition on videos. File names are the operator's own business, so viewers do not search them."""
+    if search:
+        fold_changed_rows()
+    text = fn.COALESCE(Video.search_text, fn.LOWER(Video.title))
+    return containing(search, text, *([Video.search_filename] if in_filename else []))
+
+
+def containing(search: str, *texts: Any) -> Any:
+    """A condition that each word is in one of these folded texts."""
     position = fn.INSTR if is_sqlite() else fn.STRPOS
-    return [position(fn.COALESCE(Video.search_text, fn.LOWER(Video.title)), word) > 0 for word in words]
+    found = [
+        NodeList([position(text, word) > 0 for text in texts], " OR ", parens=True)
+        for word in dict.fromkeys(fold(search).split())
+    ]
+    # In a row: `&` would nest them, and SQLite's parser gives up at about ninety.
+    return NodeList(found or [SQL("TRUE")], " AND ", parens=True)
+
+
+def sort_key(title: str) -> str:
+    """Each number is led by its length, so that 2 comes before 10."""
+    return re.sub(r"0*([0-9]+)", lambda match: f"{len(match[1]):03}{match[1]}", fold(title))[:MAX_SORT_KEY]
 
 
 def fold(text: str) -> str:
@@ -53,11 +70,18 @@ def fold_changed_rows() -> None:
                 rows = db.execute(changed if is_sqlite() else changed.for_update(skip_locked=True)).fetchall()
                 if not rows:  # Others hold them.
                     return
-                _store([value for video_id, *texts in rows for value in (video_id, fold("\n".join(texts)))])
+                _store([_folded(*row) for row in rows])
 
 
-def _store(ids_and_texts: list[str]) -> None:
+def _folded(video_id: str, title: str, filename: str, description: str) -> tuple[str, ...]:
+    return video_id, fold(f"{title}\n{description}"), fold(filename), sort_key(title)
+
+
+def _store(rows: list[tuple[str, ...]]) -> None:
     """In plain SQL, since building so long a query would cost more than running it."""
-    pairs = ", ".join([f"({db.param}, {db.param})"] * (len(ids_and_texts) // 2))
-    update = f"UPDATE videos SET search_text = column2 FROM (VALUES {pairs}) AS folded WHERE id = column1"
-    db.execute_sql(update, ids_and_texts)
+    marks = ", ".join([f"({', '.join([db.param] * 4)})"] * len(rows))
+    db.execute_sql(
+        "UPDATE videos SET search_text = column2, search_filename = column3, sort_title = column4 "
+        f"FROM (VALUES {marks}) AS folded WHERE id = column1",
+        [value for row in rows for value in row],
+    )

@@ -9,7 +9,7 @@ from models.database import db
 from models.discards import discard
 from models.library.edits import edit, locked
 from models.queue.attempts import Attempt
-from models.queue.order import head_rank
+from models.queue.order import WAITING, head_rank
 from models.queue.replacing import drop_previous
 from models.sources import Source, discard_unused
 from models.streams import Stream, discard_draft
@@ -48,7 +48,7 @@ def delete_source(video_id: str, source_id: str) -> bool:
 def process_next(video_id: str) -> bool:
     """For a video that waits."""
     moved = Video.update(queue_rank=head_rank())
-    return bool(moved.where(Video.id == video_id, Video.processing_status == Status.QUEUED).execute())
+    return bool(moved.where(Video.id == video_id, WAITING).execute())
 
 
 def delete(video_id: str) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import msgspec
 from peewee import SQL, Case, Tuple, fn
 
-from models.videos import Status, Video
+from models.videos import KEPT, Status, Video
 
 ARRIVAL = fn.COALESCE(Video.queued_at, Video.created_at)
 ORDER = (Video.queue_rank, ARRIVAL, Video.id)
-WAITING = Video.processing_status == Status.QUEUED
+WAITING = (Video.processing_status == Status.QUEUED) & KEPT
 
 
 def head() -> Video | None:
@@ -31,7 +31,7 @@ class Backlog(msgspec.Struct, frozen=True):
 
 def backlogs(videos: Iterable[Video]) -> dict[str, Backlog]:
     """For each of these videos that waits, in one pass over the queue however many they are."""
-    waiting = [video for video in videos if video.processing_status == Status.QUEUED]
+    waiting = [video for video in videos if video.processing_status == Status.QUEUED and not video.is_trashed]
     if not waiting:
         return {}
     waiting.sort(key=lambda video: (video.queue_rank, video.queued_at or video.created_at, video.id))

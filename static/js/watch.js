@@ -5,6 +5,7 @@ import { clock } from "./format.js";
 import { focusPlayer, focusPlayerAfterClicks, forwardKeys } from "./player/keys.js";
 import { remember, rememberedPosition } from "./player/memory.js";
 import { Player } from "./player/player.js";
+import { reportViewing } from "./player/reports.js";
 import { offerTimedLinks } from "./share.js";
 
 const root = document.querySelector(".player");
@@ -21,6 +22,7 @@ root.addEventListener("playback", ({ detail: { is_finished: isFinished, chapters
 const { video: videoId, start, autoplay } = root.dataset;
 const player = new Player(root, { start: Number(start ?? rememberedPosition(videoId)), autoplay });
 remember(player, videoId);
+reportViewing(player, videoId);
 forwardKeys(player.controller);
 if (chapterList) {
   const share = document.querySelector(".share");

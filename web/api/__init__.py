@@ -4,19 +4,18 @@ from typing import Any
 
 from media.captions import parsing
 from media.thumbnails import images
-from web.api import (
+from web.api import openapi, preflight, queue, server, tokens, uploads, webhooks
+from web.api.library import (
     attachments,
+    bulk,
+    collections,
     links,
-    openapi,
-    preflight,
-    queue,
-    server,
+    members,
     sidecars,
+    site,
     sources,
-    tokens,
-    uploads,
+    trash,
     videos,
-    webhooks,
 )
 from web.api.operations import Operation, as_routes
 from web.threads import STORE_WRITES
@@ -28,6 +27,7 @@ def describe_api() -> dict[str, Any]:
 
 
 VIDEO = "/api/videos/{video_id}"
+COLLECTION = "/api/collections/{collection_id}"
 UPLOAD = "/api/uploads/{upload_id}"
 
 OPERATIONS = (
@@ -37,6 +37,8 @@ OPERATIONS = (
     Operation("get", VIDEO, videos.get_video),
     Operation("patch", VIDEO, videos.update_video),
     Operation("delete", VIDEO, videos.delete_video),
+    Operation("post", VIDEO + "/trash", trash.trash_video),
+    Operation("post", VIDEO + "/restore", trash.restore_video),
     Operation("get", VIDEO + "/original", videos.download_original),
     Operation("post", VIDEO + "/sources/{source_id}/restore", sources.restore_source),
     Operation("delete", VIDEO + "/sources/{source_id}", sources.delete_source),
@@ -51,7 +53,28 @@ OPERATIONS = (
     Operation("put", VIDEO + "/captions/{language}", attachments.put_caption, max_body=parsing.MAX_BYTES),
     Operation("delete", VIDEO + "/captions/{language}", attachments.delete_caption),
     Operation("put", VIDEO + "/sidecars/{language}", sidecars.put_sidecar, max_body=sidecars.MAX_BODY),
-    Operation("post", "/api/bulk", videos.act_in_bulk),
+    Operation("post", "/api/bulk", bulk.act_in_bulk),
+    Operation("get", "/api/trash", trash.get_trash),
+    Operation("delete", "/api/trash", trash.empty_trash),
+    Operation("get", "/api/collections", collections.list_collections),
+    Operation("post", "/api/collections", collections.create_collection, status=201),
+    Operation("get", COLLECTION, collections.get_collection),
+    Operation("patch", COLLECTION, collections.update_collection),
+    Operation("delete", COLLECTION, collections.delete_collection),
+    Operation("get", COLLECTION + "/videos", members.list_members),
+    Operation("put", COLLECTION + "/videos", members.set_members, max_body=members.MAX_BODY),
+    Operation("post", COLLECTION + "/videos", members.place_members, max_body=members.MAX_BODY),
+    Operation("delete", COLLECTION + "/videos/{video_id}", members.remove_member),
+    Operation("post", COLLECTION + "/sort", members.sort_members),
+    Operation("put", COLLECTION + "/cover", collections.put_cover, max_body=images.MAX_BYTES),
+    Operation("delete", COLLECTION + "/cover", collections.reset_cover),
+    Operation("post", COLLECTION + "/links", links.make_collection_link, status=201),
+    Operation("get", "/api/site", site.get_site),
+    Operation("patch", "/api/site", site.update_site),
+    Operation("put", "/api/site/logo", site.put_logo, max_body=images.MAX_BYTES),
+    Operation("delete", "/api/site/logo", site.delete_logo),
+    Operation("put", "/api/site/icon", site.put_icon, max_body=images.MAX_BYTES),
+    Operation("delete", "/api/site/icon", site.delete_icon),
     Operation("get", "/api/uploads", uploads.list_uploads),
     Operation("post", "/api/uploads/preflight", preflight.preflight_uploads, max_body=preflight.MAX_BODY),
     Operation("get", UPLOAD, uploads.get_upload),

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from media.captions.sidecars import UNDETERMINED, match_captions, owned_captions
 from media.filenames import is_captions, is_hidden, is_media, natural_order, titles
-from models.videos import Video
+from models.videos import KEPT, Video
 from web.api.operations import Input, text
 from web.errors import ApiError, Problem
 from web.tus import admission, protocol
@@ -96,7 +96,7 @@ def _sort_captions(
 
 
 def _videos_by_file(sizes: set[int]) -> dict[tuple[str, int], Duplicate]:
-    rows = Video.select(Video.id, Video.title, Video.filename, Video.size).where(Video.size.in_(sizes))
+    rows = Video.select(Video.id, Video.title, Video.filename, Video.size).where(Video.size.in_(sizes), KEPT)
     return {(row.filename, row.size): Duplicate(row.id, row.title) for row in rows.order_by(Video.created_at)}
 
 

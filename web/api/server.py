@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from models.access import PASSWORD_IS_FIXED, Admin, PasswordRefused, set_password
 from models.library.catalog import stored_totals
+from models.queue.trash import trash_totals
 from runtime.disk import spare_bytes
 from runtime.services import services
 from web.api.operations import Input, text
@@ -24,6 +25,7 @@ class StorageUse(Struct, frozen=True):
     original_bytes: int
     previous_original_bytes: int  # A part of `original_bytes`.
     stream_bytes: int
+    trash_bytes: int  # A part of the originals and streams.
     free_bytes: int | None
 
 
@@ -44,7 +46,7 @@ def change_password(body: PasswordChange) -> None:
 
 def storage_in_use() -> StorageUse:
     """The bytes of all originals and streams, and on local storage the room for more."""
-    settings = services().settings
+    settings, used = services().settings, (*stored_totals(), trash_totals()[1])
     if settings.s3_bucket:
-        return StorageUse("s3", *stored_totals(), None)
-    return StorageUse("local", *stored_totals(), max(0, spare_bytes(settings)))
+        return StorageUse("s3", *used, None)
+    return StorageUse("local", *used, max(0, spare_bytes(settings)))

@@ -1,16 +1,20 @@
-"""Holding a request for a video to the access rule, and the addresses at which a video is seen."""
+"""Holding a request for a video or a collection to the access rule, and the addresses of a video's files."""
 
-import time
-from collections.abc import Mapping
+from typing import Any
 
 from starlette.requests import Request
 
-from models.videos import Video
-from web.auth.access import LinkHolder, Stranger, may_watch
-from web.auth.identity import identify, signer
+from models.library.collections import Collection
+from models.library.contents import WATCHABLE, collection_holding, open_to_strangers
+from models.videos import KEPT, Video
+from web.auth.access import Guarded, Stranger, asks_for_password, is_open, may_watch
+from web.auth.identity import identify
+from web.auth.viewing_tokens import holder_of
 from web.errors import ApiError, Problem, or_404
 
 NO_SUCH_VIDEO = "There is no such video, or it is private."
+NO_SUCH_COLLECTION = "There is no such collection, or it is private."
+UNLOCKED_COOKIE = "onereel_unlocked"  # Holds a password's token, for the path of one page.
 
 
 def existing(video_id: str) -> Video:
@@ -18,38 +22,49 @@ def existing(video_id: str) -> Video:
     return or_404(Video.get_or_none(Video.id == video_id), "There is no such video.")
 
 
-def viewable(request: Request, video_id: str, query: Mapping[str, str]) -> tuple[Video, str]:
-    """The video of a page's address, and the `?token=` to carry along if it is a signed link."""
-    token = query.get("token", "")
-    video = or_404(Video.get_or_none(Video.id == video_id), NO_SUCH_VIDEO)
-    require_viewer(request, video.id, video.visibility, token)
-    return video, token
+def existing_collection(collection_id: str) -> Collection:
+    return or_404(Collection.get_or_none(Collection.id == collection_id), "There is no such collection.")
 
 
-def require_viewer(request: Request, video_id: str, visibility: str, token: str) -> None:
-    """A request with a token stands or falls by it. To a stranger, a private video looks like none at all."""
-    is_open = may_watch(Stranger(), video_id, visibility)
-    if is_open and not token:  # Which spares each segment a query.
-        return
-    principal = _signed_link(video_id, token) if token else identify(request)
-    if not (principal and may_watch(principal, video_id, visibility)):
-        raise ApiError(Problem.NOT_FOUND, "This link is not valid." if is_open else NO_SUCH_VIDEO)
+def kept_video(video_id: str) -> Video:
+    """The video of a viewer's page. One in the trash has none, even for the admin."""
+    return or_404(Video.get_or_none(Video.id == video_id, KEPT), NO_SUCH_VIDEO)
 
 
-def link_token(video_id: str, expiry: int) -> str:
-    """Opens one video until a time, in seconds since 1970."""
-    return signer("link").sign(f"{video_id}.{expiry}").decode().removeprefix(f"{video_id}.")
+def page_token(request: Request) -> str:
+    return request.query_params.get("token") or request.cookies.get(UNLOCKED_COOKIE, "")
+
+
+def viewable_collection(request: Request) -> tuple[Collection, str]:
+    """The collection of a page's address, and the token to carry along."""
+    found = or_404(Collection.get_or_none(Collection.id == request.path_params["id"]), NO_SUCH_COLLECTION)
+    return found, require_viewer(request, found, page_token(request))
+
+
+def shown_in(collection: Collection, token: str) -> Any:
+    """A condition on videos, for whoever `require_viewer` gave this token. The admin sees what viewers do."""
+    return WATCHABLE if token or not is_open(collection) else open_to_strangers(collection.visibility)
+
+
+def require_viewer(request: Request, item: Guarded, token: str) -> str:
+    """Gives the token if that is what opened it. To a stranger, what is private looks like nothing at all.
+
+    A request with a signed link stands or falls by it.
+    """
+    collection_id, _, own = token.rpartition("~")
+    is_id = collection_id.isprintable() and collection_id
+    within = collection_holding(item.id, collection_id) if is_id else None
+    holder = holder_of(own, within or item) if token else Stranger()
+    if holder and may_watch(holder, item, within):
+        return "" if isinstance(holder, Stranger) else token
+    if holder and may_watch(identify(request), item):  # Last, which spares most segments a query.
+        return ""
+    if asks_for_password(item):
+        raise ApiError(Problem.PASSWORD_REQUIRED)
+    missing = NO_SUCH_COLLECTION if isinstance(item, Collection) else NO_SUCH_VIDEO
+    raise ApiError(Problem.NOT_FOUND, "This link is not valid." if is_open(item) else missing)
 
 
 def media_root(video_id: str, token: str = "", origin: str = "") -> str:
     """The token is in the path, so that the relative URLs in playlists and storyboards inherit it."""
     return f"{origin}/media/{video_id}{'~' if token else ''}{token}/"
-
-
-def _signed_link(video_id: str, token: str) -> LinkHolder | None:
-    """None for a token that was not made here for this video."""
-    if token.count(".") != 1 or not signer("link").validate(f"{video_id}.{token}"):
-        return None
-    if int(token.partition(".")[0]) <= time.time():
-        raise ApiError(Problem.LINK_EXPIRED)
-    return LinkHolder(video_id)

@@ -1,18 +1,21 @@
-"""Everything under /media: playlists, segments, pictures and captions."""
+"""Everything under /media: playlists, segments, pictures, captions and downloads."""
 
 import re
 
+import msgspec
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from media.package.playlists import INDEX
 from models.database import db
-from models.library.catalog import MediaAccess, media_access
-from models.videos import Visibility, video_prefix
+from models.library.media_access import MediaAccess, media_access
+from models.videos import video_prefix
 from runtime.services import services
 from runtime.viewers import Place
+from web.auth.access import is_open
+from web.auth.origins import is_limited, limit_readers
 from web.auth.viewing import NO_SUCH_VIDEO, require_viewer
-from web.delivery import captions, playlists, previews
+from web.delivery import captions, download, playlists, previews
 from web.delivery.files import stored_file
 from web.delivery.posters import small_poster
 from web.delivery.texts import Text, takes_gzip, text_file
@@ -56,16 +59,16 @@ def _answer(request: Request) -> Answer:
     name = request.path_params["name"]
     with db.connection_context():
         video = or_404(media_access(video_id, stream_id=name.partition("/")[0]), NO_SUCH_VIDEO)
-        require_viewer(request, video_id, video.visibility, token)
+        require_viewer(request, video, token)
+        limit_readers(request, origins := msgspec.json.decode(video.allowed_origins))
         text = _render(video_id, video, name)
         awaited = previews.awaited(name) if video.is_draft and video.is_served else None
     if awaited:
         return _once_stored(request, awaited)
-    if video.visibility == Visibility.PRIVATE:
-        changing = immutable = PRIVATE
-    else:
-        changing, immutable = CHANGING, IMMUTABLE
+    changing, immutable = (CHANGING, IMMUTABLE) if is_open(video) else (PRIVATE, PRIVATE)
 
+    if name == "video.mp4" and video.downloadable and video.stream_id:
+        return download.answer(request, video_id, video.stream_id, changing)
     if text:
         return text_file(request, text, _media_type(name), changing)
     # Only what is named here is ever served, and the original is not.
@@ -76,7 +79,7 @@ def _answer(request: Request) -> Answer:
         return _stored_text(request, key, immutable)
     if name in (video.custom_poster, video.poster) and (width := request.query_params.get("width")):
         return small_poster(request, key, width, immutable)
-    if video.visibility != Visibility.PRIVATE and (url := _bucket_url(request, key)):
+    if is_open(video) and not is_limited(origins) and (url := _bucket_url(request, key)):
         return RedirectResponse(url, 302)
     return stored_file(request, key, _media_type(name), {"Cache-Control": immutable})
 
@@ -127,7 +130,7 @@ def _media_type(name: str) -> str:
 
 
 def _bucket_url(request: Request, key: str) -> str | None:
-    """Not for private videos, since nothing can take a presigned URL back. It also refuses HEAD."""
+    """Only for what is open to all, since nothing can take a presigned URL back. It also refuses HEAD."""
     site = services()
     if site.settings.s3_redirect and key.endswith(".m4s") and request.method == "GET":
         return site.storage.presign(key, REDIRECT_SECONDS, _media_type(key))

@@ -1,5 +1,5 @@
 """The HTML pages, and the static files that they use."""
 
-from web.pages import admin, assets, login, sharing, viewer
+from web.pages import admin, assets, login, viewer
 
-routes = [*assets.routes, *viewer.routes, *sharing.routes, *login.routes, *admin.routes]
+routes = [*assets.routes, *viewer.routes, *login.routes, *admin.routes]

@@ -8,20 +8,20 @@ from rich.filesize import decimal
 
 from models.fields import now
 from models.uploads import Upload, admitting
-from models.videos import Video
+from models.videos import KEPT, Video
 from runtime.disk import spare_bytes
 from runtime.services import services
 from web.errors import ApiError, Problem
 from web.tus import protocol, slots
 
-NOTHING_TO_REPLACE = "There is no such video to replace. It may have been deleted."
+NOTHING_TO_REPLACE = "There is no such video to replace. It may be in the trash, or deleted."
 
 
 def begin(length: int | None, metadata: str, sending: int | None, lifetime: float) -> Upload:
     """`sending` is the size of the request's own body, if that is known."""
     upload = Upload(length=length, metadata=metadata, expires_at=now() + timedelta(seconds=lifetime))
     upload.replaces = protocol.replaced_video_id(metadata)
-    if upload.replaces and not Video.get_or_none(Video.id == upload.replaces):
+    if upload.replaces and not Video.get_or_none(Video.id == upload.replaces, KEPT):
         raise ApiError(Problem.NOT_FOUND, NOTHING_TO_REPLACE)
     require_fit(upload.length, sending or 0)
     services().storage.verify()

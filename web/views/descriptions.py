@@ -11,11 +11,15 @@ from media.package.playlists import CaptionLink
 from media.package.variants import Variant
 from media.plan import Chapter
 from models.library.captions import Caption
-from models.library.catalog import PROCESSING, find_videos
+from models.library.catalog import PROCESSING, Sort, find_videos
+from models.library.collections import Collection, holding
 from models.queue.attempts import Attempt
+from models.queue.trash import KEPT_FOR
 from models.sources import Source
 from models.videos import Status, Video, Visibility
 from web.auth.viewing import media_root
+from web.views.chapters import ChapterSource, chapters_of
+from web.views.downloads import Download, downloads_of
 from web.views.records import from_row
 from web.views.status import VideoStatus, with_statuses
 from web.views.streams import caption_links, plan_of, shown_stream, variants_of
@@ -24,6 +28,9 @@ ATTEMPTS_SHOWN = 50
 SAME_LENGTH = 0.25  # Seconds. Two exports of one edit differ by a few frames.
 
 Term = Annotated[str, Meta(max_length=500, pattern=r"^[^\x00]*$")]
+PageNumber = Annotated[int, Meta(ge=1, le=10**9)]
+PerPage = Annotated[int, Meta(ge=1, le=200)]
+Order = Literal["asc", "desc"]
 StatusFilter: TypeAlias = Literal[(PROCESSING, *map(str, Status))]  # type: ignore[valid-type]
 
 
@@ -34,8 +41,16 @@ class Search(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     status: StatusFilter | None = None
     visibility: Visibility | None = None
     import_key: Term | None = None
-    page: Annotated[int, Meta(ge=1, le=10**9)] = 1
-    per_page: Annotated[int, Meta(ge=1, le=200)] = 50
+    collection: Annotated[Term, Meta(description="A collection's ID")] | None = None
+    trashed: Annotated[bool, Meta(description="Those in the trash, in place of the others")] = False
+    sort: Sort = "date"
+    order: Annotated[Order, Meta(description="By default `asc` for titles, and else `desc`")] | None = None
+    page: PageNumber = 1
+    per_page: PerPage = 50
+
+    @property
+    def is_descending(self) -> bool:
+        return self.order == "desc" if self.order else self.sort != "title"
 
 
 class VideoSummary(VideoStatus, frozen=True, kw_only=True):
@@ -47,6 +62,13 @@ class VideoSummary(VideoStatus, frozen=True, kw_only=True):
     size: int
     import_key: str | None
     created_at: datetime
+    published_at: Annotated[datetime, Meta(description="The date that was set, or else `created_at`")]
+    trashed_at: datetime | None
+    deletes_at: Annotated[datetime | None, Meta(description="When the trash deletes it for good")]
+    has_password: bool
+    downloadable: bool
+    allowed_origins: Annotated[list[str], Meta(description="With none, the site's hold")]
+    plays: int
     duration: float | None
     width: int | None
     height: int | None
@@ -80,6 +102,11 @@ class SourceRecord(Struct, frozen=True):
     expires_at: datetime | None
 
 
+class CollectionName(Struct, frozen=True):
+    id: str
+    title: str
+
+
 class VideoDetails(VideoSummary, frozen=True, kw_only=True):
     original_url: str
     stream_size: int
@@ -90,15 +117,22 @@ class VideoDetails(VideoSummary, frozen=True, kw_only=True):
     previous_source: SourceRecord | None
     captions_may_need_retiming: bool  # Some date from an earlier source, and the length has changed.
     renditions: list[Variant]
+    downloads: list[Download]
+    collections: list[CollectionName]
     chapters: list[Chapter]
+    chapters_from: ChapterSource
     captions: list[CaptionLink]
     attempts: list[AttemptRecord]
 
 
-def video_page(search: Search, origin: str = "", *, playable: bool = False) -> VideoPage:
-    filters = asdict(search)
-    videos, total = find_videos(search=filters.pop("q"), playable=playable, **filters)
-    return VideoPage(summaries(videos, origin), total, search.page, max(1, -(-total // search.per_page)))
+def video_page(search: Search, origin: str = "") -> VideoPage:
+    given = {name: value for name, value in asdict(search).items() if name not in ("q", "order")}
+    videos, total = find_videos(search=search.q, descending=search.is_descending, **given)
+    return VideoPage(summaries(videos, origin), total, search.page, page_count(total, search.per_page))
+
+
+def page_count(total: int, per_page: int) -> int:
+    return max(1, -(-total // per_page))
 
 
 def summaries(videos: Sequence[Video], origin: str = "") -> list[VideoSummary]:
@@ -106,8 +140,16 @@ def summaries(videos: Sequence[Video], origin: str = "") -> list[VideoSummary]:
 
 
 def _summary(video: Video, status: VideoStatus, origin: str) -> VideoSummary:
-    links = {"watch_url": f"{origin}/watch/{video.id}", "embed_url": f"{origin}/embed/{video.id}"}
-    return from_row(VideoSummary, video, **asdict(status), **links)
+    return from_row(
+        VideoSummary,
+        video,
+        **asdict(status),
+        published_at=video.date,
+        deletes_at=video.trashed_at + KEPT_FOR if video.trashed_at else None,
+        has_password=bool(video.password_hash),
+        watch_url=f"{origin}/watch/{video.id}",
+        embed_url=f"{origin}/embed/{video.id}",
+    )
 
 
 def details(video: Video, origin: str = "") -> VideoDetails:
@@ -120,6 +162,8 @@ def details(video: Video, origin: str = "") -> VideoDetails:
     older_captions = Caption.select().where(
         Caption.video_id == video.id, Caption.source_id != video.source_id
     )
+    collections = Collection.select(Collection.id, Collection.title).where(holding(video.id))
+    (chapters, chapters_from), root = chapters_of(video, plan), media_root(video.id, origin=origin)
     return VideoDetails(
         **asdict(_summary(video, status, origin)),
         original_url=f"{origin}/api/videos/{video.id}/original",
@@ -131,8 +175,11 @@ def details(video: Video, origin: str = "") -> VideoDetails:
         previous_source=_source_record(previous),
         captions_may_need_retiming=_differ_in_length(current, previous) and older_captions.exists(),
         renditions=variants_of(stream) if stream else [],
-        chapters=list(plan.chapters) if plan else [],
-        captions=caption_links(video.id, media_root(video.id, origin=origin)),
+        downloads=downloads_of(stream, root) if stream and video.stream_id and video.downloadable else [],
+        collections=[from_row(CollectionName, each) for each in collections.order_by(Collection.search_text)],
+        chapters=chapters,
+        chapters_from=chapters_from,
+        captions=caption_links(video.id, root),
         attempts=[from_row(AttemptRecord, attempt) for attempt in attempts.limit(ATTEMPTS_SHOWN)],
     )
 

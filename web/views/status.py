@@ -77,7 +77,7 @@ def with_statuses(videos: Sequence[Video], origin: str = "") -> Iterator[tuple[V
             status=stage,
             progress=_progress(stage, attempt),
             message=said,
-            error=said if stage is Status.FAILED else None,
+            error=_error(video) if stage is Status.FAILED else None,
             is_completed=stage is Status.COMPLETED,
             is_failed=stage is Status.FAILED,
             is_replacing=bool(video.next_source_id),
@@ -120,8 +120,10 @@ def why_idle(state: QueueState) -> str | None:
 
 def _message(video: Video, position: int | None, attempt: Attempt | None, state: QueueState | None) -> str:
     status, at = video.processing_status, now()
+    if video.is_trashed:
+        return "In the trash."
     if status == Status.FAILED:
-        return video.processing_error or "Processing failed."
+        return _error(video)
     if status == Status.COMPLETED or not state:
         return f"Ready to play. {video.notice or ''}".strip()
     if status == Status.QUEUED:
@@ -133,6 +135,10 @@ def _message(video: Video, position: int | None, attempt: Attempt | None, state:
         wait = math.ceil((attempt.retry_at - at).total_seconds())
         return f"Trying again in {wait} s. {attempt.error or ''}".strip()
     return STAGES[status]
+
+
+def _error(video: Video) -> str:
+    return video.processing_error or "Processing failed."
 
 
 def _progress(status: Status, attempt: Attempt | None) -> float:

@@ -17,7 +17,7 @@ const FAILING = "This video cannot be played right now. Still trying…";
 
 const placeIn = ({ duration }, seconds) => (seconds < duration ? seconds : 0);
 
-/** Announces each state as a `playback` event on its root. The state is `Playback` in web/pages/playback.py. */
+/** Announces each state as a `playback` event on its root. The state is `Playback` in web/pages/viewer/playback.py. */
 export class Player {
   #root;
   #overlay;

@@ -7,7 +7,7 @@ from models.discards import Discard
 from models.fields import now
 from models.library import edits
 from models.library.captions import Caption
-from models.library.catalog import media_access
+from models.library.media_access import media_access
 from models.queue import commands, lifecycle
 from models.queue.attempts import Attempt, Outcome, Stale
 from models.sources import Source
@@ -114,7 +114,7 @@ def test_a_superseded_stream_stays_for_its_length_and_at_least_an_hour(monkeypat
 
     for seconds, is_kept in ((kept_for - 60, True), (kept_for + 60, False)):
         later = now() + timedelta(seconds=seconds)
-        for module in ("library.catalog", "streams"):
+        for module in ("library.media_access", "streams"):
             monkeypatch.setattr(f"models.{module}.now", lambda later=later: later)
         assert media_access(first.video_id, old.id).is_served == is_kept
         discard_expired()

@@ -10,7 +10,8 @@ from models.discards import Discard
 from models.fields import now
 from models.library import edits
 from models.library.captions import Caption
-from models.library.catalog import matching, media_access, stored_totals
+from models.library.catalog import matching, stored_totals
+from models.library.media_access import media_access
 from models.queue import commands, lifecycle, replacing
 from models.queue.attempts import Attempt, Stale
 from models.queue.order import backlogs, head

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from app import app
+from models.videos import Video
 from tests.support.library import add_completed, client, code, signed_in
 from tests.support.site import PASSWORD
 from tests.support.waiting import wait_for
@@ -56,7 +57,9 @@ def guess(browser, address, password="wrong"):
 def test_what_each_principal_may_do_and_watch(principal, manages, watches):
     assert may_manage(principal) == manages
     assert [
-        each for each in ("private", "unlisted", "public") if may_watch(principal, "this", each)
+        each
+        for each in ("private", "unlisted", "public")
+        if may_watch(principal, Video(id="this", visibility=each))
     ] == watches
 
 

@@ -3,7 +3,7 @@
 from models.queue import commands, replacing
 from runtime.disk_reserve import with_disk_reserve
 from web.api.background import sweep_soon, wake_worker_soon
-from web.api.videos import get_video
+from web.api.library.videos import get_video
 from web.auth.viewing import existing
 from web.errors import ApiError, Problem
 from web.views.descriptions import VideoDetails

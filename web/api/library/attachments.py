@@ -17,8 +17,8 @@ from models.library.edits import edit, remove_caption, set_caption, set_poster
 from models.videos import video_prefix
 from runtime.services import services
 from web.api.background import sweep_soon
+from web.api.library.videos import get_video
 from web.api.operations import Input, text
-from web.api.videos import get_video
 from web.auth.viewing import existing, media_root
 from web.errors import ApiError, Problem, or_404
 from web.views.descriptions import VideoDetails

@@ -8,7 +8,7 @@ from media.captions.code_pages import CODE_PAGES
 from media.captions.parsing import MAX_BYTES, Captions, caption_language, read_captions
 from media.captions.telemetry import cue_texts, is_telemetry
 from models.library.sidecars import Outcome, take_sidecar
-from web.api.attachments import refusing
+from web.api.library.attachments import refusing
 from web.api.operations import Input
 from web.auth.viewing import NO_SUCH_VIDEO, existing
 from web.errors import ApiError, Problem, or_404

@@ -6,13 +6,13 @@ from starlette.responses import Response
 
 from web.auth.access import may_manage
 from web.auth.identity import identify
-from web.auth.viewing import viewable
+from web.auth.viewing import kept_video, page_token, require_viewer
 from web.errors import ApiError, Problem
 from web.headers import ANY_ORIGIN
-from web.pages.playback import playback
 from web.pages.queries import search_from, start_seconds, start_text
 from web.pages.rendering import link, page, with_player
-from web.pages.sharing import frame_size
+from web.pages.viewer.playback import playback
+from web.pages.viewer.sharing import frame_size
 from web.proxy import origin
 from web.routing import public, route
 from web.views.descriptions import video_page
@@ -20,7 +20,7 @@ from web.views.descriptions import video_page
 
 @public
 def home(request: Request) -> Response:
-    found = video_page(search_from(request, "page", visibility="public", per_page=24), playable=True)
+    found = video_page(search_from(request, "page", visibility="public", per_page=24))
     if found.page > found.pages:
         raise ApiError(Problem.NOT_FOUND, f"There is no such page. The list ends on page {found.pages:,}.")
     return page("viewer/home.html", found=found, is_admin=may_manage(identify(request)))
@@ -40,12 +40,14 @@ def embed(request: Request) -> Response:
 
 @public
 def poll_playback(request: Request) -> Response:
-    video, token = viewable(request, request.path_params["id"], request.query_params)
+    video = kept_video(request.path_params["id"])
+    token = require_viewer(request, video, page_token(request))
     return Response(msgspec.json.encode(playback(video, token)), media_type="application/json")
 
 
 def _player_page(request: Request, template: str, **context: object) -> Response:
-    video, token = viewable(request, request.path_params["id"], request.query_params)
+    video = kept_video(request.path_params["id"])
+    token = require_viewer(request, video, page_token(request))
     site, asked_start = origin(request), request.query_params.get("t", "")
     start = start_seconds(asked_start)
     return page(

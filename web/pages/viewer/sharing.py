@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 
 from models.videos import Video, video_prefix
 from storage.base import StorageError
-from web.auth.viewing import NO_SUCH_VIDEO, media_root, viewable
+from web.auth.viewing import NO_SUCH_VIDEO, kept_video, media_root, require_viewer
 from web.delivery.posters import poster_size
 from web.errors import ApiError, Problem, or_404
 from web.headers import ANY_ORIGIN
@@ -92,7 +92,8 @@ def _named_video(request: Request) -> tuple[Video, str, float]:
     except (KeyError, ValueError):
         raise ApiError(Problem.INVALID, "`url` must be the address of a video's page.") from None
     query, match = dict(parse_qsl(url.query)), or_404(PAGE_PATH.fullmatch(url.path), NO_SUCH_VIDEO)
-    return *viewable(request, match[1], query), start_seconds(query.get("t", ""))
+    video = kept_video(match[1])
+    return video, require_viewer(request, video, query.get("token", "")), start_seconds(query.get("t", ""))
 
 
 def _limit(request: Request, name: str) -> int | None:

@@ -7,6 +7,7 @@ from media.plan import Chapter
 from models.videos import Status, Video
 from web.auth.viewing import existing, media_root
 from web.pages.rendering import link
+from web.views.chapters import chapters_of
 from web.views.status import MediaUrls, media_urls
 from web.views.streams import caption_links, plan_of, shown_stream
 
@@ -23,7 +24,7 @@ class Playback(Struct, frozen=True, kw_only=True):
     poster_url: str | None
     storyboard_url: str | None
     captions: list[CaptionLink]
-    chapters: tuple[Chapter, ...]
+    chapters: list[Chapter]
     rung_names: dict[int, str]  # By height. A rung is named after its box, which its picture may not fill.
     duration: float
     width: int
@@ -49,7 +50,7 @@ def playback(video: Video, token: str = "") -> Playback:
         poster_url=urls.poster_url,
         storyboard_url=urls.storyboard_url,
         captions=caption_links(video.id, root, with_revision=True) if source_url else [],
-        chapters=plan.chapters if plan else (),
+        chapters=chapters_of(video, plan)[0] if plan else [],
         rung_names={rung.height: rung.name for rung in plan.rungs} if plan else {},
         duration=plan.duration if plan else 0,
         width=plan.width if plan else 0,

@@ -1,0 +1,3 @@
+/** Telling the server what was watched. */
+
+export function reportViewing(player, videoId) {}

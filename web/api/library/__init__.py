@@ -1,0 +1,1 @@
+"""Videos, collections and the site."""

@@ -1,0 +1,5 @@
+"""The pages of collections."""
+
+from starlette.routing import Route
+
+routes: list[Route] = []

@@ -1,0 +1,27 @@
+"""The settings page."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from models.access import MIN_PASSWORD_LENGTH, PASSWORD_IS_FIXED, Admin
+from web.api.server import storage_in_use
+from web.api.tokens import list_tokens
+from web.api.webhooks import list_webhooks
+from web.pages.admin.layout import admin_page
+from web.proxy import origin
+from web.routing import route
+
+
+def settings_page(request: Request) -> Response:
+    return admin_page(
+        "admin/settings.html",
+        origin=origin(request),
+        storage=storage_in_use(),
+        tokens=list_tokens().tokens,
+        webhooks=list_webhooks().webhooks,
+        fixed_password=Admin.get().password_is_fixed and PASSWORD_IS_FIXED,
+        min_password_length=MIN_PASSWORD_LENGTH,
+    )
+
+
+routes = [route("/admin/settings", get=settings_page)]

@@ -1,0 +1,5 @@
+"""The pages of statistics."""
+
+from starlette.routing import Route
+
+routes: list[Route] = []
