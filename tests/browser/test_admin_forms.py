@@ -185,7 +185,7 @@ async def test_a_link_that_expires_comes_with_private_and_is_shown_only_while_it
 
     site.api.patch(api, json={"visibility": "unlisted"})
     await catch_up(page)
-    await expect(page.get_by_text("This video is no longer private.")).to_be_visible()
+    await expect(page.get_by_text("This video is now open.")).to_be_visible()
     await expect(link).to_be_hidden()
 
     site.api.patch(api, json={"visibility": "private"})

@@ -1,4 +1,4 @@
-/** The Share card's links that expire. Only a private video has them, since a plain link would outlive them. */
+/** Links that expire: `signed_links` in templates/admin/access.html. */
 
 import { perform } from "./actions.js";
 import { request } from "./api.js";
@@ -6,26 +6,29 @@ import { onRender } from "./live.js";
 
 const byId = (id) => document.getElementById(id);
 
-export function attachSignedLinks(form, api) {
-  const isPrivate = () => form.dataset.visibility === "private";
+function attach(form) {
+  // "ready", "open" where a plain link would outlive a signed one, or "trashed".
+  const state = () => form.dataset.state;
   let expiry = null; // Of the link that was made last.
 
   function render() {
     const isRunning = expiry > Date.now();
-    byId("signed").hidden = !(isRunning && isPrivate());
-    byId("signed-outlived").hidden = !expiry || isPrivate();
-    byId("signed-expired").hidden = !expiry || isRunning || !isPrivate();
+    byId("signed").hidden = !(isRunning && state() === "ready");
+    byId("signed-outlived").hidden = !(expiry && state() === "open");
+    byId("signed-expired").hidden = !(expiry && !isRunning && state() === "ready");
   }
 
   async function create() {
+    const { api, embedCode } = form.dataset;
     const seconds = Number(byId("expiry").value);
-    if (!isPrivate()) await request("PATCH", api, { visibility: "private" });
+    if (state() === "open") await request("PATCH", api, { visibility: "private" });
     const link = await request("POST", `${api}/links`, { expires_in: seconds });
     expiry = new Date(Date.now() + seconds * 1000); // By this browser's clock, which may not be the server's.
-    byId("signed-url").value = link.watch_url;
-    byId("signed-embed-code").value = byId("embed-code").value.replace(/src="[^"]*"/, `src="${link.embed_url}"`);
+    byId("signed-url").value = link.watch_url ?? link.url;
+    byId("signed-embed-code").value = embedCode.replace(/src="[^"]*"/, `src="${link.embed_url}"`);
+    if (link.feed_url) byId("signed-feed").value = link.feed_url;
     byId("signed-until").textContent = expiry.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    form.dataset.visibility = "private"; // As the answer has just shown.
+    form.dataset.state = "ready"; // As the answer has just shown.
     render();
     byId("signed-url").select();
     return "The signed link is ready.";
@@ -37,3 +40,5 @@ export function attachSignedLinks(form, api) {
     perform(form, create);
   });
 }
+
+document.querySelectorAll("#sign-link").forEach(attach);

@@ -1,14 +1,15 @@
-/** A video's page: its player, details, file, poster, captions and signed links. */
+/** A video's page: its player, details, file, poster, chapters, captions and signed links. */
 
+import "./forms.js";
+import "./share.js";
 import { Player } from "../player/player.js";
 import { perform } from "./actions.js";
 import { request } from "./api.js";
 import { attachCaptions } from "./captions.js";
-import { Edits } from "./edits.js";
 import { captureFrame } from "./frame.js";
 import { onRender } from "./live.js";
 import { attachReplacing } from "./replace.js";
-import { attachSignedLinks } from "./share.js";
+import { attachChapters } from "./video/chapters.js";
 
 const api = location.pathname.replace("/admin/", "/api/");
 const player = new Player(document.querySelector(".player"));
@@ -17,12 +18,8 @@ const byId = (id) => document.getElementById(id);
 // A player seldom asks once its video is finished, and never once it is refused. Here it keeps up with the page.
 onRender(() => player.refresh());
 
-const edits = new Edits(byId("details"), (changes) => request("PATCH", api, changes));
-// Once the video is deleted, there is nothing to save them to.
-document.addEventListener("answered", ({ target }) => target.dataset.then && edits.discard());
-
 attachCaptions(byId("add-captions"), api);
-attachSignedLinks(byId("sign-link"), api);
+attachChapters(byId("chapters"), player);
 attachReplacing(byId("replace"));
 
 function setPoster(image) {

@@ -8,6 +8,7 @@ from starlette.responses import Response
 from models.fields import now
 from models.queue.replacing import PREVIOUS_KEPT_FOR
 from web.api.uploads import UploadQuery, list_uploads
+from web.auth.origins import is_limited
 from web.auth.viewing import existing
 from web.pages.admin.layout import admin_page
 from web.pages.rendering import with_player
@@ -15,7 +16,9 @@ from web.pages.viewer.playback import playback
 from web.pages.viewer.sharing import embed_code, frame_size
 from web.proxy import origin
 from web.routing import route
+from web.views.chapters import as_lines
 from web.views.descriptions import SourceRecord, details
+from web.views.site import site_details
 
 NEWS_FOR = timedelta(hours=1)  # How long a video's page begins by saying that it was replaced.
 
@@ -23,6 +26,7 @@ NEWS_FOR = timedelta(hours=1)  # How long a video's page begins by saying that i
 def one_video_page(request: Request) -> Response:
     video, site = existing(request.path_params["id"]), origin(request)
     described, uploads = details(video), list_uploads(UploadQuery(per_page=200)).uploads
+    allowed = video.allowed_origins or site_details().allowed_origins
     response = admin_page(
         "admin/video.html",
         video=described,
@@ -31,6 +35,8 @@ def one_video_page(request: Request) -> Response:
         is_newly_replaced=_is_newly_replaced(described.previous_source),
         kept_days=PREVIOUS_KEPT_FOR.days,
         playback=playback(video),
+        chapter_lines=as_lines(described.chapters),
+        embedders=allowed if is_limited(allowed) else [],
         origin=site,
         embed_code=embed_code(video, f"{site}/embed/{video.id}", frame_size(video)),
     )
