@@ -7,7 +7,7 @@ from enum import StrEnum
 from secrets import token_hex
 from typing import Any, Self
 
-from peewee import BigIntegerField, TextField
+from peewee import BigIntegerField, TextField, fn
 
 from models.database import Table, db, is_sqlite, paged
 from models.discards import discard
@@ -15,7 +15,7 @@ from models.fields import UtcDateTime, new_id, now
 from models.library.edits import edit
 from models.queue import replacing
 from models.sources import Source
-from models.videos import Video, video_prefix
+from models.videos import KEPT, Video, video_prefix
 
 ADMISSION_LOCK = int.from_bytes(b"uploads")
 # A request that was still writing when its upload ended has stopped by then, so nothing more can appear.
@@ -34,6 +34,8 @@ class Upload(Table):
     state = TextField(default=State.RECEIVING)
     metadata = TextField(default="")  # The header, as it was sent.
     visibility = TextField(null=True)  # Chosen later, in place of the metadata's.
+    collection_id = TextField(null=True)  # The one that its video is to join, if that is still there.
+    path = TextField(null=True)  # From the folder that it came in, which places it in the collection.
     length = BigIntegerField(null=True)  # Unknown while it is deferred.
     received = BigIntegerField(default=0)
     pieces = TextField(default="")  # With `received`, storage's checkpoint.
@@ -65,7 +67,9 @@ class Upload(Table):
             upload = cls.get_or_none(cls.id == upload_id)
         if upload and upload.state == State.RECEIVING:
             return upload if upload.is_complete or upload.expires_at > now() else None
-        source = Source.get_or_none(Source.id == upload_id)
+        # A client that saw every byte there would report success, with a link that opens nothing.
+        is_kept = fn.EXISTS(Video.select(Video.id).where(Video.id == Source.video_id, KEPT))
+        source = Source.get_or_none(Source.id == upload_id, is_kept)
         if not source or (upload and upload.state == State.TERMINATED):
             return None
         # A finished upload lasts as long as its source, which is longer than its row.
@@ -158,6 +162,12 @@ def set_visibility(upload_id: str, visibility: str) -> bool:
     """Of the upload, or else of its video. In this order, so that a finish cannot slip between the two."""
     changed = Upload.update(visibility=visibility).where(Upload.id == upload_id, RECEIVING)
     return bool(changed.execute()) or edit(upload_id, visibility=visibility)
+
+
+def set_collection(upload_id: str, collection_id: str | None, path: str | None) -> bool:
+    """False if it has ended."""
+    changed = Upload.update(collection_id=collection_id, path=path)
+    return bool(changed.where(Upload.id == upload_id, RECEIVING).execute())
 
 
 def terminate_replacements(video_id: str) -> None:

@@ -11,6 +11,7 @@ import httpx
 import msgspec
 from click.core import ParameterSource
 
+from cli.upload.collecting import folder_collections, named_collection
 from cli.upload.finding import FoundFile, find
 from cli.upload.importing import Options, import_file
 from cli.upload.replacing import follow_with_captions, replace_file
@@ -36,6 +37,8 @@ TIMEOUT = httpx.Timeout(60, connect=10, read=180)
     default="unlisted",
     show_default=True,
 )
+@click.option("--collection", "collection_id", metavar="ID", help="Put every video into this collection.")
+@click.option("--no-collection", is_flag=True, help="Do not make a collection of each folder.")
 @click.option("--replace", "video_id", metavar="ID", help="Make one file this video's new source.")
 @click.option("--language", default=UNDETERMINED, help="Of caption files whose names give none, such as en.")
 @click.option("--replace-captions", is_flag=True, help="Even those that were changed on the server.")
@@ -46,6 +49,8 @@ def upload(
     url: str | None,
     token: str | None,
     visibility: str,
+    collection_id: str | None,
+    no_collection: bool,
     video_id: str | None,
     language: str,
     replace_captions: bool,
@@ -54,24 +59,29 @@ def upload(
 ) -> None:
     """Import files and folders, with the caption files beside them, and print each video's link.
 
-    Run again, it resumes what was cut short, skips what is already there, and sends corrected captions.
+    Each folder becomes a collection. Run again, it resumes what was cut short, skips what is already there,
+    and sends corrected captions.
     """
     if video_id is not None:
         _check_replacement(video_id, paths)
+    if collection_id is not None:
+        _check_collection(collection_id, is_alone=not (no_collection or video_id))
     files = _find(paths, language)
     if video_id and replace_captions and files[0].captions:
         wait = True  # They would not suit the file that plays until then.
-    options = Options(visibility, replace_captions)
     reports = [Report(path=click.format_filename(found.path)) for found in files]
     try:
         with _connection(url, token) as server:
             server.greet()
+            named = named_collection(server, collection_id) if collection_id else None
+            by_folder = {} if named or no_collection else folder_collections(server, files, visibility)
             sender = Sender(server)
             captioned: dict[str | None, set[str]] = {}
             for number, (found, report) in enumerate(zip(files, reports, strict=True), 1):
                 if video_id:
                     replace_file(sender, found.path, video_id, report)
                 else:
+                    options = Options(visibility, replace_captions, named or by_folder.get(found.folder))
                     import_file(sender, found, options, report, captioned, f"{number}/{len(files)}")
                 if report.action == "skipped":
                     say(f"{report.path}: already there, as {report.visibility}.")
@@ -101,6 +111,13 @@ def _check_replacement(video_id: str, paths: tuple[Path, ...]) -> None:
         raise click.UsageError("--replace takes exactly one file.")
     if click.get_current_context().get_parameter_source("visibility") is not ParameterSource.DEFAULT:
         raise click.UsageError("A video keeps its visibility when it is replaced. Leave out --visibility.")
+
+
+def _check_collection(collection_id: str, *, is_alone: bool) -> None:
+    if not re.fullmatch(r"[\w-]+", collection_id):
+        raise click.UsageError("--collection takes a collection's ID, which is the last part of its link.")
+    if not is_alone:
+        raise click.UsageError("--collection goes with neither --no-collection nor --replace.")
 
 
 def _find(paths: tuple[Path, ...], language: str) -> list[FoundFile]:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
+import click
 from msgspec import Struct
 
 from media.captions.sidecars import match_captions
@@ -14,16 +15,18 @@ class FoundFile(Struct, frozen=True):
     path: Path
     title: str
     captions: dict[str, Path]  # By language.
+    folder: Path | None  # The one that was named, if it was found in one.
+    folder_path: str  # From that folder's own name on.
 
 
 def find(paths: Iterable[Path], language: str) -> tuple[list[FoundFile], list[Path]]:
     """The files to import, in order, and those that are passed over."""
     videos: dict[Path, PurePosixPath] = {}  # Each with its path from the file or folder that was named.
-    seen: dict[Path, None] = {}
+    seen: dict[Path, Path | None] = {}  # Each with the folder that was named.
     for path in paths:
         top = path.resolve().name if path.name in ("", "..") else path.name
         for file in _files_under(path) if path.is_dir() else [path]:
-            seen[file] = None
+            seen.setdefault(file, None if file == path else path)
             is_named = file == path and not is_captions(file.name)
             if is_named or is_media(file.name) or _is_folder(file):
                 videos.setdefault(file, PurePosixPath(top or "/", file.relative_to(path)))
@@ -36,7 +39,10 @@ def find(paths: Iterable[Path], language: str) -> tuple[list[FoundFile], list[Pa
             captions[folder / video] = {tag: folder / name for tag, name in by_language.items()}
 
     titled = zip(videos, titles(list(videos.values())), strict=True)
-    files = [FoundFile(video, title, captions.get(video, {})) for video, title in titled]
+    files = [
+        FoundFile(video, title, captions.get(video, {}), seen[video], click.format_filename(videos[video]))
+        for video, title in titled
+    ]
     used = {file for found in files for file in (found.path, *found.captions.values())}
     return files, [file for file in seen if file not in used]
 

@@ -20,6 +20,7 @@ from cli.upload.terminal import bytes_bar, say
 class Options(Struct, frozen=True):
     visibility: str
     replace_captions: bool
+    collection_id: str | None
 
 
 def import_file(
@@ -32,12 +33,15 @@ def import_file(
 ) -> None:
     """`captioned` gathers the languages that this run has sent, by video."""
     server = sender.server
+    destination = {}
+    if options.collection_id:
+        destination = {"collection": options.collection_id, "path": found.folder_path}
     with report.catching():
         with opened(sender, found.path, f"{place} ") as (key, send):
             if videos := server.json("GET", "/api/videos", params={"import_key": key})["videos"]:
                 report.action, report.video_id = "skipped", videos[0]["id"]
             else:
-                report.video_id = send(title=found.title, visibility=options.visibility)
+                report.video_id = send(title=found.title, visibility=options.visibility, **destination)
                 report.action = "uploaded"
         report.look_up(server)
         # Copies of a file are one video, whose captions they would overwrite in turn.
@@ -49,6 +53,11 @@ def import_file(
                 replace = options.replace_captions or report.action == "uploaded"
                 send_captions(server, report, language, path, replace=replace)
         taken.update(report.captions)
+        if destination:  # For one that was there, or was begun without it. Of any other, this makes sure.
+            server.with_retries(
+                lambda: server.request("PATCH", f"/api/uploads/{report.video_id}", json=destination)
+            )
+            report.collection_id = options.collection_id
 
 
 @contextmanager

@@ -16,6 +16,7 @@ class Report(Struct, kw_only=True):
     action: Literal["uploaded", "replaced", "skipped"] | None = None
     video_id: str | None = None
     source_id: str | None = None  # Of a replacement.
+    collection_id: str | None = None
     watch_url: str | None = None
     visibility: str | None = None
     status: str | None = None

@@ -11,10 +11,15 @@ from models.library.search import sort_key
 from models.videos import DATE, Video
 
 MAX_VIDEOS = 5000
+FULL = f"A collection holds at most {MAX_VIDEOS:,} videos."
 
 
 class MembersRefused(Exception):
     """The message says why."""
+
+
+def is_full(collection_id: str) -> bool:
+    return Member.select().where(Member.collection_id == collection_id).count() >= MAX_VIDEOS
 
 
 def replace(collection_id: str, video_ids: Sequence[str]) -> bool:
@@ -73,7 +78,7 @@ def rearrange(collection_id: str, change: Callable[[list[str]], list[str]]) -> b
         old: dict[str, int] = dict(db.execute(rows).fetchall())
         new = change(list(old))
         if len(new) > MAX_VIDEOS:
-            raise MembersRefused(f"A collection holds at most {MAX_VIDEOS:,} videos.")
+            raise MembersRefused(FULL)
         _hold_videos([each for each in new if each not in old])
         Member.delete().where(is_member, Member.video_id.in_(old.keys() - new)).execute()
         _store([(collection_id, each, at) for at, each in enumerate(new) if old.get(each) != at])

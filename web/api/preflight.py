@@ -1,17 +1,21 @@
 """What to do with a set of files, told from their names and sizes before any is sent."""
 
 from collections import defaultdict
+from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from media.captions.sidecars import UNDETERMINED, match_captions, owned_captions
-from media.filenames import is_captions, is_hidden, is_media, natural_order, titles
+from media.filenames import as_title, is_captions, is_hidden, is_media, titles
+from models.database import db
+from models.library import folders, members
+from models.library.collections import Collection, Member
 from models.videos import KEPT, Video
 from web.api.operations import Input, text
 from web.errors import ApiError, Problem
-from web.tus import admission, protocol
+from web.tus import admission, joining, protocol
 
 MAX_FILES = 10_000
 MAX_BODY = 2 * 2**20
@@ -29,6 +33,7 @@ class ChosenFiles(Input, frozen=True):
 class Duplicate(Struct, frozen=True):
     id: str
     title: str
+    collection_ids: list[str]
 
 
 class Candidate(Struct, frozen=True):
@@ -39,12 +44,23 @@ class Candidate(Struct, frozen=True):
     refusal: str | None
 
 
+class Folder(Struct, frozen=True):
+    """One that was chosen, with all its subfolders, as the collection that it would become."""
+
+    name: str
+    title: str
+    import_key: str
+    collection: str | None  # The ID of the one that was made from it before.
+    refusal: str | None
+
+
 class Preflight(Struct, frozen=True):
     """A file is given by its index in the request. Hidden files of a folder are in none of the lists."""
 
     videos: list[Candidate]
     unmatched_captions: list[int]
     skipped: list[int]
+    folders: list[Folder]
 
 
 def preflight_uploads(body: ChosenFiles) -> Preflight:
@@ -61,7 +77,28 @@ def preflight_uploads(body: ChosenFiles) -> Preflight:
         duplicate = duplicates.get((protocol.filename(path.name), size))
         candidates.append(Candidate(index, title, captions.get(path, {}), duplicate, _refusal(size)))
     used = {*videos, *unmatched, *(index for own in captions.values() for index in own.values())}
-    return Preflight(candidates, unmatched, [index for index in paths if index not in used])
+    skipped = [index for index in paths if index not in used]
+    return Preflight(candidates, unmatched, skipped, _folders(videos, body.files))
+
+
+def _folders(videos: dict[int, PurePosixPath], files: list[ChosenFile]) -> list[Folder]:
+    sizes: dict[str, dict[str, int]] = defaultdict(dict)
+    for index, path in videos.items():
+        if kept := protocol.folder_path(files[index].path):
+            sizes[path.parts[0]][kept] = files[index].size
+    return [_folder(name, own) for name, own in sizes.items()]
+
+
+def _folder(name: str, sizes: dict[str, int]) -> Folder:
+    key = f"files:{sha256(ascii(sizes).encode()).hexdigest()}"
+    known = folders.made_from(sizes) or Collection.get_or_none(Collection.import_key == key)
+    return Folder(
+        name=name,
+        title=known.title if known else as_title(name) or "Untitled",
+        import_key=str(known.import_key) if known else key,
+        collection=known.id if known else None,
+        refusal=members.FULL if len(sizes) > members.MAX_VIDEOS else None,
+    )
 
 
 def _visible_paths(files: list[ChosenFile]) -> dict[int, PurePosixPath]:
@@ -69,7 +106,7 @@ def _visible_paths(files: list[ChosenFile]) -> dict[int, PurePosixPath]:
     paths = [(index, PurePosixPath(file.path)) for index, file in enumerate(files)]
     if not all(path.name for _, path in paths):
         raise ApiError(Problem.INVALID, "Each path must end in a file's name.")
-    paths.sort(key=lambda pair: [natural_order(part) for part in pair[1].parts])
+    paths.sort(key=lambda pair: joining.path_order(str(pair[1])))
     return {index: path for index, path in paths if not any(map(is_hidden, path.parts[1:]))}
 
 
@@ -97,7 +134,12 @@ def _sort_captions(
 
 def _videos_by_file(sizes: set[int]) -> dict[tuple[str, int], Duplicate]:
     rows = Video.select(Video.id, Video.title, Video.filename, Video.size).where(Video.size.in_(sizes), KEPT)
-    return {(row.filename, row.size): Duplicate(row.id, row.title) for row in rows.order_by(Video.created_at)}
+    holders = defaultdict(list)
+    memberships = Member.select(Member.video_id, Member.collection_id)
+    for video_id, collection_id in db.execute(memberships.where(Member.video_id.in_(rows.select(Video.id)))):
+        holders[video_id].append(collection_id)
+    oldest_first = rows.order_by(Video.created_at)
+    return {(row.filename, row.size): Duplicate(row.id, row.title, holders[row.id]) for row in oldest_first}
 
 
 def _refusal(size: int) -> str | None:

@@ -6,13 +6,16 @@ from typing import Annotated
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from models import uploads
+from models.database import db
 from models.sources import Source
 from models.uploads import Upload
 from models.videos import Video, Visibility
 from runtime.disk_reserve import with_disk_reserve
-from web.api.operations import Input
+from web.api.library.members import refusing_members
+from web.api.operations import Id, Input, text
+from web.auth.viewing import existing_collection
 from web.errors import ApiError, Problem, or_404
-from web.tus import completion, protocol, slots
+from web.tus import completion, joining, protocol, slots
 from web.views.records import from_row
 
 NO_SUCH_UPLOAD = "There is no such unfinished upload. It has finished, expired or been cancelled."
@@ -25,6 +28,12 @@ class UploadQuery(Input, frozen=True):
 
 class UploadChanges(Input, frozen=True):
     visibility: Visibility | UnsetType = UNSET
+    collection: Annotated[Id, Meta(description="One to join. A video leaves none")] | UnsetType | None = UNSET
+    path: Annotated[
+        str,
+        text(protocol.MAX_PATH),
+        Meta(description="With `collection`: places it among its folder's videos"),
+    ] = ""
 
 
 class UploadRecord(Struct, frozen=True):
@@ -33,6 +42,7 @@ class UploadRecord(Struct, frozen=True):
     title: str
     filename: str
     visibility: Visibility
+    collection_id: str | None
     length: int | None
     received: int
     is_idle: bool
@@ -57,13 +67,17 @@ def get_upload(upload_id: str) -> UploadRecord:
 
 
 def update_upload(upload_id: str, body: UploadChanges) -> None:
-    """Set the visibility that its video begins with. If it has finished, its video is changed."""
-    if body.visibility is UNSET:
+    """Set its video's first visibility or collection. If it has finished, its video is changed."""
+    if body.visibility is UNSET and body.collection is UNSET:
         get_upload(upload_id)
     elif (upload := uploads.receiving(upload_id)) and upload.replaces:
-        raise ApiError(Problem.CONFLICT, "A replacement has its video's visibility. Change the video.")
-    elif not uploads.set_visibility(upload_id, body.visibility):
-        raise ApiError(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
+        message = "A replacement has its video's visibility and collections. Change the video."
+        raise ApiError(Problem.CONFLICT, message)
+    with db.atomic():
+        if body.collection is not UNSET:
+            _set_collection(upload_id, body.collection, protocol.folder_path(body.path))
+        if body.visibility is not UNSET and not uploads.set_visibility(upload_id, body.visibility):
+            raise ApiError(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
 
 
 def cancel_upload(upload_id: str) -> None:
@@ -79,6 +93,18 @@ def cancel_upload(upload_id: str) -> None:
         message = "The replacement has finished uploading. If it is not wanted, cancel it on its video."
         raise ApiError(Problem.CONFLICT, message)
     raise ApiError(Problem.NOT_FOUND, NO_SUCH_UPLOAD)
+
+
+def _set_collection(upload_id: str, collection_id: str | None, path: str | None) -> None:
+    """Of the upload, or else of its video. In this order, so that a finish cannot slip between the two."""
+    if uploads.set_collection(upload_id, collection_id, path):
+        if collection_id:
+            joining.require_room(collection_id)
+        return
+    or_404(Video.get_or_none(Video.id == upload_id), NO_SUCH_UPLOAD)
+    if collection_id:
+        with refusing_members():
+            joining.join(existing_collection(collection_id).id, upload_id, path)
 
 
 def _record(upload: Upload) -> UploadRecord:

@@ -12,7 +12,7 @@ from models.videos import KEPT, Video
 from runtime.disk import spare_bytes
 from runtime.services import services
 from web.errors import ApiError, Problem
-from web.tus import protocol, slots
+from web.tus import joining, protocol, slots
 
 NOTHING_TO_REPLACE = "There is no such video to replace. It may be in the trash, or deleted."
 
@@ -23,6 +23,10 @@ def begin(length: int | None, metadata: str, sending: int | None, lifetime: floa
     upload.replaces = protocol.replaced_video_id(metadata)
     if upload.replaces and not Video.get_or_none(Video.id == upload.replaces, KEPT):
         raise ApiError(Problem.NOT_FOUND, NOTHING_TO_REPLACE)
+    if not upload.replaces:
+        upload.collection_id, upload.path = protocol.destination(metadata)
+    if upload.collection_id:
+        joining.require_room(upload.collection_id)
     require_fit(upload.length, sending or 0)
     services().storage.verify()
     with _admitted(upload, length or sending or 0):

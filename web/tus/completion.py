@@ -4,11 +4,12 @@ import logging
 from contextlib import suppress
 
 from models import uploads
+from models.database import db
 from models.uploads import State, Upload
 from runtime.services import services
 from runtime.wake_worker import wake_worker
 from storage.base import Missing, StorageError, UploadCheckpoint
-from web.tus import protocol, slots
+from web.tus import joining, protocol, slots
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,10 @@ def finish(upload: Upload) -> None:
     except Missing:
         start_over(upload)
         return
-    if upload.finish(protocol.video_details(upload.metadata)):
+    with db.atomic():
+        if is_first := upload.finish(protocol.video_details(upload.metadata)):
+            joining.join_as_asked(upload.id)
+    if is_first:
         log.info("[upload] Received %s bytes for video_id: %s", upload.length, upload.video_id)
         wake_worker()
         _release(upload)

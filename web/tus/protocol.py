@@ -20,6 +20,7 @@ CONTENT_TYPE = "application/offset+octet-stream"
 MAX_METADATA = 32 * 1024
 MAX_ECHO = 3 * 1024  # By default nginx takes 4 KiB for a response's whole head, and answers 502 to more.
 MAX_NAME = 300
+MAX_PATH = 1000
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _BIDI_CONTROLS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")  # They would reverse the text around a name.
@@ -111,12 +112,26 @@ def video_details(header: str) -> dict[str, str | None]:
 
 
 def replaced_video_id(header: str) -> str | None:
-    return _line(metadata(header).get("replaces", b"").decode(errors="replace")) or None
+    return _value(header, "replaces") or None
+
+
+def destination(header: str) -> tuple[str | None, str | None]:
+    """The ID of the collection to join, and the file's path."""
+    return _value(header, "collection") or None, folder_path(_value(header, "path"))
+
+
+def folder_path(path: str) -> str | None:
+    """As a collection keeps it. A file that came in no folder has none."""
+    return _line(path)[:MAX_PATH] if "/" in path else None
 
 
 def filename(path: str) -> str:
     """As a video keeps it."""
     return PurePosixPath(_BIDI_CONTROLS.sub("", _line(path)).replace("\\", "/")).name[-MAX_NAME:]
+
+
+def _value(header: str, key: str) -> str:
+    return _line(metadata(header).get(key, b"").decode(errors="replace"))
 
 
 def _line(text: str) -> str:

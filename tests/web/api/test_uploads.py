@@ -73,7 +73,7 @@ def test_the_preflight_sorts_files_as_an_import_does(tus):
     paths = ["W10/a.mp4", "W2/a.mp4", "W2/a.pt-BR.srt", "W2/a.pt-BR.forced.srt", "W2/notes.txt", "W2/._a.mp4"]
     paths += ["W2/.trash/b.mp4", "a.srt", "Lecture 3.2"]
     answer = preflight(tus, *paths).json()
-    duplicate = {"id": there, "title": "Earlier"}
+    duplicate = {"id": there, "title": "Earlier", "collection_ids": []}
     assert [tuple(video.values()) for video in answer["videos"]] == [
         (8, "Lecture 3.2", {}, None, None),
         (1, "W2 / a", {"pt-BR": 2}, duplicate, None),

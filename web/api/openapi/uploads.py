@@ -21,7 +21,8 @@ HEADERS = {
     "Upload-Checksum": (TEXT, f"One of {', '.join(protocol.ALGORITHMS)}, and the body's digest in Base64"),
     "Upload-Metadata": (
         TEXT,
-        "Keys, with values in Base64: filename, title, description, visibility, import_key and replaces",
+        "Keys, with values in Base64: filename, title, description, visibility, import_key, collection, path "
+        "and replaces",
     ),
 }
 REQUIRED = ("Tus-Resumable", "Upload-Offset")

@@ -1,0 +1,59 @@
+"""Which collection each file joins: the one that was named, or its folder's."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urljoin
+
+import click
+
+from cli.upload.finding import FoundFile
+from cli.upload.server import Failure, Server
+from cli.upload.terminal import say
+
+
+def named_collection(server: Server, collection_id: str) -> str:
+    try:
+        return _announced(server, server.json("GET", f"/api/collections/{collection_id}"))
+    except Failure as error:
+        raise click.ClickException(f"--collection {collection_id}: {error}") from error
+
+
+def folder_collections(server: Server, files: list[FoundFile], visibility: str) -> dict[Path | None, str]:
+    """Their IDs, by folder. A folder that can have none is imported all the same."""
+    collections: dict[Path | None, str] = {}
+    for folder in dict.fromkeys(found.folder for found in files if found.folder):
+        try:
+            own = [found for found in files if found.folder == folder]
+            if collection := _collection_of(server, folder, own, visibility):
+                collections[folder] = _announced(server, collection)
+        except Failure as error:
+            say(f"{click.format_filename(folder)}: it does not become a collection. {error}", "yellow")
+    return collections
+
+
+def _collection_of(server: Server, folder: Path, files: list[FoundFile], visibility: str) -> Any:
+    """The server knows a folder that has moved by its files. Any other is known by where it is."""
+    listing = [
+        {"path": found.folder_path, "size": found.path.stat().st_size}
+        for found in files
+        if os.path.isfile(found.path)  # noqa: PTH113  Unlike Path's, it never raises.
+    ]
+    answer = server.json("POST", "/api/uploads/preflight", json={"files": listing})
+    for known in answer.get("folders", []):  # An older server has no collections.
+        if known["refusal"]:
+            raise Failure(known["refusal"])
+        place = f"folder:{hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()}"
+        key = known["import_key"] if known["collection"] else place
+        wanted = {"title": known["title"], "visibility": visibility, "import_key": key}
+        return server.json("POST", "/api/collections", json=wanted)
+    return None
+
+
+def _announced(server: Server, collection: dict[str, Any]) -> str:
+    link = urljoin(server.url, collection["url"])
+    say(f"Collection “{collection['title']}”, {collection['visibility']}: {link}")
+    if collection["has_password"]:
+        say("Its password opens all its videos, private ones too.", "yellow")
+    return str(collection["id"])
