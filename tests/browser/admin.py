@@ -3,6 +3,28 @@
 from contextlib import asynccontextmanager
 
 
+def add_talks(site, count):
+    """Failed videos, listed from "Talk 1" down."""
+    site.sql(
+        "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < %s) "
+        "INSERT INTO videos (id, title, processing_status, created_at) "
+        "SELECT 'talk-' || n, 'Talk ' || n, 'failed', datetime('2020-01-01', -n || ' minutes') FROM numbers",
+        count,
+    )
+
+
+def titles(site, condition="TRUE"):
+    return {title for (title,) in site.sql(f"SELECT title FROM videos WHERE {condition}")}
+
+
+def tick(page, title):
+    return page.get_by_label(f"Select {title}", exact=True)
+
+
+def in_bar(page, name):
+    return page.locator("#selection").get_by_role("button", name=name)
+
+
 async def confirm(page, verb):
     await page.locator("#confirm").get_by_role("button", name=verb).click()
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from playwright.async_api import expect
 
-from tests.browser.admin import catch_up, confirm, set_visibility
+from tests.browser.admin import catch_up, confirm, in_bar, set_visibility
 from tests.support.clips import ffmpeg, make_clip
 from tests.support.film import CAPTION, CUE
 from tests.support.rig import Rig
@@ -72,14 +72,10 @@ async def test_the_table_runs_the_queue_and_changes_many_at_once(visit, site, tm
     await expect(page.locator("tbody tr")).to_have_count(2)
 
     await page.get_by_label("Select all").check()
-    await page.get_by_role("button", name="Delete").click()
-    await confirm(page, "Keep")
-    await page.get_by_role("button", name="Delete").click()
-    await confirm(page, "Delete")
-    await expect(page.get_by_text("2 videos deleted.")).to_be_visible()
-    assert site.sql("SELECT visibility FROM videos WHERE id IN (%s, %s, %s)", first, second, other) == [
-        ("unlisted",)
-    ]
+    await in_bar(page, "Delete").click()
+    await expect(page.get_by_text("2 videos moved to the trash.")).to_be_visible()
+    kept = "SELECT visibility FROM videos WHERE trashed_at IS NULL AND id IN (%s, %s, %s)"
+    assert site.sql(kept, first, second, other) == [("unlisted",)]
     site.api.post("/api/queue/resume")
 
 
@@ -153,8 +149,22 @@ async def test_a_videos_page(visit, site, tmp_path):
     site.api.post("/api/queue/resume")
     await page.get_by_label("Title").fill("Never saved, and no reason to ask")
     await button("Delete").click()
-    await confirm(page, "Delete")
     await page.wait_for_url("/admin")
+    await button("Undo").click()
+    await page.get_by_role("link", name="Red and blue").click()
+    await visitor.until("video.readyState >= 2")
+
+    site.api.post(f"/api/videos/{video_id}/trash")
+    await page.reload()
+    await expect(page.locator(".player")).to_be_hidden()
+    await button("Restore").click()
+    await visitor.play()
+    site.api.post(f"/api/videos/{video_id}/trash")
+    await catch_up(page)
+    await button("Delete for good").click()
+    await confirm(page, "Delete for good")
+    await page.wait_for_url("/admin/trash")
+    await expect(page.locator("#toasts")).to_have_text("“Red and blue” is deleted for good.")
     wait_for(
         lambda: not any(path.is_file() for path in site.stored(video_id).rglob("*")), what="its files to go"
     )

@@ -3,7 +3,17 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.admin import bad_gateway, catch_up, confirm, routed, set_visibility
+from tests.browser.admin import (
+    add_talks,
+    bad_gateway,
+    catch_up,
+    confirm,
+    in_bar,
+    routed,
+    set_visibility,
+    tick,
+    titles,
+)
 from tests.support.library import add_completed, add_video
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -13,28 +23,6 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 def site(web):
     web.sql("DELETE FROM videos")
     return web
-
-
-def add_talks(site, count):
-    """Failed videos, listed from "Talk 1" down."""
-    site.sql(
-        "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < %s) "
-        "INSERT INTO videos (id, title, processing_status, created_at) "
-        "SELECT 'talk-' || n, 'Talk ' || n, 'failed', datetime('2020-01-01', -n || ' minutes') FROM numbers",
-        count,
-    )
-
-
-def titles(site, condition="TRUE"):
-    return {title for (title,) in site.sql(f"SELECT title FROM videos WHERE {condition}")}
-
-
-def tick(page, title):
-    return page.get_by_label(f"Select {title}", exact=True)
-
-
-def in_bar(page, name):
-    return page.locator("#selection").get_by_role("button", name=name)
 
 
 async def test_ticks_stay_with_their_videos(visit, site):
@@ -62,10 +50,9 @@ async def test_ticks_stay_with_their_videos(visit, site):
     await catch_up(page)
     await expect(page.locator("#selection output")).to_have_text("3 selected")
     await in_bar(page, "Delete").dblclick()
-    await expect(page.locator("#confirm li")).to_have_text(["Talk 2", "Talk 4", "Talk 6"])
-    await confirm(page, "Delete")
-    await expect(page.get_by_text("3 videos deleted.")).to_be_visible()
-    assert titles(site) == {"Latecomer", "Newcomer", "Talk 3"}
+    await expect(page.get_by_text("3 videos moved to the trash.")).to_be_visible()
+    assert titles(site, "trashed_at IS NULL") == {"Latecomer", "Newcomer", "Talk 3"}
+    await page.get_by_role("button", name="Dismiss").click()
 
     await tick(page, "Talk 3").check()
     site.sql("UPDATE videos SET visibility = 'private'")  # Which the page has yet to learn.
@@ -98,7 +85,6 @@ async def test_all_that_match_are_changed_in_batches_that_can_be_taken_up_again(
     await page.goto("/admin?q=talk&page=18")
     await page.get_by_label("Select all on this page").check()
     await in_bar(page, "Delete").click()
-    await confirm(page, "Delete")
     await expect(page.get_by_text("Page 17 of 17")).to_be_visible()
     await expect(page).to_have_url("/admin?page=17&q=talk")
 
@@ -123,7 +109,7 @@ async def test_all_that_match_are_changed_in_batches_that_can_be_taken_up_again(
     await page.unroute("**/admin?*")
     await confirm(page, "Make public")
     await expect(page.get_by_text("224 videos made public.")).to_be_visible()
-    assert titles(site, "visibility != 'public'") == {"Other", "Talk that came later", "Talk 390"}
+    assert titles(site, "visibility != 'public'") == {"Other", "Talk that came later", "Talk 390", "Talk 426"}
 
 
 async def test_retrying_and_cancelling(visit, site):

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.admin import confirm
+from tests.browser.admin import confirm, in_bar
 from tests.support.clips import make_clip
 from tests.support.library import SRT
 from tests.support.site import PASSWORD
@@ -100,7 +100,7 @@ async def test_from_signing_in_to_playing_sharing_and_deleting(visit, site, tmp_
     await expect(page.locator("#signed-url")).to_be_visible()
 
     assert (await viewer.page.goto(link)).status == 404
-    await viewer.page.goto(await page.locator("#signed-url").input_value())
+    await viewer.page.goto(signed_link := await page.locator("#signed-url").input_value())
     await viewer.play()
     await viewer.choose("Captions", "English")
     await viewer.until("[...video.textTracks].some((track) => track.cues?.[0]?.text === 'Hello')")
@@ -109,9 +109,13 @@ async def test_from_signing_in_to_playing_sharing_and_deleting(visit, site, tmp_
     await viewer.page.close()
     await page.get_by_role("link", name="All videos").click()
     await page.get_by_label("Select all on this page").check()
-    assert stored_files(site)
     visitor.expect_failed_requests(404)
-    await page.get_by_role("button", name="Delete").click()
-    await confirm(page, "Delete")
+    await in_bar(page, "Delete").click()
     await expect(page.get_by_role("heading", name="No videos yet")).to_be_visible()
+    assert site.client().get(signed_link).status_code == 404
+    assert stored_files(site)
+    await page.get_by_role("link", name="Trash").click()
+    await page.get_by_role("button", name="Empty the trash").click()
+    await confirm(page, "Empty the trash")
+    await expect(page.get_by_role("heading", name="The trash is empty")).to_be_visible()
     wait_for(lambda: not stored_files(site))

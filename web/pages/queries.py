@@ -23,9 +23,14 @@ def search_from(request: Request, *names: str, **fixed: object) -> Search:
         try:
             msgspec.convert({name: text}, Search, strict=False)
         except msgspec.ValidationError:
-            fault = FAULTS.get(name, f"there is no such {name}")
-            raise ApiError(Problem.INVALID, f"The address is not valid: {fault}.") from None
+            raise no_such(name) from None
     return msgspec.convert(asked | fixed, Search, strict=False)
+
+
+def no_such(name: str) -> ApiError:
+    """For a parameter whose value the page cannot use."""
+    fault = FAULTS.get(name, f"there is no such {name}")
+    return ApiError(Problem.INVALID, f"The address is not valid: {fault}.")
 
 
 def start_seconds(text: str) -> float:

@@ -5,12 +5,14 @@
  *   data-confirm, -consequence, -verb      a question to put first
  *   data-recheck                           first catch up, since another tab may have changed what it would do
  *   data-done                              what to say afterwards
+ *   data-undo="POST /api/…", -undone       what Undo beside those words asks, and then says
  *   data-then                              a page to go to afterwards
  */
 
 import "../copy.js";
 import "../upload/dialog.js";
 import "./repeats.js";
+import { session } from "../storage.js";
 import { request } from "./api.js";
 import { confirmed, toast } from "./feedback.js";
 import { onRender, refresh } from "./live.js";
@@ -19,16 +21,29 @@ const underWay = new Set();
 const markBusy = () => underWay.forEach((control) => (control.ariaBusy = "true"));
 onRender(markBusy);
 
-/** Do some work, bring the page up to date, and say how it went. `work` gives the words for success. */
-export async function report(work) {
+/**
+ * Do some work, bring the page up to date, and say how it went. `work` gives the words for success, or else
+ * `{ message, undo }`, where `undo` is more such work. `again` is offered as Undo if it fails.
+ */
+export async function report(work, again) {
   try {
     const news = await work();
     await refresh();
-    if (news) toast(news);
+    if (news) tell(news);
   } catch (error) {
-    toast(error.message, true);
+    toast(error.message, true, again);
     refresh(); // A refusal often means that the page was behind.
   }
+}
+
+function tell(news) {
+  const { message = news, undo } = news;
+  const takeBack = () => report(undo, takeBack);
+  toast(message, false, undo && takeBack);
+}
+
+function declaredNews({ done, undo, undone }) {
+  return undo ? { message: done, undo: () => request(...undo.split(" ")).then(() => undone) } : done;
 }
 
 /**
@@ -56,25 +71,32 @@ export function clearingLater(form) {
   return () => sent.forEach((value, field) => field.value === value && (field.value = ""));
 }
 
+/** Brings the page up to date, and says so if the control is gone or no longer asks what was `agreed`. */
+async function isStillOffered(control, agreed) {
+  if (underWay.has(control)) return false;
+  await perform(control, async () => {}); // With no work, it only brings the page up to date.
+  if (control.isConnected && (!agreed || agreed === control.dataset.confirm)) return true;
+  toast("This page was out of date, so nothing was done.", true);
+  return false;
+}
+
 async function send(control, body) {
-  if (control.dataset.recheck) {
-    if (underWay.has(control)) return;
-    await perform(control, async () => {}); // With no work, it only brings the page up to date.
-    if (!control.isConnected) return toast("This page was out of date, so nothing was done.", true);
-  }
+  if (control.dataset.recheck && !(await isStillOffered(control))) return;
   // Read first: the page may be refreshed while the question is open.
-  const { request: line, confirm, consequence, verb = "Delete", done, then } = control.dataset;
+  const { request: line, recheck, confirm, consequence, verb = "Delete", done, undo, undone, then } = control.dataset;
   const clear = clearingLater(control);
   if (confirm && !(await confirmed(confirm, consequence, verb))) return;
+  if (confirm && recheck && !(await isStillOffered(control, confirm))) return;
   perform(control, async () => {
     const answer = await request(...line.split(" "), body);
     control.dispatchEvent(new CustomEvent("answered", { detail: answer, bubbles: true }));
     if (then) {
+      session.write("news", { then, done, undo, undone });
       location.replace(then);
       await new Promise(() => {}); // This page is gone, or no longer open to us.
     }
     clear();
-    return done;
+    return declaredNews({ done, undo, undone });
   });
 }
 
@@ -88,3 +110,8 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   send(event.target, Object.fromEntries(new FormData(event.target)));
 });
+
+// What the page before had to say, as it sent us here.
+const carried = session.read("news");
+if (carried) session.write("news", null);
+if (carried?.done && carried.then === location.pathname) tell(declaredNews(carried));

@@ -6,14 +6,30 @@ const NAMES_SHOWN = 50;
 
 let lastAnswer = Promise.resolve();
 
-export function toast(message, isFailure = false) {
-  const made = stamp("toast");
+/** With `undo`, it has a button for that, stays longer, and does not go from under the pointer or the focus. */
+export function toast(message, isFailure = false, undo = null) {
+  const made = stamp(undo ? "undo-toast" : "toast");
   made.classList.add(isFailure ? "bad" : "good");
   setIcon(made, isFailure ? "warning" : "check");
   made.querySelector("span").textContent = message;
+  made.addEventListener("click", ({ target }) => {
+    const button = target.closest("button");
+    if (button) made.remove();
+    if (button?.name === "undo") undo();
+  });
   document.getElementById("toasts").replaceChildren(made);
-  setTimeout(() => made.remove(), isFailure ? 12_000 : 3500);
+  const expire = () => (undo && made.matches(":hover, :focus-within") ? setTimeout(expire, 1000) : made.remove());
+  setTimeout(expire, isFailure || undo ? 12_000 : 3500);
 }
+
+// A toast is far away for a keyboard. A text field keeps its own undo.
+addEventListener("keydown", (event) => {
+  const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key === "z";
+  const button = document.querySelector("#toasts [name=undo]");
+  if (!isUndo || !button || event.target.closest(":read-write, dialog")) return;
+  event.preventDefault();
+  button.click();
+});
 
 export function figure(number) {
   return number.toLocaleString("en");

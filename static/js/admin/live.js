@@ -4,7 +4,7 @@
  *
  * What the admin has typed or ticked is not the server's yet. Scripts hold that by field name or video ID, and put
  * it over the server's markup in `onRender`. They never read it back from the page, where a browser may have restored
- * it by position.
+ * it by position. An element with data-holds keeps its region as it is for as long as the focus is inside.
  */
 
 import { rememberFocus } from "./focus.js";
@@ -52,7 +52,9 @@ function show({ page, movedTo, trouble }) {
     if (movedTo) history.replaceState(null, "", movedTo);
     document.title = page.title;
     const restoreFocus = rememberFocus();
+    const holder = document.activeElement?.closest("[data-holds]");
     for (const region of document.querySelectorAll("[data-live]")) {
+      if (region.contains(holder ?? null)) continue;
       morph(region, page.getElementById(region.id) ?? region); // After an upgrade, the page may have lost one.
     }
     for (const render of renderers) render();

@@ -1,7 +1,6 @@
-/** The videos table: searching and paging without leaving the page. */
+/** Searching, filtering and paging a list without leaving the page. Its address says what it shows. */
 
-import "./bulk.js";
-import { refresh } from "./live.js";
+import { refresh } from "../live.js";
 
 const TYPING_MS = 200;
 
@@ -10,6 +9,7 @@ let typing;
 
 function showAddress() {
   clearTimeout(typing);
+  document.querySelector("[data-holds] :focus")?.blur(); // Or, after Back, the old list would stay.
   search.value = new URLSearchParams(location.search).get("q") ?? "";
   return refresh();
 }
@@ -21,12 +21,23 @@ function withSearch(href) {
   return address;
 }
 
+/** Set these parameters, or drop the empty ones, and go to the first page. */
+export function changeAddress(parameters) {
+  const address = withSearch(location.href);
+  for (const [name, value] of Object.entries({ ...parameters, page: null })) {
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+  }
+  history.pushState(null, "", address);
+  showAddress();
+}
+
 document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[data-in-place]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  // The tabs and the pager have the search that the server last saw, and more may have been typed since.
-  history.pushState(null, "", link.closest("nav") ? withSearch(link.href) : link.href);
+  // The tabs, the headings and the pager have the search that the server last saw, and more may have been typed since.
+  history.pushState(null, "", link.closest("nav, thead") ? withSearch(link.href) : link.href);
   await showAddress();
   scrollTo(0, 0);
 });

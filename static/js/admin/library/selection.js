@@ -1,16 +1,17 @@
-/** The ticked videos, as IDs. They stay through paging, Back and a reload, and end with their search. */
+/** The ticked videos, as IDs. They stay through paging, sorting, Back and a reload, and end with their search. */
 
-import { session } from "../storage.js";
-import { perform } from "./actions.js";
-import { request } from "./api.js";
-import { figure } from "./feedback.js";
-import { onRender } from "./live.js";
-import { findVideos } from "./lookup.js";
+import { session } from "../../storage.js";
+import { perform } from "../actions.js";
+import { request } from "../api.js";
+import { figure } from "../feedback.js";
+import { onRender } from "../live.js";
+import { findVideos } from "../lookup.js";
 
 const MAX_WATCHED = 200;
+const KEY = `selection ${location.pathname}`;
 
-const results = document.getElementById("results");
-const bar = document.getElementById("selection");
+export const results = document.getElementById("results");
+export const bar = document.getElementById("selection");
 const allMatching = bar.querySelector("[name=all]");
 const boxes = () => [...results.querySelectorAll("[name=video]")];
 
@@ -27,9 +28,9 @@ export function isOnPage(id) {
   return Boolean(document.getElementById(`video-${id}`));
 }
 
-/** As the server has them now. Those that it has lost are unticked. */
+/** As the server has them now, in the list's order. Those that it has lost are unticked. */
 export async function lookUp(some = [...ids]) {
-  const videos = await findVideos(some);
+  const videos = await findVideos(some, results.dataset.listing);
   const found = new Set(videos.map(({ id }) => id));
   select(some.filter((id) => !found.has(id)), false);
   return videos.filter(({ id }) => ids.has(id)); // One may have been unticked meanwhile.
@@ -57,7 +58,7 @@ function draw() {
 function putAway(tick) {
   document.getElementById("bulk-shortfall").hidden = true;
   if (bar.contains(document.activeElement)) tick?.focus({ preventScroll: true });
-  bar.querySelector("form").reset();
+  bar.querySelector("form")?.reset();
 }
 
 function render() {
@@ -89,12 +90,12 @@ allMatching.addEventListener("click", () =>
 );
 
 function restore() {
-  const kept = session.read("selection");
-  session.write("selection", null);
+  const kept = session.read(KEY);
+  session.write(KEY, null);
   if (kept) [search, ids] = [kept.search, new Set(kept.ids)];
 }
 
-addEventListener("pagehide", () => session.write("selection", { search, ids: [...ids] }));
+addEventListener("pagehide", () => session.write(KEY, { search, ids: [...ids] }));
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
   restore();
