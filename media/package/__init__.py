@@ -1,1 +1,1 @@
-"""FLV in; fragmented MP4 and playlists out."""
+"""FLV in; fragmented MP4, playlists and ordinary MP4 out."""
