@@ -14,6 +14,7 @@ from peewee import (
     IntegerField,
     TextField,
     chunked,
+    fn,
 )
 
 from models.database import Table, db
@@ -35,6 +36,7 @@ class Stream(Table):
     headers = TextField(default="{}")  # JSON of the decoder's configuration, for each stored init segment
     has_poster = BooleanField(default=False)
     has_storyboard = BooleanField(default=False)
+    is_indexed = BooleanField(default=False)  # Every rendition's sample index has been stored.
     expires_at = UtcDateTime[datetime | None](null=True)  # Set once a newer stream has taken its place.
 
     @classmethod
@@ -107,6 +109,13 @@ def still_missing(places: Collection[tuple[str, str, int]]) -> set[tuple[str, st
         for (each,) in db.execute(Stream.select(Stream.id).where(Stream.id.in_(stream_ids), Stream.is_draft))
     }
     return {place for place in places if place[0] in drafts and place not in stored}
+
+
+def awaiting_indexes(limit: int) -> list[str]:
+    """The IDs of streams that may be downloaded, and may lack sample indexes."""
+    unindexed = Stream.select(Stream.id).where(Stream.id == Video.stream_id, ~Stream.is_indexed)
+    videos = Video.select(Video.stream_id).where(Video.downloadable, fn.EXISTS(unindexed))
+    return [stream_id for (stream_id,) in db.execute(videos.limit(limit))]
 
 
 def retire_published(video: Video) -> None:

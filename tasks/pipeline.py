@@ -21,7 +21,7 @@ from models.videos import IN_PROGRESS
 from runtime.services import OUTAGES, huey
 from tasks import queue
 from tasks.failures import failure_policy, optional
-from tasks.steps import encoding, publishing
+from tasks.steps import encoding, indexing, publishing
 from tasks.steps.context import StepContext
 from tasks.steps.watchdog import watchdog
 
@@ -80,6 +80,8 @@ def generate_storyboard(context: StepContext) -> None:
 @step
 def create_manifest(context: StepContext) -> None:
     publishing.write_playlists(context)
+    with optional(context, "The index for downloads"):
+        indexing.write_indexes(context)
     with optional(context, "The embedded subtitles"):
         publishing.read_embedded_captions(context)
 

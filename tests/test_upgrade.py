@@ -63,6 +63,9 @@ def check_what_is_shown(old, site, ids):
         assert site.api.get(url).status_code == 200
     assert old.master.split()[-1] in client(site).get(old.link).text.split()  # The same stream.
     assert frames_played(site.url + old.link) == 40
+    assert client(site).get(download := old.link.replace("master.m3u8", "video.mp4")).status_code != 200
+    site.api.patch(f"/api/videos/{ids['completed']}", json={"downloadable": True}).raise_for_status()
+    assert frames_played(site.url + download) == 40
     assert client(site, cookies=old.cookies).get(f"/admin/videos/{ids['completed']}").status_code == 200
     [hook] = site.api.get("/api/webhooks").json()["webhooks"]
     assert (hook["id"], hook["pending"]) == (old.hook["id"], 2)
@@ -92,7 +95,8 @@ def test_an_install_and_its_backup_open_whole(make_site, clips, kind):
 
     site.upload(clips / "short.mp4", replaces=ids["completed"])
     assert site.finished(ids["completed"])["is_completed"]
-    assert frames_played(site.url + site.link) == 10
+    for name in ("master.m3u8", "video.mp4"):
+        assert frames_played(site.url + site.link.replace("master.m3u8", name)) == 10
     captions = site.api.get(f"/api/videos/{ids['completed']}").json()["captions"]
     assert [each["language"] for each in captions] == ["en"]  # Those inside the earlier file went with it.
     assert "None is missing, and none is unknown" in site.cli("doctor").stdout

@@ -66,5 +66,7 @@ STORE_WRITES = Threads(POOL_SIZE // 2)
 # These hold no database connection.
 STORE_READS = Threads(16)
 BODIES = Threads(32)  # For the rest of a file whose head has been sent.
+LAYOUTS = Threads(4)  # They lay downloads out, which for a long video takes some megabytes.
+INDEXING = Threads(2)  # They make the sample indexes that older streams lack, and connect only in between.
 IMAGES = Threads(3)
 ASSETS = Threads(2)

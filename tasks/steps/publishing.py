@@ -18,12 +18,12 @@ CAPTIONS = "captions.json"
 
 def draw_storyboard(context: StepContext) -> None:
     make_storyboard(context.plan, context.fetch, context.folder(STAGING))
-    _update_draft(context, has_storyboard=True)
+    update_draft(context, has_storyboard=True)
 
 
 def draw_poster(context: StepContext) -> None:
     make_poster(context.plan, context.fetch, context.folder(STAGING))
-    _update_draft(context, has_poster=True)
+    update_draft(context, has_poster=True)
 
 
 def write_playlists(context: StepContext) -> None:
@@ -33,7 +33,7 @@ def write_playlists(context: StepContext) -> None:
         own = [segment for segment in segments if segment.rendition == rendition.name]
         for name, playlist in finished_playlists(context.plan, rendition, own).items():
             (context.folder(f"{STAGING}/{rendition.name}") / name).write_text(playlist)
-    _update_draft(context, variants=msgspec.json.encode(measure(context.plan, segments)).decode())
+    update_draft(context, variants=msgspec.json.encode(measure(context.plan, segments)).decode())
 
 
 def read_embedded_captions(context: StepContext) -> None:
@@ -73,6 +73,6 @@ def _complete(context: StepContext) -> None:
     )
 
 
-def _update_draft(context: StepContext, **columns: object) -> None:
+def update_draft(context: StepContext, **columns: object) -> None:
     with context.attempt.fence():
         Stream.update(**columns).where(Stream.id == context.draft.id).execute()

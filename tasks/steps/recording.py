@@ -12,6 +12,7 @@ from media.plan.preview import preview_renditions
 from models.fields import now
 from runtime import disk
 from tasks.steps.context import StepContext
+from tasks.steps.indexing import keep_heads
 
 
 def store_headers(context: StepContext, batch: Batch, configurations: dict[str, bytes]) -> None:
@@ -36,6 +37,7 @@ def store_segments(context: StepContext, batch: Batch, checkpoint: Checkpoint, h
     """Storage first: the database never speaks of a segment that is not there."""
     if not (finished := [each for each in batch if isinstance(each, FinishedSegment)]):
         return
+    keep_heads(context, finished)
     context.storage.put({context.draft.prefix + each.segment.name: each.file for each in finished})
     with context.attempt.fence():
         context.draft.add_segments([msgspec.structs.asdict(each.segment) for each in finished])

@@ -15,7 +15,7 @@ import psycopg2
 from tests.chaos.edits import is_outage
 from tests.chaos.seekers import Seekers
 from tests.chaos.uploader import Uploader
-from tests.chaos.viewer import play
+from tests.chaos.viewer import download, play
 from tests.support.rig import CONSUMER, Rig
 from tests.support.waiting import wait_for
 
@@ -48,6 +48,7 @@ CREATE TRIGGER audit AFTER INSERT OR UPDATE OF processing_status, queue_rank ON 
 UNFINISHED = "SELECT id FROM videos WHERE processing_status NOT IN ('completed', 'failed')"
 PROGRESS = "SELECT COALESCE(EXTRACT(EPOCH FROM MAX(GREATEST(started_at, progressed_at))), 0) FROM attempts"
 ONCE_COMPLETED = "SELECT id, source_id FROM videos WHERE id IN (SELECT id FROM completions)"
+UNINDEXED = "SELECT 1 FROM videos v JOIN streams s ON s.id = stream_id WHERE downloadable AND NOT is_indexed"
 FAIR_REASONS = re.compile("interrupted by a worker restart|By hand|was cancelled|Gave up after 3 retries")
 SURPRISES = ("Unexpected error", "Pipeline stopped during", "no worker had claimed", "died!", "turned away")
 
@@ -92,6 +93,10 @@ class Audit:
         self.require(all(watcher.is_alive() for watcher in self._watchers), "the audit stopped watching")
         self._is_over.set()
         self.seekers.conclude()
+        for video_id, source_id in self.site.sql(ONCE_COMPLETED):
+            found, count = download(self.site, video_id), self.uploader.frames(source_id)
+            self.require(found == count, f"{video_id} was downloaded with {found}, not {count} frames")
+        wait_for(lambda: not self.site.sql(UNINDEXED), what="the sample indexes")
         self._check_storage([url for video in self.site.sql(ONCE_COMPLETED) for url in self._play(*video)])
 
         unrecorded = self.site.sql("SELECT id FROM videos EXCEPT SELECT id FROM starts")

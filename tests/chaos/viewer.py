@@ -23,6 +23,13 @@ def play(site, video_id):
     return [count for count in frames if count is not None], segments
 
 
+def download(site, video_id):
+    """Allow that, and decode the file. Returns its number of frames."""
+    site.api.patch(f"/api/videos/{video_id}", json={"downloadable": True}).raise_for_status()
+    response = site.api.get(f"/media/{video_id}/video.mp4")
+    return _decode(response.content) if response.is_success else 0
+
+
 @cache
 def _decode(rendition):
     """Its number of frames: None for sound, and 0 if it is damaged."""

@@ -2,12 +2,13 @@
 
 import asyncio
 import hashlib
-import math
+import logging
 import os
 import re
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import closing, suppress
+from collections.abc import Callable, Mapping
+from contextlib import aclosing, closing, suppress
 from io import FileIO
+from urllib.parse import quote
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -15,38 +16,53 @@ from starlette.types import Receive, Scope, Send
 
 from runtime.services import services
 from storage.base import Reading, StorageError
+from web.delivery import chunks
 from web.errors import ApiError, Problem
 from web.routing import Answer
-from web.server.capacity import capacity
-from web.threads import BODIES, STORE_READS
+from web.threads import STORE_READS
 
-# A slow viewer keeps one chunk in memory, so the more such viewers there are, the smaller chunks get.
-CHUNK_BY_VIEWERS = {64: 256 * 1024, 256: 128 * 1024, math.inf: 16 * 1024}
+log = logging.getLogger(__name__)
+
 RANGE = re.compile(r"bytes=([0-9]{0,18})-([0-9]{0,18})", re.IGNORECASE)
-
-Chunks = AsyncIterator[bytes | bytearray | memoryview]
 
 
 def stored_file(request: Request, key: str, content_type: str, headers: Mapping[str, str]) -> Answer:
     """Call it from a `MEDIA` thread that holds no database connection, since a mount may hang."""
     etag = f'"{digest(key.encode())}"'  # A key's content never changes.
     headers = {**headers, "ETag": etag}
-    if is_cached(request, etag):
-        return Response(status_code=304, headers=headers)
-    wants_part = request.method == "GET" and request.headers.get("if-range", etag) == etag
-    part = parse_range(request.headers.get("range", "")) if wants_part else None
+    if response := _without_body(request, headers):
+        return response
+    part = _wanted_part(request, etag)
     headers |= {"Content-Type": content_type, "Accept-Ranges": "bytes"}
     if path := services().storage.path(key):
         with suppress(OSError):  # Storage knows whether the file is missing, or its volume.
             file = FileIO(path)
             size = os.fstat(file.fileno()).st_size
-            return _File(size, part, headers, _from_disk(file, range(size)[part or slice(None)]), file.close)
+            return _File(
+                size, part, headers, chunks.from_disk(file, range(size)[part or slice(None)]), file.close
+            )
     return STORE_READS.run(request, _relay, key, request.method, part, headers)
+
+
+def assembled_file(
+    request: Request, size: int, read: Callable[[range], chunks.Chunks], headers: Mapping[str, str]
+) -> Response:
+    """One that is stored nowhere as a whole. The headers give its type and its `ETag`."""
+    if response := _without_body(request, headers):
+        return response
+    part, headers = _wanted_part(request, headers["ETag"]), {**headers, "Accept-Ranges": "bytes"}
+    return _File(size, part, headers, read(range(size)[part or slice(None)]), lambda: None)
+
+
+def attachment(name: str) -> str:
+    """A `Content-Disposition` under which browsers save a file by this name, or as near as they can."""
+    plain = re.sub(r"[^\w .()-]", "_", name, flags=re.ASCII)
+    return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
 
 
 def from_memory(data: bytes, headers: Mapping[str, str], owner: object = None) -> Response:
     """For bytes that all share, so that a slow viewer holds none of its own. Their `owner` is kept alive."""
-    return _File(len(data), None, headers, _slices(memoryview(data)), lambda: owner)
+    return _File(len(data), None, headers, chunks.slices(memoryview(data)), lambda: owner)
 
 
 def digest(data: bytes) -> str:
@@ -55,6 +71,19 @@ def digest(data: bytes) -> str:
 
 def is_cached(request: Request, etag: str) -> bool:
     return etag in request.headers.get("if-none-match", "")
+
+
+def _without_body(request: Request, headers: Mapping[str, str]) -> Response | None:
+    """If the request's conditions call for that. Firefox resumes a download with `If-Match`."""
+    etag, expected = headers["ETag"], request.headers.get("if-match", "*")
+    if expected != "*" and etag not in expected:
+        return Response(status_code=412)
+    return Response(status_code=304, headers=headers) if is_cached(request, etag) else None
+
+
+def _wanted_part(request: Request, etag: str) -> slice | None:
+    wants_part = request.method == "GET" and request.headers.get("if-range", etag) == etag
+    return parse_range(request.headers.get("range", "")) if wants_part else None
 
 
 def parse_range(header: str) -> slice | None:
@@ -77,7 +106,7 @@ def _relay(key: str, method: str, part: slice | None, headers: Mapping[str, str]
     else:
         span = range(size := storage.size(key))[wanted]
         reading = storage.read(key, span.start) if method == "GET" else Reading(size)
-    return _File(reading.size, part, headers, _relayed(reading), reading.close)
+    return _File(reading.size, part, headers, chunks.relayed(reading), reading.close)
 
 
 class _File(Response):
@@ -90,10 +119,10 @@ class _File(Response):
         size: int,
         part: slice | None,
         headers: Mapping[str, str],
-        chunks: Chunks,
+        body: chunks.Chunks,
         close: Callable[[], object],
     ) -> None:
-        self.chunks, self.close = chunks, close
+        self.chunks, self.close = body, close
         span = range(size)[part or slice(None)]
         if part and not span:
             close()
@@ -109,7 +138,12 @@ class _File(Response):
                 {"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers}
             )
             if scope["method"] == "GET":
-                await self._send_body(receive, send)
+                try:
+                    async with aclosing(self.chunks):
+                        await self._send_body(receive, send)
+                except StorageError as error:  # Its video may just have been deleted.
+                    log.warning("A file was cut off while it was being sent: %s", error)
+                    return  # The server then closes the connection, so the client knows.
             await send({"type": "http.response.body", "body": b""})
 
     async def _send_body(self, receive: Receive, send: Send) -> None:
@@ -124,44 +158,6 @@ class _File(Response):
                     return
         finally:
             left.cancel()
-
-
-def _chunk_size() -> int:
-    return next(size for most, size in CHUNK_BY_VIEWERS.items() if len(capacity.blocked) < most)
-
-
-async def _from_disk(file: FileIO, span: range) -> Chunks:
-    def read(reader: Callable[[int, int, int], bytes | bytearray]) -> bytes | bytearray:
-        return reader(file.fileno(), min(_chunk_size(), len(span)), span.start)
-
-    while span:
-        if not (chunk := read(_from_page_cache) or await BODIES.finish(read, os.pread)):
-            raise StorageError("A stored file became shorter while it was being sent.")
-        yield chunk
-        if span := span[len(chunk) :]:
-            await asyncio.sleep(0)  # A quick viewer never makes `send` wait, and others need a turn.
-
-
-async def _slices(data: memoryview) -> Chunks:
-    while data:
-        yield (chunk := data[: _chunk_size()])
-        if data := data[len(chunk) :]:
-            await asyncio.sleep(0)
-
-
-async def _relayed(reading: Reading) -> Chunks:
-    while reading.left:
-        yield await BODIES.finish(lambda: reading.read(_chunk_size()))
-
-
-def _from_page_cache(descriptor: int, count: int, offset: int) -> bytes | bytearray:
-    """What Linux can give without waiting for the disk needs no trip to a thread."""
-    if flag := getattr(os, "RWF_NOWAIT", 0):
-        chunk = bytearray(count)
-        with suppress(OSError):
-            if os.preadv(descriptor, [chunk], offset, flag) == count:
-                return chunk
-    return b""
 
 
 async def _wait_for_disconnect(receive: Receive) -> None:

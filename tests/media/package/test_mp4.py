@@ -13,65 +13,16 @@ from hypothesis import strategies as st
 
 from media.package import fmp4
 from media.package.fmp4 import Sample
-from media.package.mp4 import Extent, Mp4, Track, expected_size
+from media.package.mp4 import Extent, expected_size
 from media.package.sample_index import SAMPLE_INDEX, read_index, write_index
 from media.package.segments import INIT
-from media.package.variants import expected, measure
-from media.plan import AAC_FRAME, AudioRendition, Plan, Rung, SourceVideo
+from media.package.variants import measure
 from tests.support.clips import ffmpeg
+from tests.support.downloads import heads_of, joined, lay_out, made_up, plan_of
 from tests.support.mp4 import read_mp4
 from tests.support.streams import beeping, beeps_in, flashing
 
 LANGUAGES = {"en": "eng", "pt-BR": "por", None: "und", "zzzz": "und", "x-mine": "und", "123": "und"}
-
-
-def plan_of(lengths, rate=(30, 1), step=1, languages=()):
-    audio = tuple(AudioRendition(f"audio{n}", n, "Secret", each, 44100) for n, each in enumerate(languages))
-    boundaries = tuple(accumulate(lengths, initial=0))
-    return Plan("mov", SourceVideo(0, 64, 36), rate, boundaries, (), (Rung("36p", 64, 36, step),), audio)
-
-
-def made_up(plan, seed=0):
-    """A stream's files by name, and each rendition's samples."""
-    chance, files, samples = random.Random(seed), {}, {}
-    for each in plan.renditions:
-        files[f"{each.name}/{INIT}"], samples[each.name] = fmp4.init_segment(plan, each, b"\1\2\3\4"), []
-        ticks = fmp4.video_clock(plan)[1] if each.kind == "video" else 0
-        for number in range(plan.segment_count):
-            own = [
-                Sample(
-                    chance.randbytes(chance.randint(1, 9)),
-                    ticks * chance.choice([1, 1, 2]) or AAC_FRAME,
-                    ticks * chance.choice([0, 0, 3]),
-                    not ticks or chance.random() < 0.3,
-                )
-                for _ in range(plan.first_packet(each, number), plan.first_packet(each, number + 1))
-            ]
-            files[f"{each.name}/{number}.m4s"] = b"".join(fmp4.media_segment(number, 0, own))
-            samples[each.name] += own
-    return files, samples
-
-
-def heads_of(plan, rendition, files):
-    numbers = range(plan.segment_count)
-    return [files[f"{rendition.name}/{n}.m4s"][: fmp4.head_size(plan, rendition, n)] for n in numbers]
-
-
-def lay_out(plan, files, renditions=None):
-    """It adds the indexes to the files."""
-    tracks = []
-    for each in renditions or plan.renditions:
-        write_index(file := BytesIO(), plan, each, files[f"{each.name}/{INIT}"], heads_of(plan, each, files))
-        data = files[f"{each.name}/{SAMPLE_INDEX}"] = file.getvalue()
-        tracks.append(Track(expected(plan, each, ""), read_index(BytesIO(data).read, len(data))))
-    return Mp4(tracks)
-
-
-def joined(parts, files):
-    return b"".join(
-        files[each.name][each.span.start : each.span.stop] if isinstance(each, Extent) else each
-        for each in parts
-    )
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
