@@ -68,7 +68,8 @@ def _new_web(product: Product, prefix: str) -> Iterator[tuple[psutil.Process, in
     for path in (product.data / "storage" / prefix).glob("*/*"):
         with path.open("rb") as file:
             os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-    env = psutil.Process(product.process.pid).environ() | {"PORT": str(port := free_port())}
+    [first] = [each for each in psutil.Process(product.process.pid).children() if each.cmdline()[-1] == "web"]
+    env = first.environ() | {"PORT": str(port := free_port())}
     with subprocess.Popen([*ONEREEL, "web"], env=env, cwd=ROOT, stderr=subprocess.DEVNULL) as web:
         try:
             wait_for(lambda: is_listening(port), what="the web process")

@@ -14,6 +14,7 @@ from web.threads import BODIES
 
 # A slow viewer keeps one chunk in memory, so the more such viewers there are, the smaller chunks get.
 CHUNK_BY_VIEWERS = {64: 256 * 1024, 256: 128 * 1024, math.inf: 16 * 1024}
+TOO_SHORT = "A stored file is shorter than it was."
 
 Chunks = AsyncGenerator[bytes | bytearray | memoryview, None]
 
@@ -34,7 +35,9 @@ def _open(key: str, span: range) -> FileIO | Reading:
         with suppress(OSError):  # Storage knows whether the file is missing, or its volume.
             return FileIO(path)
     reading = services().storage.read(key, span.start, span.stop)
-    reading.left = len(span)  # So that a file which is too short raises.
+    if reading.left < len(span):
+        reading.close()
+        raise StorageError(TOO_SHORT)
     return reading
 
 
@@ -48,7 +51,7 @@ async def from_disk(file: FileIO, span: range) -> Chunks:
 
     while span:
         if not (chunk := read(_from_page_cache) or await BODIES.finish(read, os.pread)):
-            raise StorageError("A stored file became shorter while it was being sent.")
+            raise StorageError(TOO_SHORT)
         yield chunk
         if span := span[len(chunk) :]:
             await asyncio.sleep(0)  # A quick viewer never makes `send` wait, and others need a turn.
