@@ -14,7 +14,6 @@ from peewee import (
     IntegerField,
     TextField,
     chunked,
-    fn,
 )
 
 from models.database import Table, db
@@ -113,8 +112,8 @@ def still_missing(places: Collection[tuple[str, str, int]]) -> set[tuple[str, st
 
 def awaiting_indexes(limit: int) -> list[str]:
     """The IDs of streams that may be downloaded, and may lack sample indexes."""
-    unindexed = Stream.select(Stream.id).where(Stream.id == Video.stream_id, ~Stream.is_indexed)
-    videos = Video.select(Video.stream_id).where(Video.downloadable, fn.EXISTS(unindexed))
+    unindexed = Stream.select(Stream.id).where(~Stream.is_indexed)
+    videos = Video.select(Video.stream_id).where(Video.downloadable, Video.stream_id.in_(unindexed))
     return [stream_id for (stream_id,) in db.execute(videos.limit(limit))]
 
 
