@@ -86,7 +86,7 @@ def error_body(problem: Problem, message: str) -> bytes:
     return msgspec.json.encode(ErrorBody(Error(problem.name.lower(), message)))
 
 
-ErrorPage = Callable[[Request, int, str], Response]
+ErrorPage = Callable[[Request, Problem, str], Response]
 
 
 def error_handlers(error_page: ErrorPage) -> dict[Any, Any]:
@@ -106,7 +106,7 @@ def error_handlers(error_page: ErrorPage) -> dict[Any, Any]:
             here = f"{request.url.path}?{request.url.query}".removesuffix("?")
             back = f"?{urlencode({'next': here})}" if request.method == "GET" else ""
             return RedirectResponse(SIGN_IN_PATH + back, 303)
-        page = error_page(request, problem.status, refusal.message)
+        page = error_page(request, problem, refusal.message)
         page.headers.update(refusal.headers)
         return page
 

@@ -1,7 +1,7 @@
 """The headers that every response gets unless it sets its own."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -18,19 +18,28 @@ DEFAULTS = (
 )
 # For what an embed loads: in a sandboxed frame it has no origin, so even its own site is another.
 ANY_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Retry-After"}
+ANYWHERE = "*"
 HOST_SOURCE = re.compile(r"https?://[a-zA-Z0-9.-]+(:[0-9]+)?")
 
 
-def content_security_policy(style_hashes: Iterable[str] = (), *, embed_origin: str = "") -> str:
+def is_limited(allowed_origins: Sequence[str]) -> bool:
+    return bool(allowed_origins) and ANYWHERE not in allowed_origins
+
+
+def content_security_policy(
+    style_hashes: Iterable[str] = (), *, embed_origin: str = "", framers: Sequence[str] = ()
+) -> str:
     """No inline script, and no inline style but what has one of the hashes, each as `sha256-...`.
 
     Only a page with an `embed_origin` may be framed. That is its own site, which the policy names because
     in a sandboxed frame some versions of Safari match nothing to 'self' (WebKit bug 316847).
+    Any site may frame it, unless `framers` names some.
     """
     own = f"'self' {embed_origin}" if HOST_SOURCE.fullmatch(embed_origin) else "'self'"
     styles = " ".join([own, *(f"'{style_hash}'" for style_hash in style_hashes)])
     media = f"{own} blob: {_bucket_origin()}".strip()
-    framing = "" if embed_origin else "; frame-ancestors 'none'"
+    ancestors = " ".join(["'self'", *framers]) if embed_origin else "'none'"
+    framing = "" if embed_origin and not is_limited(framers) else f"; frame-ancestors {ancestors}"
     return (
         f"default-src {own}; style-src {styles}; img-src {own} blob: data:; media-src {media}; "
         f"connect-src {media}; object-src 'none'; base-uri 'none'; form-action 'self'{framing}"

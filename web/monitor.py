@@ -5,9 +5,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from models.database import db
 from runtime import disk, store
 from runtime.disk_reserve import set_room_aside
 from runtime.services import OUTAGES, services
+from web.views.site import site_details
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +46,8 @@ class SiteMonitor:
         self.is_disk_full = disk.is_full(services().settings)
         if not fault:  # The data folder may be an empty mount point.
             set_room_aside()
+        with db.connection_context():
+            site_details()  # For the pages of errors.
 
 
 monitor = SiteMonitor()

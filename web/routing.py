@@ -4,6 +4,7 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TypeVar
+from urllib.parse import parse_qsl
 
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
@@ -22,6 +23,7 @@ Endpoint = Callable[[Request], Answer]
 AnyEndpoint = TypeVar("AnyEndpoint", bound=Endpoint)
 
 MAX_BODY = 128 * 1024
+MAX_FORM = 16 * 1024  # Anyone may send one, and stall in it.
 BODY_TIMEOUT = 30  # Seconds of silence, after which a body is given up.
 
 _public: set[Endpoint] = set()
@@ -91,6 +93,11 @@ async def read_body(request: Request, limit: int) -> None:
             raise ApiError(Problem.TOO_LARGE, message) from None
 
     await RequestBodyLimitMiddleware(read, limit)(request.scope, request.receive, empty_send)
+
+
+async def read_form(request: Request) -> dict[str, str]:
+    await read_body(request, MAX_FORM)
+    return dict(parse_qsl(body(request).decode(errors="replace").replace("%00", "").replace("\0", "")))
 
 
 def body(request: Request) -> bytes:

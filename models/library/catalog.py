@@ -36,7 +36,12 @@ def find_videos(
     if filters.get("search"):
         found = narrowed(found)
     order = [column.desc() if descending else column for column in (SORTS[sort], Video.id)]
-    video_ids, total = paged(found.order_by(*order).tuples(), page, per_page)
+    return page_of(found.order_by(*order), page, per_page)
+
+
+def page_of(ordered_ids: Any, page: int, per_page: int) -> tuple[list[Video], int]:
+    """Paging goes by IDs alone, so that the rows before the page are never read."""
+    video_ids, total = paged(ordered_ids.tuples(), page, per_page)
     return videos_by_id([video_id for (video_id,) in video_ids]), total
 
 
@@ -47,7 +52,7 @@ def narrowed(found: Any) -> Any:
 
 
 def videos_by_id(video_ids: Sequence[str], *columns: Any) -> list[Video]:
-    """In that order. Paging goes by IDs alone, so that the rows before the page are never read."""
+    """In that order."""
     rows = {video.id: video for video in Video.select(*columns).where(Video.id.in_(video_ids))}
     return [rows[video_id] for video_id in video_ids if video_id in rows]
 

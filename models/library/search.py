@@ -34,10 +34,10 @@ def mentioning(search: str, *, in_filename: bool = False) -> Any:
 def containing(search: str, *texts: Any) -> Any:
     """A condition that each word is in one of these folded texts."""
     position = fn.INSTR if is_sqlite() else fn.STRPOS
-    found = [
-        NodeList([position(text, word) > 0 for text in texts], " OR ", parens=True)
-        for word in dict.fromkeys(fold(search).split())
-    ]
+    # The longest first, which most rows lack, and none that another implies. Many words then cost as few do.
+    words = sorted(dict.fromkeys(fold(search).split()), key=len, reverse=True)
+    needed = [word for at, word in enumerate(words) if not any(word in longer for longer in words[:at])]
+    found = [NodeList([position(text, word) > 0 for text in texts], " OR ", parens=True) for word in needed]
     # In a row: `&` would nest them, and SQLite's parser gives up at about ninety.
     return NodeList(found or [SQL("TRUE")], " AND ", parens=True)
 

@@ -1,4 +1,4 @@
-/** The watch page and the embed. */
+/** Every public page that has a player. */
 
 import { stamp } from "./dom.js";
 import { clock } from "./format.js";
@@ -7,6 +7,8 @@ import { remember, rememberedPosition } from "./player/memory.js";
 import { Player } from "./player/player.js";
 import { reportViewing } from "./player/reports.js";
 import { offerTimedLinks } from "./share.js";
+import "./viewer/menu.js";
+import { followSeenMarks, noteWhenSeen } from "./viewer/seen.js";
 
 const root = document.querySelector(".player");
 const notice = document.getElementById("processing");
@@ -20,14 +22,28 @@ root.addEventListener("playback", ({ detail: { is_finished: isFinished, chapters
 });
 
 const { video: videoId, start, autoplay } = root.dataset;
-const player = new Player(root, { start: Number(start ?? rememberedPosition(videoId)), autoplay });
+export const player = new Player(root, { start: Number(start ?? rememberedPosition(videoId)), autoplay });
 remember(player, videoId);
 reportViewing(player, videoId);
+noteWhenSeen(player, videoId);
+followSeenMarks();
 forwardKeys(player.controller);
 if (chapterList) {
   const share = document.querySelector(".share");
   offerTimedLinks(share, player.video, Number(start ?? 0));
   for (const area of [chapterList, share]) focusPlayerAfterClicks(area, player.controller);
+  document.querySelector(".description")?.addEventListener("click", seekToTime);
+  focusPlayer(player.controller);
+}
+
+/** Each time in a description is also a link, for a new tab. */
+function seekToTime(event) {
+  const time = event.target.closest("[data-time]")?.dataset.time;
+  if (!time || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  player.video.currentTime = time;
+  player.video.play().catch(() => {}); // The play button is still there.
+  root.scrollIntoView({ block: "nearest" });
   focusPlayer(player.controller);
 }
 

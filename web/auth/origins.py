@@ -9,10 +9,9 @@ import httpx
 from starlette.requests import Request
 
 from web.errors import ApiError, Problem
-from web.headers import ROUTE_HEADERS
+from web.headers import ANYWHERE, ROUTE_HEADERS, is_limited
 from web.proxy import origin
 
-ANYWHERE = "*"
 MAX_ORIGINS = 20  # They go in a header, and by default nginx takes 4 KiB for a response's whole head.
 # All that a content security policy can name.
 ORIGIN = re.compile(r"https?://(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]{1,5})?")
@@ -21,10 +20,6 @@ ORIGIN = re.compile(r"https?://(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]{1,5})?")
 def as_origins(texts: Sequence[str]) -> list[str]:
     """As browsers write them, from what people type or paste."""
     return list(dict.fromkeys(_as_origin(text.strip()) for text in texts if text.strip()))
-
-
-def is_limited(allowed: Sequence[str]) -> bool:
-    return bool(allowed) and ANYWHERE not in allowed
 
 
 def limit_readers(request: Request, allowed: Sequence[str]) -> None:

@@ -1,6 +1,5 @@
 """Signing in and out."""
 
-import asyncio
 from datetime import timedelta
 from secrets import token_urlsafe
 
@@ -11,9 +10,8 @@ from models.access import SIGN_IN_LIFETIME, Admin, end_sign_in, fix_password, st
 from runtime.disk_reserve import with_disk_reserve
 from runtime.services import services
 from web.auth.identity import SIGN_IN_COOKIE, signer
-from web.auth.throttle import guess
+from web.auth.throttle import PasswordQueue
 from web.errors import ApiError, Problem
-from web.fair_queue import FairQueue
 from web.proxy import client_network
 from web.threads import ADMIN, connected, in_database
 
@@ -22,13 +20,8 @@ from web.threads import ADMIN, connected, in_database
 BROWSER_COOKIE = "onereel_browser"
 BROWSER_LIFETIME = timedelta(days=400)
 NO_PASSWORD = "No password is set yet."
-PENALTY = 0.2  # Seconds that a wrong guess keeps its turn: a cap on guesses from any number of addresses.
 
-# One Argon2 check at a time in each, which bounds their memory. Whoever has no guess waiting goes first, so
-# the admin's one try does not wait behind a stranger's many.
-_known_queue, _strangers_queue = (
-    FairQueue(at_once=1, waiting=16, seconds=3, newcomers_first=True) for _ in range(2)
-)
+_known_queue, _strangers_queue = PasswordQueue(ADMIN), PasswordQueue(ADMIN)
 
 
 async def adopt_configured_password() -> None:
@@ -38,23 +31,17 @@ async def adopt_configured_password() -> None:
 async def sign_in(request: Request, password: str, response: Response) -> Response:
     """Put the cookies on `response`, or raise an ApiError whose message belongs on the form."""
     browser = await ADMIN.run(request, connected, _known_browser, request)
-    guesser = browser or client_network(request)
-    with guess(guesser):
-        async with (_known_queue if browser else _strangers_queue).turn(lambda: guesser):
-            try:
-                secret = await ADMIN.finish(connected, _secret_for, password)
-            except ApiError:
-                await asyncio.sleep(PENALTY)
-                raise
-    _set_cookie(request, response, SIGN_IN_COOKIE, secret, SIGN_IN_LIFETIME)
+    queue = _known_queue if browser else _strangers_queue
+    secret = await queue.check(browser or client_network(request), lambda: _secret_for(password))
+    set_cookie(request, response, SIGN_IN_COOKIE, secret, SIGN_IN_LIFETIME)
     mark = browser or signer("browser").sign(token_urlsafe(12)).decode()
-    _set_cookie(request, response, BROWSER_COOKIE, mark, BROWSER_LIFETIME)
+    set_cookie(request, response, BROWSER_COOKIE, mark, BROWSER_LIFETIME)
     return response
 
 
 def sign_out(request: Request, response: Response) -> Response:
     end_sign_in(request.cookies.get(SIGN_IN_COOKIE, ""))
-    _set_cookie(request, response, SIGN_IN_COOKIE, "", timedelta())
+    set_cookie(request, response, SIGN_IN_COOKIE, "", timedelta())
     return response
 
 
@@ -70,8 +57,11 @@ def _known_browser(request: Request) -> str | None:
     return mark if signer("browser").validate(mark) else None
 
 
-def _set_cookie(request: Request, response: Response, name: str, value: str, lifetime: timedelta) -> None:
+def set_cookie(
+    request: Request, response: Response, name: str, value: str, lifetime: timedelta | None, path: str = "/"
+) -> None:
+    """With no lifetime, it lasts until the browser closes."""
     # The browser's own Origin tells of HTTPS even behind a proxy that does not.
     is_https = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
-    max_age = int(lifetime.total_seconds())
-    response.set_cookie(name, value, max_age, secure=is_https, httponly=True, samesite="lax")
+    max_age = None if lifetime is None else int(lifetime.total_seconds())
+    response.set_cookie(name, value, max_age, path=path, secure=is_https, httponly=True, samesite="lax")

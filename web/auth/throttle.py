@@ -1,17 +1,24 @@
 """A limit on guesses. It lives in memory, so it holds while Redis or the disk does not."""
 
+import asyncio
 import math
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from web.errors import ApiError, Problem
+from web.fair_queue import FairQueue
+from web.threads import Threads, connected
+
+Result = TypeVar("Result")
 
 FREE_GUESSES = 5
 INTERVAL = 30  # Seconds in which a guesser earns one more.
 MAX_GUESSERS = 50_000
+PENALTY = 0.2  # Seconds that a wrong guess keeps its turn: a cap on guesses from any number of addresses.
 
 
 class Throttle:
@@ -57,3 +64,24 @@ def guess(guesser: str) -> Iterator[None]:
         raise
     with _lock:
         _throttle.forgive(guesser)
+
+
+class PasswordQueue:
+    """One Argon2 check at a time, which bounds their memory.
+
+    Whoever has no guess waiting goes first, so that one honest try does not wait behind a stranger's many.
+    """
+
+    def __init__(self, threads: Threads) -> None:
+        self._queue = FairQueue(at_once=1, waiting=16, seconds=3, newcomers_first=True)
+        self._threads = threads
+
+    async def check(self, guesser: str, check: Callable[[], Result]) -> Result:
+        """`check` runs in a thread, with a database connection, and raises for a wrong password."""
+        with guess(guesser):
+            async with self._queue.turn(lambda: guesser):
+                try:
+                    return await self._threads.finish(connected, check)
+                except ApiError:
+                    await asyncio.sleep(PENALTY)
+                    raise

@@ -31,13 +31,22 @@ def kept_video(video_id: str) -> Video:
     return or_404(Video.get_or_none(Video.id == video_id, KEPT), NO_SUCH_VIDEO)
 
 
+def any_collection(collection_id: str) -> Collection:
+    """For a viewer, who has yet to be held to the rule."""
+    return or_404(Collection.get_or_none(Collection.id == collection_id), NO_SUCH_COLLECTION)
+
+
+def no_such(table: type[Guarded]) -> str:
+    return NO_SUCH_COLLECTION if table is Collection else NO_SUCH_VIDEO
+
+
 def page_token(request: Request) -> str:
     return request.query_params.get("token") or request.cookies.get(UNLOCKED_COOKIE, "")
 
 
 def viewable_collection(request: Request) -> tuple[Collection, str]:
     """The collection of a page's address, and the token to carry along."""
-    found = or_404(Collection.get_or_none(Collection.id == request.path_params["id"]), NO_SUCH_COLLECTION)
+    found = any_collection(request.path_params["id"])
     return found, require_viewer(request, found, page_token(request))
 
 
@@ -61,8 +70,7 @@ def require_viewer(request: Request, item: Guarded, token: str) -> str:
         return ""
     if asks_for_password(item):
         raise ApiError(Problem.PASSWORD_REQUIRED)
-    missing = NO_SUCH_COLLECTION if isinstance(item, Collection) else NO_SUCH_VIDEO
-    raise ApiError(Problem.NOT_FOUND, "This link is not valid." if is_open(item) else missing)
+    raise ApiError(Problem.NOT_FOUND, "This link is not valid." if is_open(item) else no_such(type(item)))
 
 
 def media_root(video_id: str, token: str = "", origin: str = "") -> str:

@@ -13,15 +13,15 @@ from models.videos import video_prefix
 from runtime.services import services
 from runtime.viewers import Place
 from web.auth.access import is_open
-from web.auth.origins import is_limited, limit_readers
+from web.auth.origins import limit_readers
 from web.auth.viewing import NO_SUCH_VIDEO, require_viewer
 from web.delivery import captions, download, playlists, previews
 from web.delivery.files import stored_file
-from web.delivery.posters import small_poster
+from web.delivery.posters import poster_width, small_poster
 from web.delivery.texts import Text, takes_gzip, text_file
 from web.delivery.waiting import waiting_room
 from web.errors import ApiError, Problem, or_404
-from web.headers import ANY_ORIGIN
+from web.headers import ANY_ORIGIN, is_limited
 from web.routing import Answer, public, route
 from web.threads import MEDIA, STORE_READS
 
@@ -78,7 +78,7 @@ def _answer(request: Request) -> Answer:
     if name.endswith((".m3u8", ".vtt")) and takes_gzip(request) and "range" not in request.headers:
         return _stored_text(request, key, immutable)
     if name in (video.custom_poster, video.poster) and (width := request.query_params.get("width")):
-        return small_poster(request, key, width, immutable)
+        return small_poster(request, key, poster_width(width), immutable)
     if is_open(video) and not is_limited(origins) and (url := _bucket_url(request, key)):
         return RedirectResponse(url, 302)
     return stored_file(request, key, _media_type(name), {"Cache-Control": immutable})

@@ -14,13 +14,17 @@ from web.threads import IMAGES
 WIDTHS = (160, 320, 480, 720)  # Only these, so that nobody can ask for endless new ones.
 
 
-async def small_poster(request: Request, key: str, width: str, cache_control: str) -> Response:
-    if width not in map(str, WIDTHS):
+def poster_width(asked: str) -> int:
+    if asked not in map(str, WIDTHS):
         raise ApiError(Problem.INVALID, f"`width` must be one of {', '.join(map(str, WIDTHS))}.")
+    return int(asked)
+
+
+async def small_poster(request: Request, key: str, width: int, cache_control: str) -> Response:
     headers = {"ETag": f'"{digest(key.encode())}-{width}"', "Cache-Control": cache_control}
     if is_cached(request, headers["ETag"]):
         return Response(status_code=304, headers=headers)
-    jpeg = await IMAGES.run(request, _shrunk, key, int(width))
+    jpeg = await IMAGES.run(request, _shrunk, key, width)
     return Response(jpeg, headers=headers, media_type="image/jpeg")
 
 

@@ -17,6 +17,7 @@ from web.threads import ASSETS
 
 FOLDER = Path(__file__).parents[2] / "static"
 SCRIPT, STYLES = "text/javascript; charset=utf-8", "text/css; charset=utf-8"
+FOR_EVER = "public, max-age=31536000, immutable"
 TYPES = {".css": STYLES, ".js": SCRIPT, ".mjs": SCRIPT, ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
 FILES = {
@@ -47,7 +48,7 @@ def _answer(request: Request) -> Response:
     headers = {"Content-Type": TYPES[Path(name).suffix], "Vary": "Accept-Encoding"}
     # A page from the other side of a deploy still gets a file, but no cache may keep it under that version.
     if request.path_params["version"] == VERSION:
-        headers["Cache-Control"] = "public, max-age=31536000, immutable"
+        headers["Cache-Control"] = FOR_EVER
     content = FILES[name]
     if takes_gzip(request) and not name.endswith(".woff2"):
         content = _compressed(name)

@@ -1,7 +1,6 @@
 """The sign-in page."""
 
 import re
-from urllib.parse import parse_qsl
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -13,11 +12,10 @@ from web.auth.sign_in import sign_in, sign_out
 from web.commands import how_to_run
 from web.errors import ApiError
 from web.pages.rendering import page
-from web.routing import body, public, read_body, route
+from web.routing import public, read_form, route
 
 # Browsers drop tabs and line ends from an address, and read `//` or `/\` as the start of another host's.
 LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
-MAX_FORM = 16 * 1024  # Anyone may send one, and stall in it.
 
 
 def destination(asked: str) -> str:
@@ -33,8 +31,7 @@ def login_page(request: Request) -> Response:
 
 @public
 async def log_in(request: Request) -> Response:
-    await read_body(request, MAX_FORM)
-    fields = dict(parse_qsl(body(request).decode(errors="replace").replace("%00", "").replace("\0", "")))
+    fields = await read_form(request)
     target = destination(fields.get("next", ""))
     try:
         return await sign_in(request, fields.get("password", ""), RedirectResponse(target, 303))

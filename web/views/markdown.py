@@ -17,6 +17,7 @@ INLINES = ("autolink", "backticks", "emphasis", "escape", "link", "linkify", "ne
 SAFE_LINK = re.compile(r"https?://|mailto:|/(?![/\\])", re.IGNORECASE)
 # Of an address that is written without https://. With all that exist, "setup.py" would be one.
 BARE_DOMAINS = ["com", "org", "net", "edu", "gov"]
+SUMMARY = 200  # Characters.
 
 
 class _Parser(MarkdownIt):
@@ -63,6 +64,12 @@ def as_html(text: str, page_url: str = "", duration: float = 0) -> Markup:
     """Times within the duration lead to that moment of the page's video."""
     at = f"{page_url}{'&' if '?' in page_url else '?'}t="
     return Markup(_markdown.render(text, {"at": at, "duration": duration}))
+
+
+def summary(text: str) -> str:
+    """Its first words on one line, as a preview of a link has room for."""
+    words = " ".join(as_text(text[: 3 * SUMMARY]).split())
+    return words if len(words) <= SUMMARY else f"{words[:SUMMARY].rsplit(' ', 1)[0]}…"
 
 
 @lru_cache(maxsize=512)

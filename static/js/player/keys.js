@@ -33,7 +33,7 @@ export function forwardKeys(controller) {
     const { target, key } = event;
     if (controller.inert || controller.contains(target) || target.matches("input, textarea, select")) return;
     if (event.ctrlKey || event.metaKey || event.altKey || SCROLLING.includes(key)) return;
-    if (PRESSING.includes(key) && target.matches("button, a")) return;
+    if (PRESSING.includes(key) && target.matches("button, a, summary")) return;
     if (key === " ") event.preventDefault();
     if (!event.repeat) controller.keyboardShortcutHandler(event);
   });

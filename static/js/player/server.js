@@ -3,7 +3,11 @@
 import { retryAfter } from "../headers.js";
 
 const PATIENCE_MS = 10_000;
-const REFUSALS = { link_expired: "This link has expired.", not_found: "This video is no longer available." };
+const REFUSALS = {
+  link_expired: "This link has expired.",
+  not_found: "This video is no longer available.",
+  password_required: "This video has a new password. Reload the page to enter it.",
+};
 
 /**
  * Gives { playback }, or a { refusal } to show, or else { retryAfter }. A refusal is known by its code and not its

@@ -208,7 +208,9 @@ def test_every_refusal_has_the_one_shape(site):
         assert code(stranger.post("/api/tokens", content=b" " * 200_000)) == (401, "unauthorized")
     for path, methods in site.document["paths"].items():
         for method in methods if "{" in path and path.startswith("/api/") else ():
-            assert code(site.api.request(method, re.sub("{.*?}", "en", path))) == (404, "not_found"), path
+            body = {"videos": {"ids": []}, "sort": {"by": "title"}}.get(path.rpartition("/")[2])
+            missing = site.api.request(method, re.sub("{.*?}", "en", path), json=body)
+            assert code(missing) == (404, "not_found"), path
 
 
 def test_bulk_actions_say_what_they_skipped(site):
@@ -273,6 +275,7 @@ def test_storage_in_use(site):
         "original_bytes": 2**33 + 5,
         "previous_original_bytes": 0,
         "stream_bytes": 2,
+        "trash_bytes": 0,
     }
 
 

@@ -1,11 +1,11 @@
 from uuid import uuid4
 
 import pytest
-from web.pages.admin.selection import MAX_IDS
 
 from tests.support.library import SRT, code
 from tests.support.markup import Markup
 from tests.support.rows import insert
+from web.pages.admin.selection import MAX_IDS
 
 
 def rows(site, **query):

@@ -1,5 +1,5 @@
 """The pages that need no sign-in."""
 
-from web.pages.viewer import sharing, watch
+from web.pages.viewer import branding, collection, home, oembed, unlocking, watch
 
-routes = [*watch.routes, *sharing.routes]
+routes = [each for module in (watch, home, collection, unlocking, oembed, branding) for each in module.routes]

@@ -1,71 +1,78 @@
-"""The pages that need no sign-in."""
+"""One video's page and its embed."""
+
+from typing import Any
 
 import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
-from web.auth.access import may_manage
-from web.auth.identity import identify
+from models.library.catalog import videos_by_id
+from models.library.collections import holding
+from models.library.listed import listed_collections, listed_ids
+from models.videos import Video
+from web.auth.access import is_listed
+from web.auth.origins import limit_readers
 from web.auth.viewing import kept_video, page_token, require_viewer
-from web.errors import ApiError, Problem
+from web.auth.viewing_tokens import link_only
 from web.headers import ANY_ORIGIN
-from web.pages.queries import search_from, start_seconds, start_text
-from web.pages.rendering import link, page, with_player
+from web.pages.queries import start_text
+from web.pages.rendering import link, with_player
+from web.pages.viewer.cards import video_card
+from web.pages.viewer.layout import viewer_page
 from web.pages.viewer.playback import playback
-from web.pages.viewer.sharing import frame_size
+from web.pages.viewer.playing import playing
+from web.pages.viewer.sharing import frame_size, video_object
 from web.proxy import origin
 from web.routing import public, route
-from web.views.descriptions import video_page
+from web.views.site import site_details
 
-
-@public
-def home(request: Request) -> Response:
-    found = video_page(search_from(request, "page", visibility="public", per_page=24))
-    if found.page > found.pages:
-        raise ApiError(Problem.NOT_FOUND, f"There is no such page. The list ends on page {found.pages:,}.")
-    return page("viewer/home.html", found=found, is_admin=may_manage(identify(request)))
+MORE = 4
 
 
 @public
 def watch(request: Request) -> Response:
-    return with_player(_player_page(request, "viewer/watch.html", is_admin=may_manage(identify(request))))
+    video = kept_video(request.path_params["id"])
+    context = _context(request, video)
+    # What is shared by its link alone leads nowhere else.
+    others = [each for each in listed_ids(1, MORE + 1) if each != video.id] if is_listed(video) else []
+    context["more"] = [video_card(each) for each in videos_by_id(others[:MORE])]
+    context["collections"] = (
+        listed_collections(holding(video.id), per_page=MORE)[0] if is_listed(video) else []
+    )
+    return with_player(viewer_page(request, site_details(), "viewer/watch.html", **context))
 
 
 @public
 def embed(request: Request) -> Response:
-    autoplay = request.query_params.get("autoplay") in ("1", "true")
-    response = _player_page(request, "viewer/embed.html", autoplay=autoplay)
-    return with_player(response, embed_origin=origin(request))
+    video, site = kept_video(request.path_params["id"]), site_details()
+    allowed = request.state.allowed_origins = video.allowed_origins or site.allowed_origins
+    response = viewer_page(request, site, "viewer/embed.html", **_context(request, video))
+    return with_player(response, embed_origin=origin(request), framers=allowed)
 
 
 @public
 def poll_playback(request: Request) -> Response:
     video = kept_video(request.path_params["id"])
     token = require_viewer(request, video, page_token(request))
+    limit_readers(request, video.allowed_origins or site_details().allowed_origins)
     return Response(msgspec.json.encode(playback(video, token)), media_type="application/json")
 
 
-def _player_page(request: Request, template: str, **context: object) -> Response:
-    video = kept_video(request.path_params["id"])
-    token = require_viewer(request, video, page_token(request))
-    site, asked_start = origin(request), request.query_params.get("t", "")
-    start = start_seconds(asked_start)
-    return page(
-        template,
-        video=video,
-        playback=playback(video, token),
-        start=start if asked_start else None,  # With none, a viewer goes on from where they left off.
-        origin=site,
-        watch_url=link(f"{site}/watch/{video.id}", token=token),
-        shared_url=link(f"{site}/watch/{video.id}", token=token, t=start_text(start)),
-        embed_url=link(f"{site}/embed/{video.id}", token=token, t=start_text(start)),
-        frame_size=frame_size(video),
-        **context,
-    )
+def _context(request: Request, video: Video) -> dict[str, Any]:
+    token, site = require_viewer(request, video, page_token(request)), origin(request)
+    shared = link_only(token)
+    context = playing(request, video, token, link(f"{site}/watch/{video.id}", token=shared))
+    start = start_text(context["start"] or 0)
+    return context | {
+        "is_listed": is_listed(video),
+        "oembed_url": link(f"{site}/watch/{video.id}", token=shared, t=start),
+        "embed_url": link(f"{site}/embed/{video.id}", token=shared, t=start),
+        "frame_size": frame_size(video),
+        "video_object": video_object(video, context["playback"], site),
+    }
 
 
 routes = [
-    route("/", get=home),
     route("/watch/{id}", get=watch),
     route("/watch/{id}/playback", get=poll_playback, headers=ANY_ORIGIN),
     route("/embed/{id}", get=embed),

@@ -1,0 +1,5 @@
+/** The home page. */
+
+import { followSeenMarks } from "./seen.js";
+
+followSeenMarks();
