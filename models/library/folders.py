@@ -7,8 +7,9 @@ from typing import Any
 
 from models.database import db
 from models.library.collections import Collection, Member
+from models.library.contents import videos_in
 from models.library.members import rearrange
-from models.videos import Video
+from models.videos import KEPT, Video
 
 Order = Callable[[str], Any]  # A sort key for paths.
 
@@ -50,10 +51,10 @@ def made_from(sizes: Mapping[str, int]) -> Collection | None:
     rows = Member.select(Member.collection_id, Member.path, Video.size).join(
         Video, on=Video.id == Member.video_id
     )
-    alike = db.execute(rows.where(Video.size.in_(set(sizes.values()))))
+    alike = db.execute(rows.where(Video.size.in_(set(sizes.values())), KEPT))
     matches = Counter(collection_id for collection_id, path, size in alike if sizes.get(path) == size)
     for collection_id, count in matches.most_common():
-        own = Member.select().where(Member.collection_id == collection_id, Member.path.is_null(False))
+        own = videos_in(collection_id, KEPT & Member.path.is_null(False), Video.id).order_by()
         found = Collection.get_or_none(Collection.id == collection_id, Collection.import_key.is_null(False))
         if found and count * 2 > own.count():
             return found

@@ -1,12 +1,14 @@
 /** The upload dialog: takes files and folders, lists the videos among them, and says what it left out. */
 
 import { element } from "../dom.js";
+import { direct, draw } from "./destination.js";
 import { chosenFiles, droppedFiles, identity } from "./files.js";
 import { keepPageWhile } from "./leaving.js";
 import { list, rows, underWay } from "./list.js";
 import { say } from "./notes.js";
 import { describeLeftOut, findEarlierUploads, sortFiles } from "./sorting.js";
 import { Transfer } from "./transfer.js";
+import { inTurn, patiently, turnsWaiting } from "./turns.js";
 import { keepPrivate, visibility } from "./visibility.js";
 
 const dialog = document.getElementById("upload");
@@ -14,17 +16,11 @@ const folderPicker = element("input", { type: "file", webkitdirectory: true });
 const isWanted = ({ state }) => state !== "cancelling" && state !== "cancelled";
 const transfers = () => rows.map(({ transfer }) => transfer).filter(isWanted);
 
-let drops = Promise.resolve(); // Each waits for the one before, so that the list is in their order.
-let dropsWaiting = 0;
 let unmatched = []; // Caption files whose video may yet come.
 
 export function addVideos(files) {
   if (!dialog.open) dialog.showModal();
-  dropsWaiting++;
-  drops = drops
-    .then(async () => say(await take(await files)))
-    .catch((error) => say([error.message]))
-    .finally(() => dropsWaiting--);
+  inTurn(async () => say(await take(await files)));
 }
 
 /** Gives what there is to say about it. */
@@ -38,13 +34,17 @@ async function take(chosen) {
   await patiently(() => findEarlierUploads(fresh));
   const isNowPrivate = fresh.some(({ unfinished }) => unfinished?.visibility === "private") && keepPrivate();
 
+  const made = new Map(fresh.map((video) => [video, new Transfer(video)]));
+  await direct([...made.values()], sorted.folders);
+
   for (const video of sorted.videos) {
     const twin = twins.get(identity(video.file));
-    const transfer = twin ?? new Transfer(video);
+    const transfer = twin ?? made.get(video);
     if (!twin) list(transfer, visibility);
     else if (["paused", "refused"].includes(twin.state)) twin.resume();
     for (const captions of video.captions) transfer.addCaptions(...captions);
   }
+  draw();
   await matchAcrossDrops(sorted.unmatched);
   const notes = describeLeftOut({ unmatched, skipped: sorted.skipped, unreadable: chosen.filter(({ file }) => !file) });
   if (isNowPrivate) notes.unshift("The visibility is now Private, because an upload that resumes began as private.");
@@ -60,18 +60,6 @@ async function matchAcrossDrops(more) {
   const byFile = new Map(listed.map((transfer) => [transfer.file, transfer]));
   for (const { file, captions } of sorted.videos) for (const each of captions) byFile.get(file).addCaptions(...each);
   unmatched = sorted.unmatched;
-}
-
-async function patiently(attempt) {
-  for (let failures = 0; ; failures++) {
-    try {
-      return await attempt();
-    } catch (failure) {
-      if (failure.isRefusal ?? true) throw failure;
-      say([`Your files are waiting. ${failure.message}`]);
-      await failure.backOff(failures);
-    }
-  }
 }
 
 for (const picker of [dialog.querySelector("[type=file]"), folderPicker]) {
@@ -93,10 +81,10 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 }
 
 dialog.addEventListener("close", () => {
-  if (dropsWaiting) return;
+  if (turnsWaiting) return;
   unmatched = [];
   say([]);
 });
 
 document.addEventListener("click", ({ target }) => target.closest("[data-upload]") && dialog.showModal());
-keepPageWhile(() => dropsWaiting || underWay());
+keepPageWhile(() => turnsWaiting || underWay());

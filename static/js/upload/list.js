@@ -10,10 +10,12 @@ const IDS_PER_POLL = 150;
 const DELETED = { status: "failed", message: "This video has been deleted." };
 
 const dialog = document.getElementById("upload");
-const transfers = new Set(); // Also those whose rows are gone, until they have done their last steps.
+const listeners = [];
 const hasArrived = ({ transfer }) => transfer.state === "sent" && !transfer.isBusy;
 
 export const rows = [];
+export const transfers = new Set(); // Also those whose rows are gone, until they have done their last steps.
+export const onSettled = (listener) => listeners.push(listener); // Whenever one has done all, or rows have left.
 export const underWay = () => [...transfers].filter(({ isBusy }) => isBusy).length;
 
 export function list(transfer, visibility) {
@@ -28,6 +30,7 @@ export function list(transfer, visibility) {
     if (isNewState && state === "refused") announce(row, transfer.refusal);
     if ((isNewState && state === "sent") || (hasSettled && !underWay())) refresh();
     if (isNewState || hasSettled) goOn();
+    if (hasSettled) for (const listener of listeners) listener();
   };
   rows.push(row);
   transfers.add(transfer);
@@ -43,6 +46,7 @@ export function drop(row) {
 // What has arrived leaves with the dialog, so that a choice made for the next files cannot reach it.
 dialog.addEventListener("close", () => {
   rows.filter((row) => hasArrived(row) || row.transfer.state === "duplicate").forEach(drop);
+  for (const listener of listeners) listener();
 });
 
 function goOn() {

@@ -5,12 +5,13 @@ import { element, setIcon, stamp } from "../dom.js";
 import { roughly, size } from "../format.js";
 
 /** What to show while the file is on its way. */
-function describeTransfer({ state, refusal, duplicate, file, bytesSent, speed: { bytesPerSecond: speed } }) {
+function describeTransfer({ state, refusal, duplicate, membership, file, bytesSent, speed: { bytesPerSecond: speed } }) {
   const percent = (100 * bytesSent) / (file.size || 1);
   const amount = `${size(bytesSent)} of ${size(file.size)}`;
   const pace = speed > 0 ? ` · ${size(speed)}/s · ${roughly((file.size - bytesSent) / speed)} left` : "";
+  const joins = membership.collection && !membership.refusal ? " That video goes into the collection." : "";
   return {
-    duplicate: { tone: "warn", icon: "copy", detail: `This file is already here, as “${duplicate?.title}”.`, button: "again" },
+    duplicate: { tone: "warn", icon: "copy", detail: `This file is already here, as “${duplicate?.title}”.${joins}`, button: "again" },
     waiting: { tone: "idle", icon: "clock", percent, detail: `Waiting · ${amount}`, button: "pause" },
     sending: { tone: "busy", icon: "upload", percent, detail: `Uploading · ${amount}${pace}`, button: "pause" },
     paused: { tone: "idle", icon: "pause", percent, detail: `Paused · ${amount}`, button: "resume" },
@@ -57,9 +58,10 @@ export class Row {
     return state === "sent" && !["completed", "failed"].includes(this.status?.status);
   }
 
-  /** Whether it tells of captions that were left out, which no other page would. */
+  /** Whether it tells of captions that were left out, or of a collection not joined, which no other page would. */
   get hasWarning() {
-    return [...this.transfer.captions.values()].some(({ isLeftOut }) => isLeftOut);
+    const { captions, membership } = this.transfer;
+    return Boolean(membership.refusal) || [...captions.values()].some(({ isLeftOut }) => isLeftOut);
   }
 
   draw() {
@@ -73,7 +75,7 @@ export class Row {
     this.#part(".detail").textContent = detail;
     this.#part(".percent").textContent = percent === undefined ? "" : `${Math.floor(percent)}%`;
     Object.assign(this.#part("progress"), { hidden: percent === undefined, value: percent ?? 0 });
-    this.#drawCaptions();
+    this.#drawNotes();
     this.#drawButtons(button);
 
     const [link, copy] = [this.#part(".link"), this.#part("[data-copy]")];
@@ -84,12 +86,13 @@ export class Row {
     }
   }
 
-  #drawCaptions() {
-    const { state, captions } = this.transfer;
+  #drawNotes() {
+    const { state, captions, membership } = this.transfer;
     const outlook = state === "duplicate" ? "Added only if you upload the video again." : "To be added as captions.";
     const lines = [...captions.values()].map(({ file, note = outlook, isLeftOut }) =>
       element("small", { className: isLeftOut ? "warn toned" : "" }, `${file.name}: ${note}`),
     );
+    if (membership.refusal) lines.push(element("small", { className: "warn toned" }, membership.refusal));
     this.#part(".sidecars").replaceChildren(...lines);
   }
 
@@ -104,7 +107,7 @@ export class Row {
   async #act(name) {
     const { transfer } = this;
     if (name === "cancel" && transfer.state === "sent") {
-      const consequence = "It has finished uploading. The video is removed for good, and its link stops working.";
+      const consequence = "It has finished uploading. The video goes to the trash, and its link stops working.";
       if (!(await confirmed(`Delete “${transfer.title}”?`, consequence, "Delete"))) return;
     }
     transfer[name === "retry" || name === "again" ? "resume" : name]();

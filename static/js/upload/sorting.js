@@ -15,6 +15,7 @@ export async function sortFiles(chosen) {
       ...chosen[file],
       captions: Object.entries(captions).map(([language, index]) => [language, chosen[index].file]),
     })),
+    folders: answer.folders,
     unmatched: answer.unmatched_captions.map((index) => chosen[index]),
     skipped: answer.skipped.map((index) => chosen[index]),
   };

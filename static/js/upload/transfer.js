@@ -4,6 +4,7 @@
  */
 
 import { request, unlessGone } from "../admin/api.js";
+import { Membership } from "./membership.js";
 import { findUnfinished, forget, send } from "./sending.js";
 import { Speed } from "./speed.js";
 
@@ -13,9 +14,9 @@ const GONE = "This upload was cancelled elsewhere, or has expired.";
 const isReadable = (file) => file.slice(0, 1).arrayBuffer().then(() => true, () => false);
 
 /** True once the thing is gone, and false if it has become something else. */
-async function remove(address) {
+async function remove(address, method = "DELETE") {
   try {
-    await request("DELETE", address);
+    await request(method, address);
   } catch (failure) {
     if (failure.status === 409) return false;
     unlessGone(failure);
@@ -36,6 +37,7 @@ export class Transfer {
   #interruption = null; // Of the step under way.
   #failures = 0;
   #hasArrived = false;
+  #wasSent = false; // When it was cancelled, so that people may have its link.
 
   /**
    * A replacement has the ID of the video that it `replaces`. A new video has what the preflight said of it, and
@@ -45,6 +47,9 @@ export class Transfer {
     Object.assign(this, { file, path, replaces, title, duplicate, refusal });
     this.state = refusal ? "refused" : duplicate && !unfinished ? "duplicate" : "waiting";
     if (unfinished) [this.id, this.bytesSent, this.#storedVisibility] = [unfinished.id, unfinished.received, unfinished.visibility];
+    this.membership = new Membership(path, duplicate);
+    this.begunFor = unfinished?.collection_id ?? null;
+    this.membership.note(this.id, this.begunFor);
   }
 
   /** Whether something would be left undone if the page closed. */
@@ -54,6 +59,15 @@ export class Transfer {
 
   get hasStoredVisibility() {
     return !this.id || this.#storedVisibility === this.visibility;
+  }
+
+  get hasStoredCollection() {
+    return this.state === "cancelled" || this.membership.isSettled(this.#standIn);
+  }
+
+  /** A file that is here already joins as the video that it is. */
+  get #standIn() {
+    return this.state === "duplicate" ? this.duplicate.id : this.id;
   }
 
   start() {
@@ -69,12 +83,19 @@ export class Transfer {
   }
 
   cancel() {
+    this.#wasSent ||= this.state === "sent";
     this.#enter("cancelling");
   }
 
   setVisibility(visibility) {
     this.visibility = visibility;
     this.#enter(this.state);
+  }
+
+  setCollection(id) {
+    if (id === this.membership.collection) return;
+    this.membership.collection = id;
+    if (this.visibility) this.#enter(this.state); // Until it has one, it is not listed.
   }
 
   addCaptions(language, file) {
@@ -96,6 +117,7 @@ export class Transfer {
     if (this.state === "cancelled") return null;
     if (this.state === "cancelling") return this.#withdraw;
     if (!this.hasStoredVisibility) return this.#storeVisibility;
+    if (!this.hasStoredCollection) return this.#storeCollection;
     if (this.state === "sending") return this.#send;
     return this.state === "sent" && this.#unsentCaptions() ? this.#sendCaptions : null;
   }
@@ -124,13 +146,14 @@ export class Transfer {
     this.speed = new Speed();
     this.#storedVisibility = this.visibility;
     const { replaces, title, visibility } = this;
+    const destination = this.membership.metadata;
     try {
       if (replaces) this.id ??= (await findUnfinished(this.file, replaces))?.id;
       await send(this.file, {
         id: this.id,
-        metadata: { filename: this.file.name.toWellFormed(), ...(replaces ? { replaces } : { title, visibility }) },
+        metadata: { filename: this.file.name.toWellFormed(), ...(replaces ? { replaces } : { title, visibility, ...destination }) },
         signal,
-        onCreated: (id) => (this.id = id),
+        onCreated: (id) => this.membership.note((this.id = id), destination.collection),
         onProgress: (bytes) => this.#progressed(bytes),
         onAccepted: () => (this.#failures = 0),
       });
@@ -160,6 +183,10 @@ export class Transfer {
     this.#storedVisibility = visibility;
   }
 
+  #storeCollection() {
+    return this.membership.settle(this.#standIn);
+  }
+
   #unsentCaptions() {
     return [...this.captions].find(([, { note }]) => !note);
   }
@@ -181,7 +208,8 @@ export class Transfer {
     // The last byte may come first.
     if (id && !this.#hasArrived) this.#hasArrived = !(await remove(`/api/uploads/${id}`));
     // And a short replacement may even be playing by now.
-    const stays = this.#hasArrived && !(await remove(`/api/videos/${replaces ? `${replaces}/sources/` : ""}${id}`));
+    const address = `/api/videos/${replaces ? `${replaces}/sources/` : ""}${id}`;
+    const stays = this.#hasArrived && !(await (this.#wasSent && !replaces ? remove(`${address}/trash`, "POST") : remove(address)));
     await forget(this.file, id);
     this.state = stays ? "sent" : "cancelled";
   }

@@ -9,12 +9,15 @@ import { say } from "./notes.js";
 const KEY = "onereel.upload.private";
 
 const select = document.querySelector("#upload select");
+const listeners = [];
 let wasChosen = false;
 let hasFailed = false;
 let latest; // The choice that is being settled, which a later one aborts.
 
 // Private outlasts a reload, since files that had not begun have no other record of it.
 export let visibility = (select.value = session.read(KEY) ? "private" : "unlisted");
+
+export const onVisibility = (listener) => listeners.push(listener);
 
 /** An upload that began as private stays so, unless the admin has since chosen on this page. True if that changed the choice. */
 export function keepPrivate() {
@@ -27,6 +30,7 @@ function apply(choice) {
   visibility = select.value = choice;
   session.write(KEY, choice === "private");
   for (const { transfer } of [...rows]) transfer.setVisibility(choice);
+  for (const listener of listeners) listener();
 }
 
 /** The titles, by row, of the listed videos that are private. */
