@@ -269,7 +269,7 @@ async def test_a_cancelled_upload_is_gone_whichever_way_the_race_falls(visit, si
     await dialog.press("Delete")
     await dialog.answer("Delete")
     await expect(dialog.rows).to_have_count(0)
-    assert site.sql("SELECT id FROM videos") == []
+    assert site.sql("SELECT title, trashed_at IS NOT NULL FROM videos") == [("arrived", True)]
 
 
 async def test_a_dropped_folder_arrives_in_order_with_its_captions_and_only_once(visit, site, tmp_path):
