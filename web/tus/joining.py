@@ -6,15 +6,16 @@ from typing import Any
 
 from media.filenames import natural_order
 from models.library import folders, members
+from models.library.collections import Collection
 from models.uploads import Upload
-from web.auth.viewing import existing_collection
-from web.errors import ApiError, Problem
+from web.errors import ApiError, Problem, or_404
 
 log = logging.getLogger(__name__)
 
 
 def require_room(collection_id: str) -> None:
-    collection = existing_collection(collection_id)
+    found = Collection.get_or_none(Collection.id == collection_id)
+    collection = or_404(found, "There is no such collection to upload into. It may have been deleted.")
     if members.is_full(collection.id):
         raise ApiError(Problem.INVALID, f"“{collection.title}” is full. {members.FULL}")
 
