@@ -16,6 +16,10 @@ from web.headers import DefaultHeaders
 from web.monitor import monitor
 from web.pages.rendering import error_page
 from web.proxy import ForwardedScheme
+from web.statistics import endpoints as statistics
+from web.statistics.batches import batches
+from web.statistics.tickets import ticket_signer
+from web.threads import in_database
 from web.tus import endpoints as tus
 from web.tus.maintenance import maintain_uploads
 
@@ -24,9 +28,10 @@ from web.tus.maintenance import maintain_uploads
 async def lifespan(app: Starlette) -> AsyncIterator[None]:
     services()
     await adopt_configured_password()
+    await in_database(ticket_signer)  # Reports use it on the event loop, where it cannot read its key.
     maintenance = asyncio.create_task(maintain_uploads())
     try:
-        with monitor.running():
+        with monitor.running(), batches.running():
             yield
     finally:
         maintenance.cancel()
@@ -35,7 +40,7 @@ async def lifespan(app: Starlette) -> AsyncIterator[None]:
 handlers = error_handlers(error_page)
 
 app = Starlette(
-    routes=[*delivery.routes, *api.routes, *tus.routes, *pages.routes, *health.routes],
+    routes=[*delivery.routes, *api.routes, *tus.routes, *pages.routes, *statistics.routes, *health.routes],
     middleware=[
         Middleware(ForwardedScheme),
         Middleware(DefaultHeaders),

@@ -4,7 +4,7 @@ from typing import Any
 
 from media.captions import parsing
 from media.thumbnails import images
-from web.api import openapi, preflight, queue, server, tokens, uploads, webhooks
+from web.api import openapi, preflight, queue, server, statistics, tokens, uploads, webhooks
 from web.api.library import (
     attachments,
     bulk,
@@ -42,6 +42,8 @@ OPERATIONS = (
     Operation("get", VIDEO + "/original", videos.download_original),
     Operation("post", VIDEO + "/sources/{source_id}/restore", sources.restore_source),
     Operation("delete", VIDEO + "/sources/{source_id}", sources.delete_source),
+    Operation("get", VIDEO + "/stats", statistics.get_video_stats),
+    Operation("get", VIDEO + "/stats.csv", statistics.export_video_stats),
     Operation("post", VIDEO + "/retry", queue.retry),
     Operation("post", VIDEO + "/cancel", queue.cancel),
     Operation("post", VIDEO + "/process-next", queue.process_next),
@@ -69,12 +71,16 @@ OPERATIONS = (
     Operation("put", COLLECTION + "/cover", collections.put_cover, max_body=images.MAX_BYTES),
     Operation("delete", COLLECTION + "/cover", collections.reset_cover),
     Operation("post", COLLECTION + "/links", links.make_collection_link, status=201),
+    Operation("get", COLLECTION + "/stats", statistics.get_collection_stats),
+    Operation("get", COLLECTION + "/stats.csv", statistics.export_collection_stats),
     Operation("get", "/api/site", site.get_site),
     Operation("patch", "/api/site", site.update_site),
     Operation("put", "/api/site/logo", site.put_logo, max_body=images.MAX_BYTES),
     Operation("delete", "/api/site/logo", site.delete_logo),
     Operation("put", "/api/site/icon", site.put_icon, max_body=images.MAX_BYTES),
     Operation("delete", "/api/site/icon", site.delete_icon),
+    Operation("get", "/api/site/stats", statistics.get_site_stats),
+    Operation("get", "/api/site/stats.csv", statistics.export_site_stats),
     Operation("get", "/api/uploads", uploads.list_uploads),
     Operation("post", "/api/uploads/preflight", preflight.preflight_uploads, max_body=preflight.MAX_BODY),
     Operation("get", UPLOAD, uploads.get_upload),

@@ -14,14 +14,17 @@ from web.api.openapi.uploads import upload_paths
 from web.api.operations import Operation
 from web.auth.identity import SIGN_IN_COOKIE
 from web.errors import ErrorBody
+from web.statistics.export import CsvResponse
 
 FILE: dict[str, Any] = {"application/octet-stream": {}}
+CSV = {CsvResponse.media_type: {"schema": {"type": "string"}}}
+NOT_JSON = {bytes: FILE, Awaitable: FILE, CsvResponse: CSV}
 
 
 def document(operations: Sequence[Operation]) -> dict[str, Any]:
     used = (o.types.get(role) for o in operations for role in ("query", "body", "return"))
     shapes = list(
-        dict.fromkeys([ErrorBody, Event, *(t for t in used if t not in (None, NoneType, bytes, Awaitable))])
+        dict.fromkeys([ErrorBody, Event, *(t for t in used if t not in (None, NoneType, *NOT_JSON))])
     )
     references, components = msgspec.json.schema_components(
         shapes, ref_template="#/components/schemas/{name}"
@@ -29,7 +32,7 @@ def document(operations: Sequence[Operation]) -> dict[str, Any]:
     content = {
         shape: {"application/json": {"schema": reference}}
         for shape, reference in zip(shapes, references, strict=True)
-    } | {bytes: FILE, Awaitable: FILE}
+    } | NOT_JSON
 
     refused = {"description": "Refused", "content": content[ErrorBody]}
     paths = upload_paths(refused)

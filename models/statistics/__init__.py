@@ -1,0 +1,1 @@
+"""Plays, watch time, retention and referrers, as sums. No row tells of one viewer."""
