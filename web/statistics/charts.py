@@ -9,7 +9,6 @@ from typing import NamedTuple
 from web.statistics.summary import DayStatistics
 from web.views.times import time_of
 
-MAX_BARS = 92
 MAX_LABELS = 5
 
 
@@ -40,8 +39,8 @@ class Chart(NamedTuple):
 
 # The longest period, in days, that each unit is for, and the first day of a bar.
 UNITS: dict[str, tuple[float, Callable[[date], date]]] = {
-    "day": (MAX_BARS, lambda day: day),
-    "week": (MAX_BARS * 7, lambda day: day - timedelta(day.weekday())),
+    "day": (92, lambda day: day),
+    "week": (366, lambda day: day - timedelta(day.weekday())),
     "month": (math.inf, lambda day: day.replace(day=1)),
 }
 
