@@ -1,6 +1,7 @@
 /** The settings page: a new token or secret is shown once, and a new password is typed twice. */
 
 import "./actions.js";
+import "./site.js";
 
 document.addEventListener("answered", ({ target, detail }) => {
   const name = target.dataset.reveal;
