@@ -218,3 +218,24 @@ async def test_a_page_that_is_behind_deletes_no_file_unasked(visit, site, clips,
     await expect(page.locator("#toasts")).to_contain_text("nothing was done")
     assert site.api.get(f"/api/videos/{video_id}").json()["next_source"]["id"] == source_id
     site.api.post("/api/queue/resume")
+
+
+async def test_chapters_are_added_at_the_players_position_and_outlast_a_replacement(visit, site, clips):
+    site.finished(video_id := site.upload(clips[0]))
+    visitor = await visit(site, signed_in=True)
+    visitor.expect_failed_requests(404)
+    page, chapters = visitor.page, visitor.page.locator("#chapters")
+    await page.goto(f"/admin/videos/{video_id}")
+    await chapters.get_by_text("2, from the file").click()
+    await visitor.until("video.readyState >= 2")
+    for position, title in ((20, "Last"), (2.6, ""), (2.9, "Early")):
+        await visitor.video(f"video.currentTime = {position}")
+        await chapters.get_by_role("button", name="Add at the player’s position").press("Enter")
+        await page.keyboard.type(title)
+    await chapters.get_by_role("button", name="Save chapters").click()
+    await expect(chapters.get_by_role("textbox")).to_have_value("0:00 wide\n0:02 Early\n0:05 End\n0:19 Last")
+
+    site.upload(clips[1], replaces=video_id)
+    site.finished(video_id)
+    await catch_up(page)
+    await expect(chapters.get_by_role("textbox")).to_have_value("0:00 wide\n0:02 Early\n0:05 End")

@@ -7,8 +7,9 @@ export function attachChapters(form, player) {
     if (!target.closest("#add-chapter")) return;
     const box = form.elements.chapters;
     const lastSecond = Math.ceil(player.playback.duration) - 1; // None may start at the very end.
-    const lines = box.value.replace(/(^|\n)[\d:]+\s*$/, "").trimEnd(); // A time that got no name makes way.
-    box.value = `${lines}${lines && "\n"}${clock(Math.min(player.video.currentTime, lastSecond))} `;
+    const time = clock(Math.min(player.video.currentTime, lastSecond));
+    const lines = box.value.split("\n").filter((line) => !["", time].includes(line.trim()));
+    box.value = [...lines, `${time} `].join("\n");
     box.dispatchEvent(new Event("input", { bubbles: true }));
     box.focus();
     box.scrollTop = box.scrollHeight;
