@@ -127,10 +127,10 @@ async def test_captions_go_to_the_language_that_is_meant(site, api, page, tmp_pa
     held = asyncio.Queue()  # The question now comes while another is open, and must not take its place.
     async with routed(page, "**/captions/it?*", held.put):
         await language.press("Enter")
-        await page.get_by_role("button", name="Delete").click()
+        await page.get_by_role("button", name="Remove English").click()
         async with page.expect_event("requestfinished", lambda request: request.method == "PUT"):
             await (await held.get()).continue_()
-    await expect(page.locator("#confirm h2")).to_have_text("Delete “Old”?")
+    await expect(page.locator("#confirm h2")).to_have_text("Remove these captions?")
     await confirm(page, "Keep")
     await confirm(page, "Replace")
     await expect(page.locator("#toasts")).to_have_text("From another tab: 1 cue added.")

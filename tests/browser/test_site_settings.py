@@ -15,7 +15,7 @@ SVG = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1"
 async def test_the_sites_name_looks_and_embedding(visit, web):
     web.api.post(f"/api/videos/{add_video(web)}/trash").raise_for_status()
     visitor = await visit(web, signed_in=True)
-    visitor.expect_failed_requests(400, 404, 422)
+    visitor.expect_failed_requests(400, 422)
     page, button = visitor.page, lambda name: visitor.page.get_by_role("button", name=name, exact=True)
     name, accent, picker = map(page.get_by_label, ("Site name", "Accent colour", "Pick a colour"))
     await page.goto("/admin/settings")
@@ -34,6 +34,7 @@ async def test_the_sites_name_looks_and_embedding(visit, web):
     await accent.fill("greenish")
     await page.get_by_label("Description").fill("Films *about* bees")
     await button("Save changes").click()
+    await expect(page.locator("#toasts .bad")).to_be_visible()  # Each field has now been tried.
     await expect(page.locator("#site .refusal")).to_contain_text(["cannot be blank", "is not a colour"])
     assert stored("name", "description", "accent") == ("Onereel", "Films *about* bees", None)
     await name.fill("Bee school")
@@ -49,7 +50,7 @@ async def test_the_sites_name_looks_and_embedding(visit, web):
     await upload("icon", SVG)
     await expect(page.locator(".on-both")).to_have_count(2)
     await expect(page.locator(".refusal")).to_have_count(0)
-    await expect(page.locator("#site-logo img").first).to_have_attribute("src", *stored("logo_url"))
+    await expect(page.locator("#site-logo img").first).to_have_js_property("naturalWidth", 320)
     await button("Remove icon").click()
     await confirm(page, "Remove")
     await expect(page.locator(".on-both")).to_have_count(1)

@@ -132,8 +132,8 @@ async def test_access_and_a_share_card_that_stays_true(visit, site, api):
 
     site.api.post(f"{api}/trash").raise_for_status()
     await catch_up(page)
-    await expect(share).to_contain_text("none of its links work")
-    await expect(share.locator("input:visible, button:visible, .notice:visible")).to_have_count(0)
+    await expect(page.locator("#links input")).to_have_count(0)
+    await expect(page.locator("#sign-link")).to_be_hidden()
     site.api.post(f"{api}/restore").raise_for_status()
     await catch_up(page)
     await expect(button("Make private and create link")).to_be_visible()
