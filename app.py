@@ -14,7 +14,7 @@ from web.auth.sign_in import adopt_configured_password
 from web.errors import error_handlers
 from web.headers import DefaultHeaders
 from web.monitor import monitor
-from web.pages.rendering import error_page
+from web.pages.viewer.errors import error_page
 from web.proxy import ForwardedScheme
 from web.statistics import endpoints as statistics
 from web.statistics.batches import batches

@@ -1,18 +1,16 @@
-"""How the web app answers while the worker encodes: pages over a large library, and segments to a crowd."""
+"""How the web app answers while the worker encodes: polls in a large library, and segments to a crowd."""
 
 import json
 import subprocess
-import time
 from pathlib import Path
-from statistics import median, quantiles
 
 import click
 
 from bench.clips import loop
 from bench.product import Product, Upload, running
-from bench.report import VIDEO, table
+from bench.report import VIDEO, latency, table
 
-PAUSE_SECONDS = 0.01  # between requests
+POLLS = 400
 WAITING = 100  # of the library's videos stand in the queue, behind the one that is being encoded
 LIBRARY = """
 WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ?1)
@@ -37,11 +35,11 @@ end
 @click.argument("video", type=VIDEO)
 @click.option("--library", default=100_000, show_default=True, help="Videos in the database.")
 @click.option("--viewers", default=200, show_default=True)
-@click.option("--seconds", default=8, show_default=True, help="For each row.")
+@click.option("--seconds", default=8, show_default=True, help="For the crowd.")
 def serving(video: Path, library: int, viewers: int, seconds: int) -> None:
-    """Serve VIDEO's top rung, and pages, while VIDEO repeated to ten minutes is being encoded.
+    """Serve VIDEO's top rung, and status polls, while VIDEO repeated to ten minutes is being encoded.
 
-    Pages are asked for one at a time, from a library with no descriptions in which 100 videos are queued.
+    Polls come one at a time, to a library in which 100 videos are queued.
     Then `wrk`, which you must install, fetches segments as fast as it can, over loopback without TLS.
     """
     with running() as product:
@@ -51,34 +49,20 @@ def serving(video: Path, library: int, viewers: int, seconds: int) -> None:
         encoding = product.upload(long)
         next(status for status in product.follow(encoding, 0.1) if status.progress)
         product.sql(LIBRARY, library, WAITING)
-        product.api.get("/admin?q=a").raise_for_status()  # The first search folds the new rows' text.
         [(last,)] = product.sql("SELECT id FROM videos WHERE title = 'Lecture 1'")
 
         pages = {
             "Status poll, the running video": f"/api/videos/{encoding.id}/status",
             "Status poll, the last in the queue": f"/api/videos/{last}/status",
-            "Admin table": "/admin",
-            "Admin table, a search": "/admin?q=lecture+4242",
         }
-        rows = ([name, *_latency(product, path, seconds)] for name, path in pages.items())
-        table([f"With {library:,} videos", "Requests", "Median", "p99"], rows)
+        rows = ([name, *latency(product.api, path, POLLS)] for name, path in pages.items())
+        table([f"With {library:,} videos", "Median", "p99"], rows)
         table(
             ["Viewers", "Throughput", "p99 for a segment", "Errors"],
             [_crowd(product, served, viewers, seconds)],
         )
         if product.status(encoding).is_completed:
             raise SystemExit("The encode ended before the measuring did. Use a larger video.")
-
-
-def _latency(product: Product, path: str, seconds: int) -> list[object]:
-    times: list[float] = []
-    end = time.perf_counter() + seconds
-    while (start := time.perf_counter()) < end or len(times) < 2:
-        product.api.get(path).raise_for_status()
-        times.append(1000 * (time.perf_counter() - start))
-        time.sleep(PAUSE_SECONDS)
-    p99 = quantiles(times, n=100, method="inclusive")[-1]
-    return [len(times), f"{median(times):.1f} ms", f"{p99:.1f} ms"]
 
 
 def _crowd(product: Product, served: Upload, viewers: int, seconds: int) -> list[object]:

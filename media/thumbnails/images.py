@@ -50,7 +50,7 @@ def read_image(data: bytes) -> Image.Image:
             if (turn := ORIENTATIONS.get(image.getexif().get(ExifTags.Base.Orientation, 1))) is not None:
                 pixels = pixels.transpose(turn)
     except UnidentifiedImageError:
-        raise UnusableMedia("The file is not a JPEG, PNG, WebP, AVIF, GIF or BMP image.") from None
+        raise UnusableMedia("The file is not a JPEG, PNG, WebP, AVIF, GIF, BMP or ICO image.") from None
     except Image.DecompressionBombError:
         raise UnusableMedia(TOO_LARGE) from None
     except (OSError, ValueError, SyntaxError, RuntimeError) as error:

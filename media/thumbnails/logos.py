@@ -1,6 +1,6 @@
 """Turning an uploaded image into a site's logo or icon. Each gives a media type and the file."""
 
-from contextlib import suppress
+import re
 from io import BytesIO
 from xml.etree import ElementTree
 
@@ -12,6 +12,7 @@ from media.thumbnails.images import read_image
 LOGO_BOX = (960, 192)  # Enough for the densest screens.
 ICON_SIDE = 512
 MAX_SVG = 512 * 1024
+SVG_START = re.compile(rb"(\xef\xbb\xbf)?\s*<")
 
 
 def make_logo(data: bytes) -> tuple[str, bytes]:
@@ -42,10 +43,14 @@ def _as_png(image: Image.Image) -> tuple[str, bytes]:
 
 def _as_svg(data: bytes) -> tuple[str, bytes] | None:
     """Unchanged, so it must be served under a policy that lets it run and load nothing."""
-    with suppress(ElementTree.ParseError, StopIteration, LookupError, ValueError):
-        _, root = next(ElementTree.iterparse(BytesIO(data), events=["start"]))
-        if root.tag == "{http://www.w3.org/2000/svg}svg":
-            if len(data) > MAX_SVG:
-                raise UnusableMedia(f"The SVG is over the limit of {MAX_SVG // 1024} KiB. Export a PNG.")
-            return "image/svg+xml", data
-    return None
+    if not SVG_START.match(data):
+        return None
+    if len(data) > MAX_SVG:
+        raise UnusableMedia(f"The SVG is over the limit of {MAX_SVG // 1024} KiB. Export a PNG.")
+    try:
+        root = ElementTree.fromstring(data)
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise UnusableMedia("The SVG is damaged or cut short.") from error
+    if root.tag != "{http://www.w3.org/2000/svg}svg":
+        raise UnusableMedia("The file is not an SVG that browsers show. Its root must be <svg>, with xmlns.")
+    return "image/svg+xml", data

@@ -13,6 +13,7 @@ from web.auth.identity import SIGN_IN_COOKIE, signer
 from web.auth.throttle import PasswordQueue
 from web.errors import ApiError, Problem
 from web.proxy import client_network
+from web.statistics.audience import leave_uncounted
 from web.threads import ADMIN, connected, in_database
 
 # Marks a browser that has signed in before. It is throttled on its own and has a queue of its own, so
@@ -34,6 +35,7 @@ async def sign_in(request: Request, password: str, response: Response) -> Respon
     queue = _known_queue if browser else _strangers_queue
     secret = await queue.check(browser or client_network(request), lambda: _secret_for(password))
     set_cookie(request, response, SIGN_IN_COOKIE, secret, SIGN_IN_LIFETIME)
+    leave_uncounted(response, secret)
     mark = browser or signer("browser").sign(token_urlsafe(12)).decode()
     set_cookie(request, response, BROWSER_COOKIE, mark, BROWSER_LIFETIME)
     return response

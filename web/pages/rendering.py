@@ -11,20 +11,16 @@ from urllib.parse import urlencode
 import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
-from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from media.captions.code_pages import CODE_PAGES
 from media.filenames import MAX_TITLE
 from models.videos import MAX_DESCRIPTION
 from web.delivery.posters import WIDTHS
-from web.errors import Problem
 from web.headers import content_security_policy
 from web.pages import wording
 from web.pages.assets import FILES, static_url
-from web.proxy import origin
 from web.views import markdown
-from web.views.site import last_site_details
 
 PLAYER_STYLES = Path(__file__).with_name("player_styles.txt").read_text().split()
 # Each page holds the sheet, since a sandboxed frame may not <use> a file. The prefix keeps its IDs apart.
@@ -86,27 +82,3 @@ def with_player(response: Response, *, embed_origin: str = "", framers: Sequence
     policy = content_security_policy(PLAYER_STYLES, embed_origin=embed_origin, framers=framers)
     response.headers["Content-Security-Policy"] = policy
     return response
-
-
-HEADINGS = {403: "You cannot open this", 404: "Nothing here"}
-EMBED = re.compile(r"/embed/.*|/c/[^/]*/embed")
-LOCKED = re.compile(r"/(watch|embed|c)/([\w-]+)(/embed)?", re.ASCII)
-
-
-def error_page(request: Request, problem: Problem, message: str) -> Response:
-    path, status = request.scope["path"], problem.status
-    is_embed = bool(EMBED.fullmatch(path))
-    context = {"site": last_site_details(), "is_embed": is_embed, "status": status, "message": message}
-    allowed: list[str] = []
-    if problem is Problem.PASSWORD_REQUIRED and (locked := LOCKED.fullmatch(path)):
-        kind, folder = ("collection", "c") if locked[1] == "c" else ("video", "watch")
-        response = page("viewer/locked.html", status, kind=kind, path=f"/{folder}/{locked[2]}", **context)
-        allowed = getattr(request.state, "allowed_origins", [])
-    elif is_embed:
-        response = page("viewer/embed_error.html", status, **context)
-    else:
-        home = "/admin" if path.startswith("/admin") else "/"
-        heading = HEADINGS.get(status, "That did not work")
-        response = page("viewer/error.html", status, heading=heading, home=home, **context)
-    # An embed's may be framed, or else the browser would show an error of its own.
-    return with_player(response, embed_origin=origin(request), framers=allowed) if is_embed else response

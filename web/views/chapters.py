@@ -16,9 +16,11 @@ MAX_CHAPTERS = 500
 MAX_CHAPTER_TITLE = 200
 
 _TIME = rf"[(\[]?({TIME})(?: ?[-–] ?{TIME})?[)\]]?"  # Perhaps in brackets, or with its end.
-_MARKS = " \t-–—:|•·"
-TIME_FIRST = re.compile(rf"{_TIME}[{re.escape(_MARKS)}](?![ap]\.?m\b)(.+)", re.IGNORECASE)
-TIME_LAST = re.compile(rf"(.+?)[{re.escape(_MARKS)}]{_TIME}")
+_MARK = "[-–—:|•·]"
+TIME_FIRST = re.compile(rf"{_TIME}(?: ?{_MARK}+ | |{_MARK}(?![0-9]))(.+)")
+TIME_LAST = re.compile(rf"(.+?)(?: ?{_MARK}+ | ){_TIME}")
+BULLET = re.compile(rf"^{_MARK} ")
+OF_THE_DAY = re.compile(r"[ap]\.?m\b", re.IGNORECASE)
 
 ChapterSource = Literal["edited", "description", "file"]
 
@@ -48,7 +50,8 @@ def listed_in(description: str) -> list[ChapterStart]:
         run = list(group)
         starts = [start for line in run if (start := _read(line))]
         is_list = has_times and len(run) > 1 and (starts[0].start == 0 or all(map(TIME_FIRST.match, run)))
-        if is_list and all(one.start < other.start for one, other in pairwise(starts)):
+        is_timetable = all(OF_THE_DAY.match(each.title) for each in starts)
+        if is_list and not is_timetable and all(one.start < other.start for one, other in pairwise(starts)):
             return starts[:MAX_CHAPTERS]
     return []
 
@@ -76,14 +79,14 @@ def as_lines(chapters: Sequence[Chapter]) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    return [words for line in text.splitlines() if (words := line.strip().lstrip(_MARKS))]
+    return [BULLET.sub("", " ".join(words)) for line in text.splitlines() if (words := line.split())]
 
 
 def _read(line: str) -> ChapterStart | None:
     if match := TIME_FIRST.fullmatch(line):
-        return ChapterStart(seconds_of(match[1]), match[2].lstrip(_MARKS))
+        return ChapterStart(seconds_of(match[1]), match[2])
     if match := TIME_LAST.fullmatch(line):
-        return ChapterStart(seconds_of(match[2]), match[1].rstrip(_MARKS))
+        return ChapterStart(seconds_of(match[2]), match[1])
     return None
 
 

@@ -284,3 +284,83 @@ def test_storage_in_use(site):
 )
 def test_a_webhook_needs_a_whole_address(site, url):
     assert code(site.api.post("/api/webhooks", json={"url": url})) == (400, "invalid")
+
+
+def test_a_collection_from_start_to_end(site):
+    ids = [
+        add_completed(site, title=f"Part {n}", visibility=v)[0] for n, v in ((10, "public"), (2, "private"))
+    ]
+    made = site.api.post("/api/collections", json={"title": "Café", "visibility": "public"})
+    path = f"/api/collections/{made.json()['id']}"
+    assert (made.status_code, made.json()["url"]) == (201, f"{PUBLIC_URL}/c/{made.json()['id']}")
+    filled = site.api.put(f"{path}/videos", json={"ids": ids}).json()
+    assert (filled["video_ids"], filled["hidden_video_ids"]) == (ids, ids[1:])
+    assert filled["cover_url"] == site.api.get(f"/api/videos/{ids[0]}").json()["poster_url"]
+    assert site.api.post(f"{path}/sort", json={"by": "title"}).json()["video_ids"] == ids[::-1]
+    assert site.api.get(f"{path}/videos?per_page=1&page=2").json()["videos"][0]["id"] == ids[0]
+    assert site.api.post(f"{path}/videos", json={"ids": ids[:1], "before": ids[1]}).json()["video_ids"] == ids
+    assert code(site.api.put(f"{path}/videos", json={"ids": ["none"]})) == (400, "invalid")
+    assert site.api.patch(path, json={"password": "sesame"}).json()["hidden_video_ids"] == []
+    assert site.api.get("/api/collections", params={"q": "CAFE", "video": ids[0]}).json()["total"] == 1
+
+    other = site.api.post("/api/collections", json={"title": "Other"}).json()["id"]
+    move = {"action": "move_to_collection", "from_collection": made.json()["id"], "collection": other}
+    assert site.api.post("/api/bulk", json=move | {"ids": [ids[0], "none"]}).json()["skipped"] == ["none"]
+    assert site.api.get(f"/api/videos/{ids[0]}").json()["collections"] == [{"id": other, "title": "Other"}]
+    assert [each["id"] for each in site.api.get(f"/api/videos?collection={other}").json()["videos"]] == ids[
+        :1
+    ]
+    assert site.api.delete(path).status_code == 204
+    assert site.api.get("/api/videos").json()["total"] == 2
+
+
+def test_the_list_sorts_by_each_column(site):
+    columns = {"title": ("2", "10", "é"), "size": (2, 3, 1), "duration": (9, None, 5), "plays": (1, 0, 2)}
+    ids = [add_video(site, **{name: values[n] for name, values in columns.items()}) for n in range(3)]
+    for video_id, date in zip(
+        ids, ("2020-01-01", "2021-01-01T00:30:00+02:00", "2020-12-31T23:00:00Z"), strict=True
+    ):
+        site.api.patch(f"/api/videos/{video_id}", json={"published_at": date}).raise_for_status()
+    for sort, expected in {
+        "date": "210",
+        "title": "012",
+        "size": "102",
+        "length": "021",
+        "plays": "201",
+    }.items():
+        assert [each["id"] for each in site.api.get(f"/api/videos?sort={sort}").json()["videos"]] == [
+            ids[int(n)] for n in expected
+        ]
+    assert site.api.get("/api/videos?sort=title&order=desc").json()["videos"][0]["id"] == ids[2]
+
+
+def test_the_trash_closes_links_and_keeps_the_files_until_it_is_emptied(site):
+    video_id, _ = add_completed(site, size=5)
+    path, manifest, stranger = f"/api/videos/{video_id}", f"/media/{video_id}/master.m3u8", client(site)
+    trashed = site.api.post(f"{path}/trash").json()
+    assert datetime.fromisoformat(trashed["deletes_at"]) - datetime.fromisoformat(
+        trashed["trashed_at"]
+    ) == timedelta(30)
+    assert (stranger.get(manifest).status_code, site.api.get("/api/videos").json()["total"]) == (404, 0)
+    assert site.api.get("/api/trash").json() == {"videos": 1, "bytes": 5, "kept_days": 30}
+    assert site.api.post(f"{path}/restore").json()["trashed_at"] is None
+    assert stranger.get(manifest).status_code == 200
+    site.api.post(f"{path}/trash")
+    assert site.api.delete("/api/trash").status_code == 204
+    wait_for(lambda: not site.stored(video_id).exists())
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"published_at": "31/12/2020"}, "is not a date"),
+        ({"published_at": "9999-12-31T23:59:59-12:00"}, "schedules nothing"),
+        ({"published_at": "0020-01-01"}, "four digits"),
+        ({"chapters": [{"start": 7, "title": "Late"}]}, "after the video's end"),
+        ({"allowed_origins": ["a b"]}, "is not a site's address"),
+    ],
+)
+def test_a_bad_field_names_its_cause_and_nothing_changes(site, change, cause):
+    path = f"/api/videos/{add_completed(site, title='Old')[0]}"
+    assert cause in site.api.patch(path, json={"title": "New", **change}).json()["error"]["message"]
+    assert site.api.get(path).json()["title"] == "Old"

@@ -79,7 +79,6 @@ def test_a_play_shows_in_the_api_the_csv_and_the_pages(web):
 def test_the_admin_and_robots_get_no_ticket(web):
     video_id, _ = add_completed(web)
     path, admin = f"/watch/{video_id}/viewings", signed_in(web)
-    admin.get("/admin/statistics")
     framed = web.client(cookies={"onereel_uncounted": admin.cookies["onereel_uncounted"]})
     robot = web.client(headers={"User-Agent": "Twitterbot/1.0"})
     assert [each.post(path).status_code for each in (admin, web.api, robot, framed)] == [204] * 4

@@ -1,10 +1,8 @@
 """Listing, editing and deleting videos."""
 
-import re
 from collections.abc import Awaitable
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
-from urllib.parse import quote
 
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
@@ -20,7 +18,7 @@ from web.api.background import sweep_soon
 from web.api.library.fields import Description, Origins, Password, Title, as_columns
 from web.api.operations import Input, text
 from web.auth.viewing import existing
-from web.delivery.files import stored_file
+from web.delivery.files import attachment, stored_file
 from web.errors import ApiError, Problem, or_404
 from web.routing import Answer
 from web.threads import MEDIA
@@ -76,10 +74,7 @@ def delete_video(video_id: str) -> None:
 def download_original(request: Request, video_id: str) -> Awaitable[Answer]:
     """The current source, as it was uploaded."""
     source = or_404(Source.get_or_none(Source.id == existing(video_id).source_id))
-    name = source.filename or "original"
-    plain = re.sub(r"[^\w .()-]", "_", name, flags=re.ASCII)
-    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
-    headers = {"Content-Disposition": disposition}
+    headers = {"Content-Disposition": attachment(source.filename or "original")}
     return MEDIA.run(request, stored_file, request, source.key, "application/octet-stream", headers)
 
 

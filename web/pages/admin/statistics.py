@@ -9,14 +9,12 @@ from models.library.collections import Collection
 from models.statistics.reading import first_day
 from models.statistics.tables import DIRECT, OTHER
 from models.videos import Video
-from web.auth.identity import SIGN_IN_COOKIE
 from web.auth.viewing import existing, existing_collection
 from web.errors import ApiError, Problem
 from web.pages.admin.layout import admin_page
 from web.proxy import origin
 from web.routing import route
 from web.statistics import charts
-from web.statistics.audience import leave_uncounted
 from web.statistics.periods import PeriodName, PeriodQuery, period_of
 from web.statistics.summary import scope_of, statistics
 
@@ -45,7 +43,7 @@ def _page(request: Request, item: Video | Collection | None, **context: object) 
         raise ApiError(Problem.INVALID, "The address is not valid: there is no such period.")
     scope = scope_of(item)
     found = statistics(scope, period_of(PeriodQuery(cast(PeriodName, period)), scope.subject_id))
-    response = admin_page(
+    return admin_page(
         "admin/statistics.html",
         item=item,
         origin=origin(request),
@@ -60,9 +58,6 @@ def _page(request: Request, item: Video | Collection | None, **context: object) 
         between=charts.between,
         **context,
     )
-    if secret := request.cookies.get(SIGN_IN_COOKIE):
-        leave_uncounted(response, secret)
-    return response
 
 
 routes = [
