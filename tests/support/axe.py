@@ -15,4 +15,4 @@ async def assert_accessible(page):
         for node in violation["nodes"]
         if node["impact"] in ("serious", "critical")
     ]
-    assert findings == []
+    assert not findings, findings

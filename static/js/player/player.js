@@ -5,14 +5,14 @@ import { Captions } from "./captions.js";
 import { attachKeys } from "./keys.js";
 import { attachMenu } from "./menu.js";
 import { Overlay } from "./overlay.js";
-import { fetchPlayback } from "./server.js";
+import { AWAY, fetchPlayback } from "./server.js";
 import { settings } from "./settings.js";
 import { Stream } from "./stream.js";
+import { nameByContent } from "./time.js";
 import { dropUnloadedTracks, onTrackError, setChapters, setTracks } from "./tracks.js";
 
 const RETRY_SECONDS = 2;
 const MAX_RETRY_SECONDS = 6;
-const AWAY = "The server cannot be reached. Still trying…";
 const FAILING = "This video cannot be played right now. Still trying…";
 
 const placeIn = ({ duration }, seconds) => (seconds < duration ? seconds : 0);
@@ -31,8 +31,9 @@ export class Player {
   #hasFailed = false; // Something has, since the server last answered.
   #losses = 0; // Since there was last something to show.
 
-  constructor(root, { start = 0, autoplay = "" } = {}) {
-    const playback = JSON.parse(root.dataset.playback);
+  /** With a `refusal`, it shows that and asks for nothing. */
+  constructor(root, { start = 0, autoplay = "", refusal = "" } = {}) {
+    const playback = (this.playback = JSON.parse(root.dataset.playback));
     const video = (this.video = root.querySelector("video"));
     this.#root = root;
     this.#overlay = new Overlay(root, video);
@@ -40,27 +41,31 @@ export class Player {
     this.#start = start;
     this.#autoplay = autoplay === "try" && !playback.is_finished ? "always" : autoplay;
     this.controller = root.querySelector("media-controller");
+    // So that the curtain, and whatever else a page lays over the picture, shows in fullscreen too.
+    customElements.whenDefined("media-controller").then(() => (this.controller.fullscreenElement = root));
     this.stream = new Stream(video, (failure) => this.#lost(failure));
     this.captions = new Captions(root, video);
     attachKeys(this.controller, video);
+    nameByContent(root.querySelector("media-time-display"));
     const closeMenu = attachMenu(root.querySelector(".settings-button"), root.querySelector(".settings"), () => settings(this));
     video.addEventListener("emptied", closeMenu); // It lists what the last stream had.
     root.querySelector(".unmute").addEventListener("click", () => (video.muted = false));
     video.addEventListener("canplay", () => (this.#losses = 0));
     onTrackError(video, () => this.#hasFailed || this.#retryIn(MAX_RETRY_SECONDS));
-    this.#show(playback);
+    if (refusal) this.#withdraw(refusal);
+    else this.#show(playback);
   }
 
   /** Ask the server again, now. */
   async refresh() {
     clearTimeout(this.#timer);
     const turn = ++this.#turn;
-    const { playback, refusal, retryAfter } = await fetchPlayback(this.playback.poll_url);
+    const { playback, refusal, code, retryAfter } = await fetchPlayback(this.playback.poll_url);
     if (turn !== this.#turn) return; // A later request knows better.
     if (playback) {
       this.#show(playback);
     } else if (refusal) {
-      this.#withdraw(refusal);
+      this.#withdraw(refusal, code);
     } else if (this.#isSettled) {
       this.#refreshIn(Math.max(this.playback.poll_seconds, retryAfter));
     } else {
@@ -150,10 +155,10 @@ export class Player {
     this.video.play().catch(() => {}); // The play button is still there.
   }
 
-  #withdraw(reason) {
+  #withdraw(reason, code) {
     this.#close();
     this.#overlay.trouble = "";
     this.#overlay.message = reason;
-    this.#root.dispatchEvent(new Event("withdrawn"));
+    this.#root.dispatchEvent(new CustomEvent("withdrawn", { detail: { code, position: this.#start } }));
   }
 }

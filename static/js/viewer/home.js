@@ -1,5 +1,6 @@
 /** The home page. */
 
+import "./fold.js";
 import { followSeenMarks } from "./seen.js";
 
 followSeenMarks();

@@ -1,5 +1,6 @@
 /** The list beside the player. It is searched and paged in place, so that the video goes on. */
 
+import { keepInAddress } from "./moving.js";
 import { showSeenMarks } from "./seen.js";
 
 const TYPING_MS = 200;
@@ -37,12 +38,23 @@ export function attachList(playlist) {
     if (!link) return;
     event.preventDefault();
     const page = new URL(link.href).searchParams.get("page") ?? 1;
-    if (await load({ page, q: search.value })) entries.querySelector("[aria-current], li:first-child:not(:has(~ li [aria-current])) a")?.focus();
+    if (!(await load({ page, q: search?.value ?? "" }))) return;
+    keepInAddress({ page });
+    // The link that had the focus is gone, unless the viewer has meanwhile turned to something else.
+    if (document.activeElement === document.body) (entries.querySelector("[aria-current]") ?? entries.querySelector("a"))?.focus();
   });
-  search?.addEventListener("input", () => {
+
+  function searchIn(delay) {
+    const q = search.value.trim();
+    turn += 1; // An answer that is on its way is out of date.
     clearTimeout(typing);
-    typing = setTimeout(() => load({ q: search.value }), TYPING_MS);
-  });
+    typing = setTimeout(() => load({ q }), delay);
+    keepInAddress({ q, page: null });
+  }
+  search?.addEventListener("input", () => searchIn(TYPING_MS));
+  search?.addEventListener("keydown", ({ key }) => key === "Enter" && searchIn(0));
+  // A hurried viewer types before this script has come.
+  if (search && search.value !== search.defaultValue) searchIn(0);
   showCurrent();
   return showCurrent;
 }

@@ -35,5 +35,6 @@ function enter(token) {
   url.hash = ""; // With one, the same address would not be loaded again.
   if ("embed" in form.dataset || !navigator.cookieEnabled) url.searchParams.set("token", token);
   else url.searchParams.delete("token");
+  if ("embed" in form.dataset) url.searchParams.set("autoplay", 1); // The button said "Watch".
   location.replace(url);
 }

@@ -1,39 +1,64 @@
 /** What follows the end of a collection's video: an offer of the next, which autoplay takes up in a moment. */
 
 import { focusPlayer } from "../player/keys.js";
+import { AWAY } from "../player/server.js";
 import { local } from "../storage.js";
+import { isReachable, keepInAddress, moveTo } from "./moving.js";
 
 const COUNTDOWN_SECONDS = 5;
+const RETRY_MS = 5000;
 
-export function offerNext({ video, controller }, playlist) {
+export function offerNext(player, playlist) {
+  const { video, controller } = player;
   const offer = document.querySelector(".up-next");
   const autoplay = autoplaySwitch(playlist);
   if (!offer) return;
-  const [status, stay, go] = ["p", "button", "a"].map((selector) => offer.querySelector(selector));
+  const [status, stay, next] = ["p", "button", "a"].map((selector) => offer.querySelector(selector));
   let timer;
 
-  function count(seconds) {
+  function stop() {
     clearTimeout(timer);
-    status.textContent = autoplay.checked ? `Up next in ${seconds}` : "Up next";
-    if (autoplay.checked) timer = setTimeout(() => (seconds > 1 ? count(seconds - 1) : go.click()), 1000);
+    timer = null;
+    status.textContent = "Up next";
+  }
+
+  function count(seconds) {
+    stop();
+    if (!autoplay.checked) return;
+    status.textContent = `Up next in ${seconds}`;
+    timer = setTimeout(() => (seconds > 1 ? count(seconds - 1) : advance()), 1000);
+  }
+
+  async function advance() {
+    const own = timer;
+    const isThere = await isReachable(player);
+    if (own !== timer) return; // The viewer has stepped in meanwhile.
+    if (isThere) return moveTo(next.href);
+    status.textContent = AWAY;
+    timer = setTimeout(advance, RETRY_MS);
   }
 
   function withdraw() {
-    clearTimeout(timer);
+    stop();
+    controller.classList.remove("covered");
     if (offer.contains(document.activeElement)) focusPlayer(controller);
     offer.hidden = true;
   }
 
   video.addEventListener("ended", () => {
-    if (document.fullscreenElement) document.exitFullscreen(); // The offer lies outside the controls.
     offer.hidden = false;
-    if (controller.contains(document.activeElement)) go.focus({ preventScroll: true });
+    if (controller.contains(document.activeElement)) next.focus({ preventScroll: true });
+    controller.classList.add("covered");
     count(COUNTDOWN_SECONDS);
   });
-  for (const type of ["play", "seeking"]) video.addEventListener(type, withdraw);
+  for (const type of ["play", "seeking", "emptied"]) video.addEventListener(type, withdraw);
   window.addEventListener("pagehide", withdraw); // Or Back would lead straight on again.
   stay.addEventListener("click", withdraw);
-  autoplay.addEventListener("change", () => offer.hidden || count(COUNTDOWN_SECONDS));
+  offer.addEventListener("keydown", ({ key }) => key === "Escape" && withdraw());
+  // A countdown that ran out now would overtake the viewer's own choice.
+  document.addEventListener("click", ({ target }) => target.closest("a[data-move]") && stop());
+  // The switch is such an input, and so is each letter typed: the page does not go while somebody writes.
+  document.addEventListener("input", () => offer.hidden || count(COUNTDOWN_SECONDS));
 }
 
 /** The viewer's own choice for this collection goes before the operator's. */
@@ -41,7 +66,13 @@ function autoplaySwitch(playlist) {
   const box = playlist.querySelector(".autoplay input");
   if (!box) return null;
   const key = `onereel-autoplay-${playlist.dataset.collection}`;
-  box.checked = local.read(key) ?? box.checked;
-  box.addEventListener("change", () => local.write(key, box.checked));
+  const carried = { on: true, off: false }[new URLSearchParams(location.search).get("advance")];
+  const restore = () => (box.checked = local.read(key) ?? carried ?? box.checked);
+  box.addEventListener("change", () => {
+    local.write(key, box.checked);
+    if (local.read(key) === null) keepInAddress({ advance: box.checked ? "on" : "off" });
+  });
+  window.addEventListener("storage", restore);
+  restore();
   return box;
 }

@@ -5,7 +5,8 @@ import colorsys
 Colour = tuple[float, float, float]
 
 READABLE = 4.5  # WCAG 2's contrast for text.
-WHITE = "#ffffff"
+VISIBLE = 3  # And for controls.
+WHITE, DARK_PAGE = "#ffffff", "#0e0e12"
 # Beyond any surface that base.css puts the accent on, also where that is tinted with it.
 LIGHT_SURFACE, DARK_SURFACE = "#e4e4ea", "#34343e"
 STEPS = 100
@@ -14,16 +15,18 @@ STEPS = 100
 def accent_styles(accent: str) -> str:
     """`--brand` lies under white text, and `--accent` is itself text."""
     on_light, on_dark = readable(accent, LIGHT_SURFACE), readable(accent, DARK_SURFACE)
-    return f":root {{ --brand: {readable(accent, WHITE)}; --accent: light-dark({on_light}, {on_dark}); }}\n"
+    fill = readable(accent, WHITE)
+    brand = f"light-dark({fill}, {readable(fill, DARK_PAGE, VISIBLE)})"
+    return f":root {{ --brand: {brand}; --accent: light-dark({on_light}, {on_dark}); }}\n"
 
 
-def readable(colour: str, against: str) -> str:
+def readable(colour: str, against: str, least: float = READABLE) -> str:
     """The nearest of the same hue and saturation."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*_channels(colour))
     furthest = 0 if _luminance(against) > 0.5 else 1
     levels = (lightness + (furthest - lightness) * step / STEPS for step in range(STEPS + 1))
     shades = (_hex(colorsys.hls_to_rgb(hue, level, saturation)) for level in levels)
-    return next(shade for shade in shades if contrast(shade, against) >= READABLE)
+    return next(shade for shade in shades if contrast(shade, against) >= least)
 
 
 def contrast(one: str, other: str) -> float:
