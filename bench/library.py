@@ -84,6 +84,8 @@ def fill(videos: int, collections: int) -> dict[str, str]:
         "Search, a rare word": f"/?q={words[0]}",
         "Search, a word in every title": "/?q=lecture",
         "Search, nothing found": "/?q=lecture+zzz",
+        "Search, three letters that many have": f"/?q={words[0][:3]}",
+        "Search, two letters that none has": "/?q=zz",
         "All collections": "/c",
         "Watch page": f"/watch/{late}",
         "Embed": f"/embed/{late}",
@@ -102,6 +104,7 @@ def fill(videos: int, collections: int) -> dict[str, str]:
         "Admin, a video": f"/admin/videos/{late}",
         "Admin, all collections": "/admin/collections",
         "Admin, the collection of 2,000": f"/admin/collections/{large}",
+        "Statistics": "/admin/statistics",
         "Trash": "/admin/trash",
         "Settings": "/admin/settings",
     }

@@ -25,7 +25,8 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def latency(client: httpx.Client, path: str, requests: int) -> list[str]:
-    """The median and the p99, one request at a time."""
+    """The median and the p99, one request at a time, after one that compiles the page's templates."""
+    client.get(path).raise_for_status()
     times = []
     for _ in range(requests):
         start = time.perf_counter()

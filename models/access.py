@@ -81,18 +81,18 @@ def start_sign_in(admin: Admin) -> str | None:
         if not Admin.update(id=Admin.id).where(Admin.password_hash == admin.password_hash).execute():
             return None
         SignIn.delete().where(SignIn.expires_at < now()).execute()
-        SignIn.create(digest=_digest(secret), expires_at=now() + SIGN_IN_LIFETIME)
+        SignIn.create(digest=digest_of(secret), expires_at=now() + SIGN_IN_LIFETIME)
     return secret
 
 
 def end_sign_in(secret: str) -> None:
-    SignIn.delete().where(SignIn.digest == _digest(secret)).execute()
+    SignIn.delete().where(SignIn.digest == digest_of(secret)).execute()
 
 
 def issue_token(name: str) -> tuple[Token, str]:
     """The row, and the only copy of the token itself."""
     secret = f"onereel_{token_urlsafe(32)}"
-    return Token.create(name=name, digest=_digest(secret)), secret
+    return Token.create(name=name, digest=digest_of(secret)), secret
 
 
 # Nearly every request runs one of these two, and building a query costs ten times what running it does.
@@ -100,12 +100,12 @@ def issue_token(name: str) -> tuple[Token, str]:
 
 def is_sign_in(secret: str) -> bool:
     query = f"SELECT 1 FROM sign_ins WHERE digest = {db.param} AND expires_at > {db.param}"
-    return bool(db.execute_sql(query, (_digest(secret), SignIn.expires_at.db_value(now()))).fetchall())
+    return bool(db.execute_sql(query, (digest_of(secret), SignIn.expires_at.db_value(now()))).fetchall())
 
 
 def is_token(secret: str) -> bool:
     query = f"SELECT id FROM tokens WHERE digest = {db.param}"
-    if rows := db.execute_sql(query, (_digest(secret),)).fetchall():
+    if rows := db.execute_sql(query, (digest_of(secret),)).fetchall():
         _note_use(rows[0][0])
     return bool(rows)
 
@@ -124,6 +124,6 @@ def _replace_password(password: str) -> None:
         SignIn.delete().execute()
 
 
-def _digest(secret: str) -> str:
+def digest_of(secret: str) -> str:
     """A fast hash is enough for 256 random bits."""
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -16,9 +16,10 @@ from peewee import Database, SqliteDatabase, fn
 
 from models.database import db, is_sqlite
 from models.discards import Discard
-from models.fields import UtcDateTime, new_id
+from models.fields import UtcDateTime, new_id, now
 from models.queue.attempts import Attempt
 from models.queue.state import QueueState
+from models.queue.trash import KEPT_FOR
 from models.schema import applied_migrations, runner
 from models.store import Store, record_store, recorded_store
 from models.streams import Stream
@@ -70,6 +71,8 @@ def load_snapshot(path: Path) -> None:
         _clear(db.obj, REPLACEABLE)
         for table in _tables(snapshot):
             _copy(table, snapshot, db.obj)
+        # Or the first sweep would delete what an old backup may have been restored for.
+        Video.update(trashed_at=now()).where(Video.trashed_at <= now() - KEPT_FOR).execute()
         record_store(marker_id=store.marker_id, location=store.location)
 
 
@@ -94,6 +97,7 @@ def _drop_disposable(snapshot: Database) -> None:
         Video.update(processing_status=Status.QUEUED, queue_rank=front).where(
             Video.processing_status.in_(IN_PROGRESS)
         ),
+        Video.update(search_text=None),  # So the restored site indexes it.
         Attempt.delete().where(Attempt.is_open),
         Stream.delete().where(Stream.is_draft | Stream.expires_at.is_null(False)),
         Discard.delete(),
@@ -111,7 +115,8 @@ def _open(path: Path) -> Database:
 
 def _tables(database: Database) -> list[str]:
     """Each after those that it refers to."""
-    names = set(database.get_tables()) - {runner(database).table_name}
+    own = (runner(database).table_name, "search_index")  # The second has several, and is made again.
+    names = {name for name in database.get_tables() if not name.startswith(own)}
     parents = {name: {key.dest_table for key in database.get_foreign_keys(name)} - {name} for name in names}
     return list(TopologicalSorter(dict(sorted(parents.items(), reverse=True))).static_order())
 

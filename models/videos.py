@@ -107,6 +107,7 @@ class Video(Table):
 
 DATE = fn.COALESCE(Video.published_at, Video.created_at)
 KEPT = Video.trashed_at.is_null()  # Not in the trash.
+TRASHED = Video.trashed_at.is_null(False)
 
 
 def video_prefix(video_id: str) -> str:

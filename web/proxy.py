@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from runtime.services import services
 
 WITH_PORT = re.compile(r"^(?:\[(.*)\]|([\d.]+))(?::\d+)?$")  # As some proxies write an address.
+MAX_HOST = 260  # With its port. Anyone can send a longer one, and a feed repeats it a thousand times.
 MAX_FORWARDED = 400  # Characters at the header's end, where the proxies' own entries are.
 
 
@@ -28,7 +29,7 @@ class ForwardedScheme:
 
 def origin(request: Request) -> str:
     """What absolute URLs start with, such as `https://video.example.com`."""
-    return services().settings.public_url or f"{request.url.scheme}://{request.url.netloc}"
+    return services().settings.public_url or f"{request.url.scheme}://{request.url.netloc[:MAX_HOST]}"
 
 
 def client_network(request: Request) -> str:

@@ -45,15 +45,26 @@ def _collection_of(server: Server, folder: Path, files: list[FoundFile], visibil
         if known["refusal"]:
             raise Failure(known["refusal"])
         place = f"folder:{hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()}"
-        key = known["import_key"] if known["collection"] else place
+        is_by_place = not known["collection"] and not _holds_other_files(server, place, answer["videos"])
+        key = place if is_by_place else known["import_key"]
         wanted = {"title": known["title"], "visibility": visibility, "import_key": key}
         return server.json("POST", "/api/collections", json=wanted)
     return None
 
 
+def _holds_other_files(server: Server, import_key: str, videos: list[Any]) -> bool:
+    """As when a memory card or a folder of exports is used again. Its earlier collection may be shared."""
+    holding = {
+        each for video in videos if video["duplicate"] for each in video["duplicate"]["collection_ids"]
+    }
+    earlier = server.json("GET", "/api/collections", params={"import_key": import_key})["collections"]
+    return any(each["video_count"] and each["id"] not in holding for each in earlier)
+
+
 def _announced(server: Server, collection: dict[str, Any]) -> str:
     link = urljoin(server.url, collection["url"])
-    say(f"Collection “{collection['title']}”, {collection['visibility']}: {link}")
+    held = f", holding {collection['video_count']:,} already" if collection["video_count"] else ""
+    say(f"Collection “{collection['title']}”, {collection['visibility']}{held}: {link}")
     if collection["has_password"]:
         say("Its password opens all its videos, private ones too.", "yellow")
     return str(collection["id"])

@@ -3,7 +3,7 @@
 import time
 
 from cli.upload.report import Report
-from cli.upload.server import Server
+from cli.upload.server import Failure, Server
 from cli.upload.terminal import status_bar
 
 POLL_SECONDS = 0.5
@@ -17,6 +17,8 @@ def await_video(server: Server, report: Report) -> None:
         while report.status not in ("completed", "failed"):
             time.sleep(delay)
             report.note(status := server.json("GET", address))
+            if status.get("is_trashed"):
+                raise Failure("The video has been put in the trash.")
             if report.status != "failed":  # Which is told already.
                 show(f"{report.path}: {status['message']}", status["progress"])
             delay = POLL_SECONDS

@@ -7,9 +7,9 @@ from peewee import SQL, NodeList, fn
 
 from models.database import count, db, is_sqlite, paged
 from models.library.collections import Member
-from models.library.search import fold_changed_rows, mentioning
+from models.library.search import among_candidates, fold_changed_rows, mentioning
 from models.sources import Source
-from models.videos import DATE, IN_PROGRESS, KEPT, Video
+from models.videos import DATE, IN_PROGRESS, KEPT, TRASHED, Video
 
 PROCESSING = "processing"  # As a filter: any of the stages.
 FEW = 500  # Up to this many matches, a search's page is sorted from their IDs.
@@ -27,16 +27,22 @@ SORTS: dict[Sort, Any] = {
 
 
 def find_videos(
-    *, sort: Sort = "date", descending: bool = True, page: int = 1, per_page: int = 50, **filters: Any
+    *,
+    sort: Sort = "date",
+    descending: bool = True,
+    page: int = 1,
+    per_page: int = 50,
+    counts_all: bool = True,
+    **filters: Any,
 ) -> tuple[list[Video], int]:
     """A page of them, and how many there are on all pages."""
     if sort == "title":
         fold_changed_rows()
-    found = matching(**filters).select(Video.id)
-    if filters.get("search"):
-        found = narrowed(found)
     order = [column.desc() if descending else column for column in (SORTS[sort], Video.id)]
-    return page_of(found.order_by(*order), page, per_page)
+    found = matching(**filters).select(Video.id).order_by(*order)
+    if filters.get("search"):
+        return search_page(found, page, per_page, counts_all)
+    return page_of(found, page, per_page)
 
 
 def page_of(ordered_ids: Any, page: int, per_page: int) -> tuple[list[Video], int]:
@@ -45,10 +51,17 @@ def page_of(ordered_ids: Any, page: int, per_page: int) -> tuple[list[Video], in
     return videos_by_id([video_id for (video_id,) in video_ids]), total
 
 
-def narrowed(found: Any) -> Any:
-    """Looking for a rare word in some order would visit every row, at random. One scan is quicker."""
-    some = [video_id for (video_id,) in db.execute(found.limit(FEW))]
-    return Video.select(Video.id).where(Video.id.in_(some)) if len(some) < FEW else found
+def search_page(ordered_ids: Any, page: int, per_page: int, counts_all: bool) -> tuple[list[Video], int]:
+    """To count a common word's matches is to read every video. If not, a total from FEW on is "at least"."""
+    # Looking for a rare word in some order would visit every row, at random.
+    some = [video_id for (video_id,) in db.execute(ordered_ids.order_by().limit(FEW))]
+    if len(some) < FEW:
+        return page_of(ordered_ids.where(None).where(Video.id.in_(some)), page, per_page)
+    if counts_all:
+        return page_of(ordered_ids, page, per_page)
+    skipped = (page - 1) * per_page
+    video_ids = [video_id for (video_id,) in db.execute(ordered_ids.offset(skipped).limit(per_page + 1))]
+    return videos_by_id(video_ids[:per_page]), max(FEW, skipped + len(video_ids) if video_ids else 0)
 
 
 def videos_by_id(video_ids: Sequence[str], *columns: Any) -> list[Video]:
@@ -67,7 +80,11 @@ def matching(
     trashed: bool = False,
 ) -> Any:
     """As a query."""
-    conditions = [Video.trashed_at.is_null(False) if trashed else KEPT, mentioning(search, in_filename=True)]
+    conditions = [
+        TRASHED if trashed else KEPT,
+        mentioning(search, in_filename=True),
+        among_candidates(search),
+    ]
     if status:
         has_status = Video.processing_status.in_(IN_PROGRESS if status == PROCESSING else [status])
         # With no statistics, SQLite would take any status for a rare one, and sort all that have it.

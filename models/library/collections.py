@@ -70,8 +70,12 @@ def find_collections(
     *conditions: Any, search: str = "", page: int = 1, per_page: int = 50
 ) -> tuple[list[Collection], int]:
     """A page of them, newest first, and how many there are on all pages."""
+    return paged(matching_collections(*conditions, search=search), page, per_page)
+
+
+def matching_collections(*conditions: Any, search: str = "") -> Any:
     found = Collection.select().where(containing(search, Collection.search_text), *conditions)
-    return paged(found.order_by(Collection.created_at.desc(), Collection.id), page, per_page)
+    return found.order_by(Collection.created_at.desc(), Collection.id)
 
 
 def holding(video_id: str) -> Any:

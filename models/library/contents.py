@@ -1,6 +1,6 @@
 """Reading what collections hold. `shown` is always a condition on videos, which the access rule decides."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from peewee import SQL, fn
 
@@ -10,11 +10,6 @@ from models.videos import KEPT, Status, Video, Visibility
 
 # One that is still being processed has its page, but one that has failed has nothing to show.
 WATCHABLE = KEPT & (Video.manifest_url.is_null(False) | (Video.processing_status != Status.FAILED))
-
-
-class Totals(NamedTuple):
-    videos: int
-    duration: float
 
 
 def open_to_strangers(visibility: str) -> Any:
@@ -35,12 +30,6 @@ def videos_in(collection_id: Any, shown: Any, *columns: Any) -> Any:
 
 def ids_in(collection_id: str, shown: Any) -> list[str]:
     return [video_id for (video_id,) in db.execute(videos_in(collection_id, shown, Video.id))]
-
-
-def totals_of(collection_id: str, shown: Any) -> Totals:
-    sums = videos_in(collection_id, shown, fn.COUNT(SQL("*")), fn.SUM(Video.duration)).order_by()
-    videos, duration = db.execute(sums).fetchone()
-    return Totals(videos, duration or 0)
 
 
 def shows_any(shown: Any) -> Any:

@@ -5,10 +5,10 @@ from typing import Any
 from peewee import SQL
 
 from models.database import count, db
-from models.library.catalog import narrowed, page_of
-from models.library.collections import Collection, find_collections
+from models.library.catalog import page_of, search_page
+from models.library.collections import Collection, find_collections, matching_collections
 from models.library.contents import open_to_strangers, shows_any
-from models.library.search import mentioning
+from models.library.search import among_candidates, mentioning
 from models.videos import DATE, Video, Visibility
 
 # Word for word as its index has it, or else SQLite would not use that.
@@ -20,10 +20,11 @@ IN_PUBLIC_COLLECTION = open_to_strangers(Visibility.PUBLIC)
 
 def listed_videos(page: int, per_page: int, search: str = "") -> tuple[list[Video], int]:
     """A page of them, newest first, and how many there are on all pages."""
-    found = Video.select(Video.id).where(LISTED)
+    found = Video.select(Video.id).where(LISTED).order_by(DATE.desc(), Video.id.desc())
     if search:
-        found = narrowed(found.where(mentioning(search)))
-    return page_of(found.order_by(DATE.desc(), Video.id.desc()), page, per_page)
+        found = found.where(mentioning(search), among_candidates(search))
+        return search_page(found, page, per_page, counts_all=False)
+    return page_of(found, page, per_page)
 
 
 def listed_ids(page: int, per_page: int, *, oldest_first: bool = False) -> list[str]:
@@ -38,6 +39,15 @@ def count_listed() -> int:
 
 
 def listed_collections(*conditions: Any, **paging: Any) -> tuple[list[Collection], int]:
+    return find_collections(*conditions, _is_listed(), **paging)
+
+
+def newest_collections(search: str, most: int) -> list[Collection]:
+    """With no total, which would look into every one."""
+    return list(matching_collections(_is_listed(), search=search).limit(most))
+
+
+def _is_listed() -> Any:
     """Not those that would show nothing."""
-    is_listed = (Collection.visibility == Visibility.PUBLIC) & Collection.password_hash.is_null()
-    return find_collections(is_listed, *conditions, shows_any(IN_PUBLIC_COLLECTION), **paging)
+    is_public = (Collection.visibility == Visibility.PUBLIC) & Collection.password_hash.is_null()
+    return is_public & shows_any(IN_PUBLIC_COLLECTION)

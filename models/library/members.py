@@ -8,7 +8,7 @@ from peewee import chunked
 from models.database import db, is_sqlite
 from models.library.collections import Member, edit_collection
 from models.library.search import sort_key
-from models.videos import DATE, Video
+from models.videos import DATE, TRASHED, Video
 
 MAX_VIDEOS = 5000
 FULL = f"A collection holds at most {MAX_VIDEOS:,} videos."
@@ -27,7 +27,7 @@ def replace(collection_id: str, video_ids: Sequence[str]) -> bool:
 
     def change(old: list[str]) -> list[str]:
         new = list(dict.fromkeys(video_ids))
-        is_trashed = Video.id.in_(old) & Video.trashed_at.is_null(False)
+        is_trashed = Video.id.in_(old) & TRASHED
         kept = {video_id for (video_id,) in db.execute(Video.select(Video.id).where(is_trashed))} - set(new)
         for position, video_id in enumerate(old):
             if video_id in kept:
@@ -79,18 +79,19 @@ def rearrange(collection_id: str, change: Callable[[list[str]], list[str]]) -> b
         new = change(list(old))
         if len(new) > MAX_VIDEOS:
             raise MembersRefused(FULL)
-        _hold_videos([each for each in new if each not in old])
-        Member.delete().where(is_member, Member.video_id.in_(old.keys() - new)).execute()
-        _store([(collection_id, each, at) for at, each in enumerate(new) if old.get(each) != at])
+        moved, removed = {each: at for at, each in enumerate(new) if old.get(each) != at}, old.keys() - new
+        held = _hold_videos([*moved, *removed])
+        if missing := [each for each in moved if each not in held and each not in old]:
+            raise MembersRefused(f"There is no video with the ID {missing[0]}. It may have been deleted.")
+        Member.delete().where(is_member, Member.video_id.in_(removed)).execute()
+        _store([(collection_id, each, at) for each, at in moved.items() if each in held])
         return True
 
 
-def _hold_videos(video_ids: list[str]) -> None:
-    """So that none is deleted before its row here is written."""
-    rows = Video.select(Video.id).where(Video.id.in_(video_ids)).order_by(Video.id)
-    found = {video_id for (video_id,) in db.execute(rows if is_sqlite() else rows.for_update())}
-    if missing := [each for each in video_ids if each not in found]:
-        raise MembersRefused(f"There is no video with the ID {missing[0]}. It may have been deleted.")
+def _hold_videos(video_ids: list[str]) -> set[str]:
+    """Gives those that exist, and keeps them from being deleted. In the order that deleting takes them."""
+    query, values = Video.select(Video.id).where(Video.id.in_(video_ids)).order_by(Video.id).sql()
+    return {each for (each,) in db.execute_sql(query if is_sqlite() else f"{query} FOR KEY SHARE", values)}
 
 
 def _store(rows: list[tuple[str, str, int]]) -> None:

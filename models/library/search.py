@@ -13,6 +13,7 @@ from typing import Any
 from peewee import SQL, NodeList, fn
 
 from models.database import DATABASE_AWAY, db, is_sqlite
+from models.library.search_index import add_to_index, candidates
 from models.videos import Video
 
 BATCH = 1000
@@ -31,15 +32,30 @@ def mentioning(search: str, *, in_filename: bool = False) -> Any:
     return containing(search, text, *([Video.search_filename] if in_filename else []))
 
 
+def among_candidates(search: str) -> Any:
+    """A condition that changes no answer, and spares a search of all videos from reading them."""
+    found = candidates(_words(search))
+    return SQL("TRUE") if found is None else Video.id.in_(found)
+
+
 def containing(search: str, *texts: Any) -> Any:
     """A condition that each word is in one of these folded texts."""
-    position = fn.INSTR if is_sqlite() else fn.STRPOS
-    # The longest first, which most rows lack, and none that another implies. Many words then cost as few do.
-    words = sorted(dict.fromkeys(fold(search).split()), key=len, reverse=True)
-    needed = [word for at, word in enumerate(words) if not any(word in longer for longer in words[:at])]
-    found = [NodeList([position(text, word) > 0 for text in texts], " OR ", parens=True) for word in needed]
+    found = [NodeList([_has(text, word) for text in texts], " OR ", parens=True) for word in _words(search)]
     # In a row: `&` would nest them, and SQLite's parser gives up at about ninety.
     return NodeList(found or [SQL("TRUE")], " AND ", parens=True)
+
+
+def _has(text: Any, word: str) -> Any:
+    """PostgreSQL's index serves only LIKE."""
+    return (
+        fn.INSTR(text, word) > 0 if is_sqlite() else text % "%{}%".format(re.sub(r"[%_\\]", r"\\\g<0>", word))
+    )
+
+
+def _words(search: str) -> list[str]:
+    """The longest first, which most rows lack, and none that another implies. Many then cost as few do."""
+    words = sorted(dict.fromkeys(fold(search).split()), key=len, reverse=True)
+    return [word for at, word in enumerate(words) if not any(word in longer for longer in words[:at])]
 
 
 def sort_key(title: str) -> str:
@@ -85,3 +101,4 @@ def _store(rows: list[tuple[str, ...]]) -> None:
         f"FROM (VALUES {marks}) AS folded WHERE id = column1",
         [value for row in rows for value in row],
     )
+    add_to_index([(video_id, f"{text}\n{filename}") for video_id, text, filename, _ in rows])

@@ -1,8 +1,9 @@
 """Collections, the site, the trash, and what else an operator may set on a video."""
 
+from contextlib import suppress
 from typing import Any
 
-from peewee import Database, SqliteDatabase
+from peewee import Database, DatabaseError, SqliteDatabase
 
 # Each order of a list has an index that ends with all that the list may be filtered by, so that neither a
 # filter nor a late page visits the table.
@@ -37,7 +38,7 @@ CREATE INDEX videos_by_length ON videos (COALESCE(duration, 0), id, duration, {F
 CREATE INDEX videos_by_size ON videos (size, id, {FILTERS};
 CREATE INDEX videos_by_plays ON videos (plays, id, {FILTERS};
 CREATE INDEX videos_in_trash ON videos (trashed_at, id, stream_size) WHERE trashed_at IS NOT NULL;
-CREATE INDEX videos_listed ON videos ({DATE})
+CREATE INDEX videos_listed ON videos ({DATE}, visibility, password_hash, trashed_at, manifest_url)
 WHERE visibility = 'public' AND password_hash IS NULL AND trashed_at IS NULL AND manifest_url IS NOT NULL;
 
 CREATE TABLE images (
@@ -69,6 +70,7 @@ CREATE TABLE collections (
     import_key TEXT UNIQUE,
     created_at TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
+CREATE INDEX collections_by_age ON collections (created_at DESC, id);
 
 CREATE TABLE collection_videos (
     collection_id TEXT NOT NULL REFERENCES collections (id) ON DELETE CASCADE,
@@ -80,14 +82,22 @@ CREATE TABLE collection_videos (
 CREATE INDEX collection_videos_in_order ON collection_videos (collection_id, position, video_id)
 """
 # PostgreSQL's B-tree would refuse a long description.
-SQLITE = """
-CREATE INDEX videos_by_text ON videos (
-    search_text, search_filename, title, id, processing_status, visibility, trashed_at, password_hash,
-    manifest_url
-)
+SQLITE = f"""
+CREATE INDEX videos_by_text
+ON videos (search_text, search_filename, title, id, password_hash, manifest_url, {FILTERS};
+CREATE VIRTUAL TABLE search_index USING fts5 (video_id UNINDEXED, text, tokenize = 'trigram case_sensitive 1')
+"""
+POSTGRESQL = """
+CREATE EXTENSION IF NOT EXISTS pg_trgm;
+CREATE INDEX videos_by_text ON videos
+USING GIN (COALESCE(search_text, LOWER(title)) gin_trgm_ops, search_filename gin_trgm_ops)
 """
 
 
 def up(migrator: Any, db: Database) -> None:
-    for statement in (*SCHEMA.split(";"), *([SQLITE] if isinstance(db, SqliteDatabase) else [])):
+    is_sqlite = isinstance(db, SqliteDatabase)
+    for statement in (*SCHEMA.split(";"), *(SQLITE.split(";") if is_sqlite else ())):
         db.execute_sql(statement)
+    if not is_sqlite:
+        with suppress(DatabaseError), db.atomic():  # Where the extension is not to be had, a search scans.
+            db.execute_sql(POSTGRESQL)

@@ -2,30 +2,31 @@
 
 from datetime import datetime, timedelta
 
-from peewee import SQL, Case, fn
+from peewee import SQL, fn
 
 from models.database import db
 from models.fields import now
-from models.library.edits import locked
+from models.library.edits import edit, locked
+from models.queue.attempts import Attempt, Outcome
 from models.queue.commands import delete
 from models.sources import Source
 from models.uploads import terminate_replacements
-from models.videos import IN_PROGRESS, KEPT, Status, Video
+from models.videos import TRASHED, Status, Video
 
 KEPT_FOR = timedelta(days=30)
 BATCH = 100  # Videos deleted in one transaction, so that others may write in between.
 
-TRASHED = Video.trashed_at.is_null(False)
-
 
 def trash(video_id: str) -> bool:
-    """One that is being processed stops, and waits its turn again if it is restored."""
-    is_running = Video.processing_status.in_(IN_PROGRESS)
-    status = Case(None, [(is_running, Status.QUEUED)], Video.processing_status)
+    """One that is being processed stops with its segments kept, and goes on if it is restored."""
     with db.atomic():
-        trashed = Video.update(trashed_at=now(), processing_status=status).where(Video.id == video_id, KEPT)
-        if not trashed.execute():
+        if not (video := locked(video_id)) or video.is_trashed:
             return False
+        edit(video_id, trashed_at=now())
+        if video.is_in_progress:
+            edit(video_id, processing_status=Status.QUEUED)
+            is_undecided = (Attempt.video_id == video_id) & Attempt.is_open & Attempt.outcome.is_null()
+            Attempt.update(outcome=Outcome.SUSPENDED, error=None).where(is_undecided).execute()
         terminate_replacements(video_id)
         return True
 
@@ -50,10 +51,7 @@ def expire_trash() -> None:
 
 def trash_totals() -> tuple[int, int]:
     """How many videos it holds, and the bytes of their originals and streams."""
-    videos, streams = db.execute(
-        Video.select(fn.COUNT(SQL("*")), fn.SUM(Video.stream_size)).where(TRASHED)
-    ).fetchone()
-    originals = Source.select(fn.SUM(Source.size)).where(
-        Source.video_id.in_(Video.select(Video.id).where(TRASHED))
-    )
-    return videos, int(streams or 0) + int(originals.scalar() or 0)
+    originals = Source.select(fn.SUM(Source.size)).where(Source.video_id == Video.id)
+    sums = Video.select(fn.COUNT(SQL("*")), fn.SUM(Video.stream_size + fn.COALESCE(originals, 0)))
+    videos, size = db.execute(sums.where(TRASHED)).fetchone()
+    return videos, int(size or 0)

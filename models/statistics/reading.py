@@ -9,7 +9,7 @@ from models.database import db
 from models.library.collections import Collection, Member
 from models.library.contents import videos_in
 from models.statistics.tables import PARTS, SITE, DailyPlay, DailyReferrer, RetentionCurve
-from models.videos import KEPT, Video
+from models.videos import KEPT, TRASHED, Video
 
 
 class Period(NamedTuple):
@@ -83,7 +83,7 @@ def most_played(subject_id: str, period: Period | None, limit: int) -> list[tupl
         .having(
             DailyPlay.subject_id != SITE,
             DailyPlay.subject_id.not_in(Collection.select(Collection.id)),
-            DailyPlay.subject_id.not_in(Video.select(Video.id).where(Video.trashed_at.is_null(False))),
+            DailyPlay.subject_id.not_in(Video.select(Video.id).where(TRASHED)),
         )
         .order_by(SQL("2 DESC, 3 DESC, 1"))
         .limit(limit)

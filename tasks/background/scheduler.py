@@ -11,6 +11,7 @@ from storage.base import StorageError
 from tasks.background.encoders import EncoderMonitor, LeftoverSweeper
 from tasks.background.estimates import WorkEstimator
 from tasks.background.indexes import Indexer
+from tasks.background.searching import SearchKeeper
 from tasks.background.webhooks import deliver_due
 
 log = logging.getLogger(__name__)
@@ -18,7 +19,15 @@ log = logging.getLogger(__name__)
 
 def start_background_work(holds_lease: Callable[[], bool]) -> None:
     encoders = EncoderMonitor()
-    jobs = deliver_due, sweep, WorkEstimator().run, Indexer().run, encoders.run, LeftoverSweeper(encoders).run
+    jobs = (
+        deliver_due,
+        sweep,
+        WorkEstimator().run,
+        SearchKeeper().run,
+        Indexer().run,
+        encoders.run,
+        LeftoverSweeper(encoders).run,
+    )
     for job in jobs:
         threading.Thread(target=_repeat, args=(job, holds_lease), daemon=True).start()
 

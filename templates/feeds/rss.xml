@@ -29,7 +29,7 @@
     <itunes:duration>{{ item.video.duration|round|int }}</itunes:duration>
     {% endif %}
     {% if is_serial %}
-    <itunes:episode>{{ (page - 1) * per_page + loop.index }}</itunes:episode>
+    <itunes:episode>{{ skipped + loop.index }}</itunes:episode>
     {% endif %}
     {% if item.poster_url %}
     <itunes:image href="{{ item.poster_url }}"/>

@@ -136,7 +136,7 @@ def test_deleting_a_row_stops_its_work_and_spares_its_original(rig, long, short)
     assert [path.name for path in rig.site.stored(doomed).iterdir()] == ["original"]
 
 
-def test_the_api_cancels_retries_and_deletes_a_running_video(rig, long, short):
+def test_the_api_cancels_retries_trashes_and_deletes_a_running_video(rig, long, short):
     site = rig.site
     video_id, following = rig.begin(long, short)
     ffmpegs = rig.ffmpegs()
@@ -151,8 +151,14 @@ def test_the_api_cancels_retries_and_deletes_a_running_video(rig, long, short):
     )
 
     site.api.post(f"/api/videos/{video_id}/retry").raise_for_status()
-    wait_for(lambda: rig.segments(video_id))
-    ffmpegs = rig.ffmpegs()
+    segments, ffmpegs = wait_for(lambda: rig.segments(video_id)), rig.ffmpegs()
+    site.api.post(f"/api/videos/{video_id}/trash").raise_for_status()
+    assert are_gone(ffmpegs)
+    wait_for(lambda: not rig.lock())
+    site.api.post(f"/api/videos/{video_id}/restore").raise_for_status()
+    ffmpegs = wait_for(rig.encodes)
+    assert segments.items() <= rig.segments(video_id).items()
+
     site.api.delete(f"/api/videos/{video_id}").raise_for_status()
     assert are_gone(ffmpegs)
     assert rig.is_tidy()

@@ -50,7 +50,8 @@ def may_watch(principal: Principal, item: Guarded, within: Collection | None = N
     if isinstance(principal, LinkHolder):
         return principal.id == opened.id
     if isinstance(principal, PasswordHolder):
-        return principal.id == opened.id and opened.visibility != Visibility.PRIVATE
+        is_locked = bool(opened.password_hash) and opened.visibility != Visibility.PRIVATE
+        return principal.id == opened.id and is_locked
     return item.visibility != Visibility.PRIVATE and not item.password_hash
 
 
@@ -65,4 +66,4 @@ def is_listed(item: Guarded) -> bool:
 
 
 def asks_for_password(item: Guarded) -> bool:
-    return bool(item.password_hash) and may_watch(PasswordHolder(item.id), item)
+    return may_watch(PasswordHolder(item.id), item)

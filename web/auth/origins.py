@@ -39,9 +39,10 @@ def _as_origin(text: str) -> str:
     scheme, _, rest = text.lower().rpartition("://")
     wildcard = "*." if rest.startswith("*.") else ""
     with suppress(httpx.InvalidURL, UnicodeError):
-        url = httpx.URL(f"{scheme or 'https'}://{rest.removeprefix(wildcard)}")
+        usual = "http" if rest.startswith(("localhost", "127.")) else "https"
+        url = httpx.URL(f"{scheme or usual}://{rest.removeprefix(wildcard)}")
         written = f"{url.scheme}://{wildcard}{url.netloc.decode()}"
-        if ORIGIN.fullmatch(written) and not url.userinfo:
+        if ORIGIN.fullmatch(written) and not url.userinfo and (url.port or 0) < 2**16:
             if url.raw_path == b"/":
                 return written
             cause = f"“{text}” names a page, and browsers can limit only to a whole site."

@@ -63,7 +63,9 @@ def require_viewer(request: Request, item: Guarded, token: str) -> str:
     collection_id, _, own = token.rpartition("~")
     is_id = collection_id.isprintable() and collection_id
     within = collection_holding(item.id, collection_id) if is_id else None
-    holder = holder_of(own, within or item) if token else Stranger()
+    holder = holder_of(own if within else token, within or item) if token else Stranger()
+    if within and isinstance(holder, Stranger):  # So that its player learns of the collection's new password.
+        require_viewer(request, within, "")
     if holder and may_watch(holder, item, within):
         return "" if isinstance(holder, Stranger) else token
     if holder and may_watch(identify(request), item):  # Last, which spares most segments a query.

@@ -7,6 +7,7 @@ from web.auth.identity import signer
 from web.errors import ApiError, Problem
 
 OF_PASSWORD = "p."
+MAX_TOKEN = 100
 
 
 def link_token(item_id: str, expiry: int) -> str:
@@ -31,9 +32,11 @@ def link_only(token: str) -> str:
 
 def holder_of(token: str, item: Guarded) -> LinkHolder | PasswordHolder | Stranger | None:
     """None for a link that was not made here for this item. A password that is out of date is no password."""
+    if len(token) > MAX_TOKEN:  # A signature stays valid with any rubbish in it, and pages repeat the token.
+        return None
     if token.startswith(OF_PASSWORD):
         is_current = signer("password").verify_signature(_locked(item), token.removeprefix(OF_PASSWORD))
-        return PasswordHolder(item.id) if is_current else Stranger()
+        return PasswordHolder(item.id) if is_current and item.password_hash else Stranger()
     if token.count(".") != 1 or not signer("link").validate(f"{item.id}.{token}"):
         return None
     if int(token.partition(".")[0]) <= time.time():

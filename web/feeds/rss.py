@@ -28,7 +28,7 @@ from web.views.downloads import downloads_of
 from web.views.markdown import as_html, as_text
 from web.views.site import site_details
 
-PER_PAGE = 100
+PER_PAGE = 200
 
 
 class Enclosure(Struct, frozen=True):
@@ -70,8 +70,10 @@ def collection_feed(request: Request) -> Response:
     """It has what the collection's page has, in the same order, once that can be played."""
     (collection, token), base = viewable_collection(request), origin(request)
     page, address = search_from(request, "page").page, f"{base}/c/{collection.id}"
-    rest = ids_in(collection.id, shown_in(collection, token) & Video.manifest_url.is_null(False))
-    ids = rest[(page - 1) * PER_PAGE :][:PER_PAGE]
+    every = ids_in(collection.id, shown_in(collection, token) & Video.manifest_url.is_null(False))
+    # From the end, where a subscriber's new episodes are. Some apps read only the first page.
+    end = max(0, len(every) - (page - 1) * PER_PAGE)
+    ids = every[(skipped := max(0, end - PER_PAGE)) : end]
     urls = {each: link(address, token=link_only(token), v=each) for each in ids}
     items = _items(ids, urls, member_token(collection.id, token), base)
     cover = cover_url(collection, None, base)
@@ -82,7 +84,8 @@ def collection_feed(request: Request) -> Response:
         url=link(address, token=link_only(token)),
         page_url=partial(link, f"{address}/feed.xml", token=token),
         page=page,
-        has_more=len(rest) > page * PER_PAGE,
+        has_more=skipped > 0,
+        skipped=skipped,
         image_url=link(cover, token=token) if cover else next((each.poster_url for each in items), None),
         is_listed=is_listed(collection) and not token,
         is_serial=True,
@@ -95,9 +98,7 @@ def collection_feed(request: Request) -> Response:
 
 def _feed(request: Request, **context: object) -> Response:
     author = site_details().name
-    return xml_document(
-        request, "feeds/rss.xml", "application/rss+xml", author=author, per_page=PER_PAGE, **context
-    )
+    return xml_document(request, "feeds/rss.xml", "application/rss+xml", author=author, **context)
 
 
 def _items(video_ids: list[str], urls: dict[str, str], token: str, base: str) -> list[Item]:

@@ -1,12 +1,11 @@
 """Who counts, and which site sent them."""
 
 import re
-from hashlib import sha256
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from models.access import SIGN_IN_LIFETIME, SignIn
+from models.access import SIGN_IN_LIFETIME, SignIn, digest_of
 from models.fields import now
 from models.statistics.tables import DIRECT
 from web.auth.access import may_manage
@@ -34,7 +33,7 @@ def is_counted(request: Request) -> bool:
 
 def leave_uncounted(response: Response, sign_in_secret: str) -> None:
     """In embeds too, for as long as the sign-in lasts. Browsers take such a cookie only over HTTPS."""
-    digest, seconds = sha256(sign_in_secret.encode()).hexdigest(), int(SIGN_IN_LIFETIME.total_seconds())
+    digest, seconds = digest_of(sign_in_secret), int(SIGN_IN_LIFETIME.total_seconds())
     response.set_cookie(
         UNCOUNTED_COOKIE, digest, seconds, path="/watch/", secure=True, httponly=True, samesite="none"
     )

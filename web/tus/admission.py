@@ -7,6 +7,7 @@ from datetime import timedelta
 from rich.filesize import decimal
 
 from models.fields import now
+from models.queue.trash import trash_totals
 from models.uploads import Upload, admitting
 from models.videos import KEPT, Video
 from runtime.disk import spare_bytes
@@ -77,6 +78,7 @@ def require_room(size: int, others: list[Upload]) -> None:
     if size > room:
         beside = " beside the uploads under way" if promised else ""
         message = f"The server's disk has room for {decimal(max(room, 0))}{beside}, which is not enough."
+        message += " Emptying the trash would make more." if trash_totals()[0] else ""
         raise ApiError(Problem.DISK_FULL, message)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Annotated, Literal
 
 import msgspec
@@ -15,11 +15,12 @@ from web.views.times import TIME, seconds_of, time_of
 MAX_CHAPTERS = 500
 MAX_CHAPTER_TITLE = 200
 
-_TIME = rf"[(\[]?({TIME})(?: ?[-–] ?{TIME})?[)\]]?"  # Perhaps in brackets, or with its end.
+_TIME = rf"[(\[]?(?P<time>{TIME})(?: ?[-–] ?{TIME})?[)\]]?"  # Perhaps in brackets, or with its end.
 _MARK = "[-–—:|•·]"
-TIME_FIRST = re.compile(rf"{_TIME}(?: ?{_MARK}+ | |{_MARK}(?![0-9]))(.+)")
-TIME_LAST = re.compile(rf"(.+?)(?: ?{_MARK}+ | ){_TIME}")
-BULLET = re.compile(rf"^{_MARK} ")
+_BULLET = r"(?:\W{0,8}|[0-9]{1,3}[.)] )"
+TIME_FIRST = re.compile(rf"{_BULLET}{_TIME}(?: ?{_MARK}{{1,3}} | |{_MARK}(?![0-9]))(?P<title>.+)")
+TIME_LAST = re.compile(rf"(?:\W{{1,8}} )?(?P<title>.+?)(?: ?{_MARK}{{1,3}} | ){_TIME}")
+INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")  # They come along when a list is copied.
 OF_THE_DAY = re.compile(r"[ap]\.?m\b", re.IGNORECASE)
 
 ChapterSource = Literal["edited", "description", "file"]
@@ -44,15 +45,13 @@ def chapters_of(video: Video, plan: Plan | None) -> tuple[list[Chapter], Chapter
 
 
 def listed_in(description: str) -> list[ChapterStart]:
-    """The first run of lines that each have a later time. A sentence that ends in one is seldom a chapter."""
+    """The first run of ever later times that begin their lines, or else that end them, from 0:00 on."""
     lines = _lines(as_text(description)) if ":" in description else []
-    for has_times, group in groupby(lines, key=lambda line: bool(_read(line))):
-        run = list(group)
-        starts = [start for line in run if (start := _read(line))]
-        is_list = has_times and len(run) > 1 and (starts[0].start == 0 or all(map(TIME_FIRST.match, run)))
-        is_timetable = all(OF_THE_DAY.match(each.title) for each in starts)
-        if is_list and not is_timetable and all(one.start < other.start for one, other in pairwise(starts)):
-            return starts[:MAX_CHAPTERS]
+    for pattern in (TIME_FIRST, TIME_LAST):
+        for run in _rising([start for line in lines if (start := _read(line, pattern))]):
+            is_timetable = all(OF_THE_DAY.match(each.title) for each in run)
+            if len(run) > 1 and (run[0].start == 0 or (pattern is TIME_FIRST and not is_timetable)):
+                return run[:MAX_CHAPTERS]
     return []
 
 
@@ -79,21 +78,23 @@ def as_lines(chapters: Sequence[Chapter]) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    return [BULLET.sub("", " ".join(words)) for line in text.splitlines() if (words := line.split())]
+    return [" ".join(words) for line in INVISIBLE.sub(" ", text).splitlines() if (words := line.split())]
 
 
-def _read(line: str) -> ChapterStart | None:
-    if match := TIME_FIRST.fullmatch(line):
-        return ChapterStart(seconds_of(match[1]), match[2])
-    if match := TIME_LAST.fullmatch(line):
-        return ChapterStart(seconds_of(match[2]), match[1])
-    return None
+def _read(line: str, pattern: re.Pattern[str]) -> ChapterStart | None:
+    match = pattern.fullmatch(line)
+    return ChapterStart(seconds_of(match["time"]), match["title"]) if match else None
 
 
 def _read_or_refuse(line: str) -> ChapterStart:
-    if start := _read(line):
+    if start := _read(line, TIME_FIRST) or _read(line, TIME_LAST):
         return start
     raise ChaptersRefused(f"“{line[:80]}” is not a chapter. Give a time and a title, as in “1:05 Questions”.")
+
+
+def _rising(starts: list[ChapterStart]) -> list[list[ChapterStart]]:
+    breaks = [at for at in range(1, len(starts)) if starts[at].start <= starts[at - 1].start]
+    return [starts[first:end] for first, end in pairwise([0, *breaks, len(starts)])]
 
 
 def _with_ends(starts: Sequence[ChapterStart], duration: float) -> list[Chapter]:

@@ -125,9 +125,11 @@ class VideoDetails(VideoSummary, frozen=True, kw_only=True):
     attempts: list[AttemptRecord]
 
 
-def video_page(search: Search, origin: str = "") -> VideoPage:
+def video_page(search: Search, origin: str = "", *, counts_all: bool = True) -> VideoPage:
     given = {name: value for name, value in asdict(search).items() if name not in ("q", "order")}
-    videos, total = find_videos(search=search.q, descending=search.is_descending, **given)
+    videos, total = find_videos(
+        search=search.q, descending=search.is_descending, counts_all=counts_all, **given
+    )
     return VideoPage(summaries(videos, origin), total, search.page, page_count(total, search.per_page))
 
 

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from models.site import Site
+from models.videos import Video
 from web.views.records import from_row
 
 
@@ -21,6 +22,10 @@ _last_read = [Site()]
 def site_details(origin: str = "") -> SiteDetails:
     _last_read[0] = Site.get()
     return last_site_details(origin)
+
+
+def origins_for(video: Video) -> list[str]:
+    return video.allowed_origins or Site.get().allowed_origins
 
 
 def last_site_details(origin: str = "") -> SiteDetails:

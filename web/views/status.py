@@ -41,6 +41,7 @@ class VideoStatus(MediaUrls, frozen=True):
     is_completed: bool
     is_failed: bool
     is_replacing: bool  # The status is that of its next source.
+    is_trashed: bool  # Nothing more happens to it there.
     warnings: list[str]
     queue_position: int | None
     eta_seconds: int | None
@@ -81,6 +82,7 @@ def with_statuses(videos: Sequence[Video], origin: str = "") -> Iterator[tuple[V
             is_completed=stage is Status.COMPLETED,
             is_failed=stage is Status.FAILED,
             is_replacing=bool(video.next_source_id),
+            is_trashed=video.is_trashed,
             warnings=video.warnings,
             queue_position=forecast.queue_position,
             eta_seconds=forecast.eta_seconds,

@@ -3,6 +3,7 @@
 import { request } from "./api.js";
 
 const AT_ONCE = 5000; // MAX_IDS in web/pages/admin/selection.py.
+export const BULK_SIZE = 200; // The most that POST /api/bulk takes.
 
 export function* batches(items, size) {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);

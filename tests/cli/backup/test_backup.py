@@ -10,6 +10,7 @@ import pytest
 
 from cli.backup.archive import Writer
 from tests.support.clips import make_clip
+from tests.support.library import POSTER
 from tests.support.operating import add_stream, add_video, frames_played, store, stored_files
 from tests.support.site import ONEREEL, PASSWORD, Site
 from tests.support.stores import unmounted
@@ -68,6 +69,14 @@ def test_an_install_moves_from_the_defaults_to_postgres_and_s3(make_site, tmp_pa
         f"{video}/captions/de", content="1\n00:00:00,000 --> 00:00:01,000\nGrüße\n"
     ).raise_for_status()
     link = old.api.post(f"{video}/links", json={}).raise_for_status().json()
+    old.api.patch(video, json={"chapters": "0:00 All", "published_at": "2020-01-01", "password": "sesame"})
+    course = old.api.post("/api/collections", json={"title": "Course"}).json()["id"]
+    old.api.put(f"/api/collections/{course}/videos", json={"ids": [video_id]})
+    old.api.patch("/api/site", json={"name": "School", "allowed_origins": ["school.example"]})
+    cover = old.api.put(f"/api/collections/{course}/cover", content=POSTER).json()["cover_url"]
+    logo = old.api.put("/api/site/logo", content=POSTER).json()["logo_url"]
+    paths = (cover, logo, "/api/site", f"/api/collections/{course}", "/api/videos?q=clip&visibility=private")
+    library = [old.api.get(path).raise_for_status().content for path in paths]
     details = old.api.get(video).json()
     old.api.post("/api/queue/pause").raise_for_status()
     waiting = old.upload(clip)
@@ -78,6 +87,7 @@ def test_an_install_moves_from_the_defaults_to_postgres_and_s3(make_site, tmp_pa
     new.token = old.token
     new.cli("restore", old.folder / "backup.tar")
     new.start("run")
+    assert [new.api.get(path).content for path in paths] == library
     assert new.api.get(video).json() == details
     assert frames_played(link["manifest_url"].replace(old.url, new.url)) == 24
     assert "Grüße" in new.api.get(details["captions"][0]["url"]).text

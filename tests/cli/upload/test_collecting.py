@@ -53,6 +53,13 @@ def test_a_folder_is_one_collection_however_often_and_from_wherever_it_is_import
     assert (second["10"] != first["10"], tus.api.get(address).json()["visibility"]) == (True, "private")
 
 
+def test_a_folder_that_is_used_again_for_other_files_does_not_add_to_what_was_shared(tus, tmp_path):
+    first = collection_ids(tus, folder := write(tmp_path / "Exports", "client a"))
+    (folder / "client a.mp4").unlink()
+    second = collection_ids(tus, write(folder, "client b"))
+    assert first != second == collection_ids(tus, write(folder, "client b, again"))
+
+
 def test_folders_of_one_name_are_kept_apart_unless_a_collection_or_none_is_asked_for(tus, tmp_path):
     old, new = (write(tmp_path / year / "Talks", year) for year in ("2025", "2026"))
     assert collection_ids(tus, old, new, "--no-collection") == {None}

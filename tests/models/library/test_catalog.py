@@ -1,4 +1,7 @@
+import pytest
+
 from models.library.catalog import find_videos
+from models.library.search_index import prune_index
 from models.videos import Video
 
 TITLES = [
@@ -56,3 +59,32 @@ def test_search_reads_descriptions_and_file_names_and_follows_plain_sql(database
     database.execute_sql("INSERT INTO videos (id, title) VALUES ('new', 'Wéspen')")
     assert titles("wespen") == ["Talk 3", "Wéspen"]
     assert len(titles("bienen")) == 4
+
+
+def test_common_words_find_what_rare_ones_do_page_by_page(database, monkeypatch):
+    for number in range(7):
+        Video.create(title=f'Talk {number} "東京都"', size=number)
+
+    def pages(**options):
+        found = (
+            find_videos(search='東京都" talk', sort="size", page=n, per_page=3, **options) for n in (1, 2, 3)
+        )
+        return [([video.size for video in videos], total) for videos, total in found]
+
+    assert pages() == (expected := [([6, 5, 4], 7), ([3, 2, 1], 7), ([0], 7)])
+    monkeypatch.setattr("models.library.catalog.FEW", 2)
+    monkeypatch.setattr("models.library.search_index.MOST_CANDIDATES", 2)
+    assert pages() == expected
+    assert pages(counts_all=False) == [([6, 5, 4], 4), *expected[1:]]
+
+
+@pytest.mark.parametrize("database_kind", ["sqlite"])
+def test_the_index_forgets_what_was_changed_or_deleted(database):
+    for video_id in "ab":
+        Video.create(id=video_id, title="Before")
+    assert find_videos(search="before")[1] == 2
+    Video.update(title="After").execute()
+    Video.delete_by_id("b")
+    assert (find_videos(search="before")[1], find_videos(search="after")[1]) == (0, 1)
+    prune_index()
+    assert database.execute_sql("SELECT video_id, text FROM search_index").fetchall() == [("a", "after\n\n")]

@@ -86,6 +86,24 @@ def test_changes_at_once_all_count(course):
     assert sorted(member.position for member in Member.select()) == list(range(8))
 
 
+def test_reordering_while_videos_are_deleted_fails_neither(course):
+    ids = [f"{number:03}" for number in range(200)]
+    Video.insert_many([{"id": each} for each in ids]).execute()
+    members.replace(course, ids)
+
+    def delete():
+        for start in range(10):
+            with db.connection_context(), db.atomic():
+                assert all(map(commands.delete, ids[start::20]))
+
+    with ThreadPoolExecutor() as pool:
+        deleting = pool.submit(delete)
+        while not deleting.done():
+            members.rearrange(course, lambda old: old[::-1])
+    deleting.result()
+    assert len(ids_in(course, KEPT)) == 100
+
+
 def test_deleting_either_side_leaves_the_other(course):
     members.replace(course, "abc")
     commands.delete("b")

@@ -21,7 +21,7 @@ def test_the_queue_passes_over_the_trash_and_a_restored_video_has_its_old_turn(v
     assert trash.trash("a") and not trash.trash("a")
     with pytest.raises(Stale):
         lifecycle.advance(attempt)
-    lifecycle.close(attempt)
+    assert lifecycle.close(attempt) == "suspended"  # So its segments stay.
     commands.retry("a")
     assert not commands.process_next("a")
     assert head().id == "b"

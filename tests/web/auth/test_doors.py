@@ -79,6 +79,7 @@ PRINCIPALS = {
     "video's password": ({*OPEN, "locked"}, OPEN),
     "earlier password": (OPEN, OPEN),
     "password of what turned private": (OPEN, OPEN),
+    "password of what has none": (OPEN, OPEN),
     "collection's link": (set(KINDS), {"private"}),
     "collection's password": (set(KINDS), {*OPEN, "locked"}),
 }
@@ -139,6 +140,7 @@ def world(make_module_site):
     )
     tokens["collection's link"] = link(f"/api/collections/{collections['private']['id']}")
     tokens["collection's password"] = unlock(f"/c/{collections['locked']['id']}")
+    tokens["password of what has none"] = unlock(f"/c/{collections['public']['id']}", "")
     wait_for(lambda: time.time() > int(tokens["expired link"].partition(".")[0]))
     clients = {
         "false API token": site.client(headers={"Authorization": "Bearer onereel_x"}),
@@ -177,7 +179,8 @@ def test_each_door_opens_for_exactly_those_that_the_rule_names(world, principal)
             assert named(text, world.collections, "collection") - {"public"} == set(), route
             assert "Title of the public" in text, route
 
-    member_token = f"{world.collections[through]['id']}~{token}" if through else token
+    claimed = "public" if principal == "password of what has none" else through
+    member_token = f"{world.collections[claimed]['id']}~{token}" if claimed else token
     for route, paths in VIDEO_DOORS.items():
         for path in paths:
             texts = {

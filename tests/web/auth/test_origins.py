@@ -14,7 +14,7 @@ from web.errors import ApiError
     [
         ("example.com", "https://example.com"),
         (" HTTPS://Example.com:443/ ", "https://example.com"),
-        ("http://localhost:3000", "http://localhost:3000"),
+        ("localhost:3000", "http://localhost:3000"),
         ("*.example.com", "https://*.example.com"),
         ("https://bücher.example", "https://xn--bcher-kva.example"),
         ("*", "*"),
@@ -30,7 +30,15 @@ def test_an_origin_is_written_as_browsers_do(typed, origin):
         ("https://example.com/course", "names a page"),
         *(
             (each, "not a site")
-            for each in ("ftp://a.example", "a.example; x", "a b", "u@a.example", "https://*", "a:b")
+            for each in (
+                "ftp://a.example",
+                "a.example; x",
+                "a b",
+                "u@a.example",
+                "https://*",
+                "a:b",
+                "a:99999",
+            )
         ),
     ],
 )

@@ -74,3 +74,10 @@ def test_a_garbled_token_opens_nothing(web, locked, token):
         403,
         "password_required",
     )
+
+
+def test_no_page_repeats_what_a_stranger_pads_a_request_with(web, locked):
+    token = unlock(web.client(), locked[0]).json()["token"]
+    for padded in (f"{'x' * 500}~{token}", token + "!" * 500):
+        assert web.client().get(f"/watch/{locked[0]}", params={"token": padded}).status_code == 403
+    assert "x" * 300 not in web.client().get("/feed.xml", headers={"Host": "x" * 5000}).text

@@ -84,6 +84,14 @@ def test_long_lists_go_on_in_pages_that_miss_nothing(site):
         fed += [entry.id for entry in feed.entries]
         url = next((link.href for link in feed.feed.links if link.rel == "next"), None)
     assert sorted(fed) == sorted(ids)
+    made = site.api.post("/api/collections", json={"title": "Long"}).json()
+    site.api.put(f"/api/collections/{made['id']}/videos", json={"ids": fed})
+    latest, earlier = (
+        feedparser.parse(stranger.get(made["feed_url"], params={"page": n}).content) for n in (1, 2)
+    )
+    assert [(int(each.itunes_episode), each.id) for each in earlier.entries + latest.entries] == list(
+        enumerate(fed, 1)
+    )
 
     def places(url):
         return [

@@ -16,6 +16,7 @@ from web.views.chapters import ChaptersRefused, ChapterStart, as_lines, chapters
         "About this.\r\n\r\nChapters:\r\n00:00 - Intro\r\n01:05 - The plan\r\n\r\nThanks!\r\n0:30 is fun",
         "- (0:00) **Intro**\n- (1:05) The plan",
         "1. 0:00:00 Intro\n2. 0:01:05 The plan",
+        "Recorded live at 9:30\n⌨️ (0:00:00) Intro\n## Part 2\n▶ 1:05\u200b The plan\n\nRunning time: 5:00",
         "[0:00] Intro\n\n[1:05] The plan",
         "0:00-1:05 Intro\n1:05 – 2:00 | The plan",
         "Intro: 0:00\nThe plan - 1:05",

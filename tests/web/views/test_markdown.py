@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from tests.support.markup import Markup
 from web.views.markdown import as_html, as_text, summary
 
-TAGS = {"p", "br", "a", "em", "strong", "s", "code", "pre", "ul", "ol", "li", "blockquote", "h2"}
+TAGS = {"p", "br", "a", "em", "strong", "s", "code", "pre", "ul", "ol", "li", "hr", "h2"}
 PIECES = [
     *"[]()<>*_`\"'&\\#!\n ",
     "javascript:x",
@@ -34,6 +34,20 @@ def test_simple_markdown_is_rendered_and_lines_stay_lines():
         "li",
         "li",
     ]
+
+
+@pytest.mark.parametrize(
+    "text", ["2*3*4", r"\\server\_share", ">" * 24 + " SUBSCRIBE", "#tag a_b_c &amp; <i>"]
+)
+def test_plain_text_loses_nothing(text):
+    for divider in ("- " * 20, "~" * 10, "*" * 30):
+        assert as_text(f"Above\r\n{divider}\r\n{text}") == f"Above\n{text}"
+        assert Markup(as_html(f"Above\n{divider}\n{text}")).text.split() == ["Above", *text.split()]
+
+
+def test_an_address_needs_no_scheme():
+    found = links("www.bbc.co.uk, youtu.be/abc and [mine](www.example.de)")
+    assert found == ["http://www.bbc.co.uk", "http://youtu.be/abc", "https://www.example.de"]
 
 
 def test_addresses_become_links_and_file_names_do_not():

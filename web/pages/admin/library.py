@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from models.database import db
+from models.library.catalog import FEW
 from models.library.collections import Collection, Member
 from models.videos import IN_PROGRESS, Video
 from web.api.library.trash import get_trash
@@ -39,7 +40,7 @@ def videos_page(request: Request) -> Response:
     filters = {"q": search.q, "status": search.status, "collection": search.collection}
     is_reversed = search.is_descending != Search(sort=search.sort).is_descending
     sorting = _sorting(search.sort, is_reversed)
-    found = video_page(search)
+    found = video_page(search, counts_all=False)
     if found.page > found.pages:
         return to_last_page(found, "/admin", **filters, **sorting)
     running = Video.select().where(Video.processing_status.in_(IN_PROGRESS)).limit(1)
@@ -51,6 +52,7 @@ def videos_page(request: Request) -> Response:
         sorting_by=_sorting,
         sort_names=SORT_NAMES,
         found=found,
+        is_counted=not search.q or found.total < FEW,
         is_grid=request.cookies.get(VIEW_COOKIE) == "grid",
         collection=Collection.get_or_none(Collection.id == search.collection) if search.collection else None,
         has_collections=Collection.select().exists(),

@@ -8,7 +8,7 @@ from models.site import MAX_NAME
 from web.api.server import storage_in_use
 from web.api.tokens import list_tokens
 from web.api.webhooks import list_webhooks
-from web.auth.origins import is_limited
+from web.headers import is_limited
 from web.pages.admin.layout import admin_page
 from web.proxy import origin
 from web.routing import route

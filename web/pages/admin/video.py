@@ -8,8 +8,8 @@ from starlette.responses import Response
 from models.fields import now
 from models.queue.replacing import PREVIOUS_KEPT_FOR
 from web.api.uploads import UploadQuery, list_uploads
-from web.auth.origins import is_limited
 from web.auth.viewing import existing
+from web.headers import is_limited
 from web.pages.admin.layout import admin_page
 from web.pages.rendering import with_player
 from web.pages.viewer.playback import playback

@@ -1,14 +1,14 @@
 """A collection's page and its embed: one of its videos, with the list beside it."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import Response
 
+from models.database import db
 from models.library.catalog import videos_by_id
-from models.library.collections import Collection
-from models.library.contents import ids_in, totals_of
+from models.library.contents import videos_in
 from models.library.search import mentioning
 from models.videos import Video
 from web.auth.access import is_listed, is_open
@@ -27,7 +27,7 @@ from web.pages.viewer.sharing import COLLECTION_FRAME
 from web.proxy import origin
 from web.routing import public, route
 from web.views.collections import cover_url
-from web.views.site import site_details
+from web.views.site import origins_for, site_details
 
 PER_PAGE = 50
 NOT_IN_IT = "That video is not in this collection, or is private."
@@ -42,6 +42,11 @@ CARD = (
 )
 
 
+class Totals(NamedTuple):
+    videos: int
+    duration: float
+
+
 @public
 def collection_page(request: Request) -> Response:
     return with_player(viewer_page(request, site_details(), "viewer/collection.html", **_context(request)))
@@ -53,7 +58,7 @@ def collection_embed(request: Request) -> Response:
     site = site_details()
     request.state.allowed_origins = site.allowed_origins
     context = _context(request)
-    allowed = (context["video"] and context["video"].allowed_origins) or site.allowed_origins
+    allowed = origins_for(context["video"]) if context["video"] else site.allowed_origins
     limit_readers(request, allowed)
     response = viewer_page(request, site, "viewer/collection_embed.html", **context)
     return with_player(response, embed_origin=origin(request), framers=allowed)
@@ -61,7 +66,10 @@ def collection_embed(request: Request) -> Response:
 
 def _context(request: Request) -> dict[str, Any]:
     collection, token = viewable_collection(request)
-    ids, chosen = ids_in(collection.id, shown_in(collection, token)), request.query_params.get("v")
+    search, chosen = search_from(request, "q", "page"), request.query_params.get("v")
+    columns = Video.id, Video.duration, mentioning(search.q)  # In one pass, as there may be thousands.
+    rows = db.execute(videos_in(collection.id, shown_in(collection, token), *columns)).fetchall()
+    ids = [video_id for video_id, _, _ in rows]
     if chosen and chosen not in ids:
         raise ApiError(Problem.NOT_FOUND, NOT_IN_IT)
     index = ids.index(chosen) if chosen else 0
@@ -70,7 +78,7 @@ def _context(request: Request) -> dict[str, Any]:
     cover = cover_url(collection, None)
     context = {
         "collection": collection,
-        "totals": totals_of(collection.id, shown_in(collection, token)),
+        "totals": Totals(len(rows), sum(duration or 0 for _, duration, _ in rows)),
         "is_listed": is_listed(collection) and not token,
         "is_chosen": bool(chosen),
         "number": index + 1,
@@ -91,25 +99,14 @@ def _context(request: Request) -> dict[str, Any]:
     before, after = ids[max(0, index - 1) : index], ids[index + 1 : index + 2]
     for name, neighbour in (("previous", before), ("next", after)):
         context[name] = next((video_card(each, files_token) for each in videos_by_id(neighbour, *CARD)), None)
-    return context | _list(request, collection, token, ids, index)
-
-
-def _list(request: Request, collection: Collection, token: str, ids: list[str], index: int) -> dict[str, Any]:
-    """The page of the list that was asked for, or else the one that the playing video is on."""
-    search, numbers = search_from(request, "q", "page"), {each: n for n, each in enumerate(ids, 1)}
-    if search.q:
-        ids = [
-            each
-            for each in ids_in(collection.id, shown_in(collection, token) & mentioning(search.q))
-            if each in numbers
-        ]
+    # The page of the list that was asked for, or else the one that the playing video is on.
     page = search.page if search.q or request.query_params.get("page") else index // PER_PAGE + 1
-    videos = videos_by_id(ids[(page - 1) * PER_PAGE :][:PER_PAGE], *CARD)
-    files_token = member_token(collection.id, token)
-    return {
+    numbers = {video_id: number for number, (video_id, _, matches) in enumerate(rows, 1) if matches}
+    listed = videos_by_id(list(numbers)[(page - 1) * PER_PAGE :][:PER_PAGE], *CARD)
+    return context | {
         "filter": search.q,
-        "found": paging(len(ids), page, PER_PAGE),
-        "entries": [(numbers[each.id], video_card(each, files_token)) for each in videos],
+        "found": paging(len(numbers), page, PER_PAGE),
+        "entries": [(numbers[each.id], video_card(each, files_token)) for each in listed],
     }
 
 

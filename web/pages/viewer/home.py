@@ -5,7 +5,8 @@ from typing import NamedTuple
 from starlette.requests import Request
 from starlette.responses import Response
 
-from models.library.listed import listed_collections, listed_videos
+from models.library.catalog import FEW
+from models.library.listed import listed_collections, listed_videos, newest_collections
 from web.errors import ApiError, Problem
 from web.pages.queries import search_from
 from web.pages.viewer.cards import collection_cards, video_card
@@ -28,9 +29,7 @@ class Paging(NamedTuple):
 def home(request: Request) -> Response:
     search = search_from(request, "q", "page")
     videos, total = listed_videos(search.page, PER_PAGE, search.q)
-    collections, all_collections = (
-        listed_collections(search=search.q, per_page=COLLECTIONS_AT_HOME) if search.page == 1 else ([], 0)
-    )
+    collections = newest_collections(search.q, COLLECTIONS_AT_HOME + 1) if search.page == 1 else []
     return viewer_page(
         request,
         site_details(),
@@ -38,8 +37,9 @@ def home(request: Request) -> Response:
         q=search.q,
         found=paging(total, search.page, PER_PAGE),
         videos=[video_card(video) for video in videos],
-        collections=collection_cards(collections),
-        all_collections=all_collections,
+        collections=collection_cards(collections[:COLLECTIONS_AT_HOME]),
+        has_more_collections=len(collections) > COLLECTIONS_AT_HOME,
+        is_counted=not search.q or total < FEW,
     )
 
 

@@ -11,7 +11,7 @@ from web.pages.queries import start_seconds
 from web.pages.viewer.playback import playback
 from web.views.downloads import downloads_of
 from web.views.markdown import as_html
-from web.views.site import site_details
+from web.views.site import origins_for
 from web.views.streams import shown_stream
 
 
@@ -27,5 +27,5 @@ def playing(request: Request, video: Video, token: str, shared_url: str) -> dict
         "description": as_html(video.description, shared_url, state.duration),
         "downloads": downloads_of(stream, media_root(video.id, token)) if stream else [],
         "shared_url": shared_url,
-        "is_limited": is_limited(video.allowed_origins or site_details().allowed_origins),
+        "is_limited": is_limited(origins_for(video)),
     }

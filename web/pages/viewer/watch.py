@@ -8,7 +8,6 @@ from starlette.responses import Response
 
 from models.library.catalog import videos_by_id
 from models.library.collections import holding
-from models.library.contents import collection_holding
 from models.library.listed import listed_collections, listed_ids
 from models.videos import Video
 from web.auth.access import is_listed
@@ -25,7 +24,7 @@ from web.pages.viewer.playing import playing
 from web.pages.viewer.sharing import frame_size, video_object
 from web.proxy import origin
 from web.routing import public, route
-from web.views.site import site_details
+from web.views.site import origins_for, site_details
 
 MORE = 4
 
@@ -46,7 +45,7 @@ def watch(request: Request) -> Response:
 @public
 def embed(request: Request) -> Response:
     video, site = kept_video(request.path_params["id"]), site_details()
-    allowed = request.state.allowed_origins = video.allowed_origins or site.allowed_origins
+    allowed = request.state.allowed_origins = origins_for(video)
     response = viewer_page(request, site, "viewer/embed.html", **_context(request, video))
     return with_player(response, embed_origin=origin(request), framers=allowed)
 
@@ -54,18 +53,9 @@ def embed(request: Request) -> Response:
 @public
 def poll_playback(request: Request) -> Response:
     video = kept_video(request.path_params["id"])
-    _require_collection(request, video)
     token = require_viewer(request, video, page_token(request))
-    limit_readers(request, video.allowed_origins or site_details().allowed_origins)
+    limit_readers(request, origins_for(video))
     return Response(msgspec.json.encode(playback(video, token)), media_type="application/json")
-
-
-def _require_collection(request: Request, video: Video) -> None:
-    """A player that a collection's password let in is told when that changes, whatever its video allows."""
-    collection_id, _, own = page_token(request).rpartition("~")
-    is_id = collection_id.isprintable() and collection_id
-    if is_id and (collection := collection_holding(video.id, collection_id)):
-        require_viewer(request, collection, own)
 
 
 def _context(request: Request, video: Video) -> dict[str, Any]:

@@ -3,10 +3,8 @@
 import { perform } from "../actions.js";
 import { request } from "../api.js";
 import { counted, figure } from "../feedback.js";
-import { batches } from "../lookup.js";
+import { batches, BULK_SIZE } from "../lookup.js";
 import { bar, lookUp, select } from "./selection.js";
-
-const BATCH_SIZE = 200; // The most that POST /api/bulk takes.
 
 const panel = document.getElementById("bulk-progress");
 const shortfall = document.getElementById("bulk-shortfall");
@@ -43,11 +41,11 @@ export async function apply(videos, change, outcome, undo) {
   const soFar = () => `${figure(done.length)} of ${count(videos)} ${outcome}`;
   isRunning = true;
   try {
-    for (const ids of batches(videos.map(({ id }) => id), BATCH_SIZE)) {
+    for (const ids of batches(videos.map(({ id }) => id), BULK_SIZE)) {
       if (!isRunning) throw new Error("You stopped it.");
       panel.querySelector("span").textContent = soFar();
       panel.querySelector("progress").value = done.length / videos.length;
-      panel.hidden = videos.length <= BATCH_SIZE;
+      panel.hidden = videos.length <= BULK_SIZE;
       done.push(...(await request("POST", "/api/bulk", { ...change, ids })).done.map((id) => ({ id })));
       select(ids, false);
     }

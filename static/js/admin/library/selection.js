@@ -48,7 +48,7 @@ function draw() {
   const summary = `${figure(count)} selected${ticked < count ? `, ${ticked || "none"} on this page` : ""}`;
   const output = bar.querySelector("output");
   if (output.value !== summary) output.value = summary; // A screen reader reads each change.
-  allMatching.textContent = `Select all ${figure(total)}`;
+  allMatching.textContent = total < Infinity ? `Select all ${figure(total)}` : "Select all that were found";
   allMatching.hidden = total <= Math.max(count, shown.length);
   if (!count && !bar.hidden) putAway(shown.find(({ value }) => value === anchor) ?? header);
   bar.hidden = !count;
