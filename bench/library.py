@@ -34,7 +34,7 @@ SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "ae
 @click.option("--collections", default=1000, show_default=True)
 @click.option("--requests", default=100, show_default=True, help="For each row.")
 def library(video: Path, database: str, videos: int, collections: int, requests: int) -> None:
-    """Ask for each page, one request at a time, while VIDEO repeated to an hour is being encoded.
+    """Ask for each page, one request at a time, while VIDEO repeated to half an hour is being encoded.
 
     Each video has a description of 30 words, and eight in ten are public. PostgreSQL is started here.
     """
@@ -42,7 +42,7 @@ def library(video: Path, database: str, videos: int, collections: int, requests:
         url = stack.enter_context(closing(Postgres())).new_database() if database == "postgres" else None
         product = stack.enter_context(running(**{"DATABASE_URL": url} if url else {}))
         open_database(url or f"sqlite:///{product.data}/onereel.db")
-        loop(video, 3600, long := product.data / video.name)
+        loop(video, 1800, long := product.data / video.name)
         with product.paused():
             encoding = product.upload(long)
             pages = fill(videos, collections)

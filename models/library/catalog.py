@@ -39,10 +39,10 @@ def find_videos(
     if sort == "title":
         fold_changed_rows()
     order = [column.desc() if descending else column for column in (SORTS[sort], Video.id)]
-    found = matching(**filters).select(Video.id).order_by(*order)
+    found = matching(**filters).select(Video.id)
     if filters.get("search"):
-        return search_page(found, page, per_page, counts_all)
-    return page_of(found, page, per_page)
+        return search_page(found, order, page, per_page, counts_all)
+    return page_of(found.order_by(*order), page, per_page)
 
 
 def page_of(ordered_ids: Any, page: int, per_page: int) -> tuple[list[Video], int]:
@@ -51,12 +51,15 @@ def page_of(ordered_ids: Any, page: int, per_page: int) -> tuple[list[Video], in
     return videos_by_id([video_id for (video_id,) in video_ids]), total
 
 
-def search_page(ordered_ids: Any, page: int, per_page: int, counts_all: bool) -> tuple[list[Video], int]:
+def search_page(
+    ids: Any, order: Sequence[Any], page: int, per_page: int, counts_all: bool
+) -> tuple[list[Video], int]:
     """To count a common word's matches is to read every video. If not, a total from FEW on is "at least"."""
     # Looking for a rare word in some order would visit every row, at random.
-    some = [video_id for (video_id,) in db.execute(ordered_ids.order_by().limit(FEW))]
+    some = [video_id for (video_id,) in db.execute(ids.limit(FEW))]
     if len(some) < FEW:
-        return page_of(ordered_ids.where(None).where(Video.id.in_(some)), page, per_page)
+        return page_of(Video.select(Video.id).where(Video.id.in_(some)).order_by(*order), page, per_page)
+    ordered_ids = ids.order_by(*order)
     if counts_all:
         return page_of(ordered_ids, page, per_page)
     skipped = (page - 1) * per_page

@@ -15,21 +15,22 @@ from models.videos import DATE, Video, Visibility
 LISTED = SQL(
     "visibility = 'public' AND password_hash IS NULL AND trashed_at IS NULL AND manifest_url IS NOT NULL"
 )
+NEWEST_FIRST = (DATE.desc(), Video.id.desc())
 IN_PUBLIC_COLLECTION = open_to_strangers(Visibility.PUBLIC)
 
 
 def listed_videos(page: int, per_page: int, search: str = "") -> tuple[list[Video], int]:
     """A page of them, newest first, and how many there are on all pages."""
-    found = Video.select(Video.id).where(LISTED).order_by(DATE.desc(), Video.id.desc())
+    found = Video.select(Video.id).where(LISTED)
     if search:
         found = found.where(mentioning(search), among_candidates(search))
-        return search_page(found, page, per_page, counts_all=False)
-    return page_of(found, page, per_page)
+        return search_page(found, NEWEST_FIRST, page, per_page, counts_all=False)
+    return page_of(found.order_by(*NEWEST_FIRST), page, per_page)
 
 
 def listed_ids(page: int, per_page: int, *, oldest_first: bool = False) -> list[str]:
     """For whoever needs no total, which takes a pass over them all."""
-    order = (DATE, Video.id) if oldest_first else (DATE.desc(), Video.id.desc())
+    order = (DATE, Video.id) if oldest_first else NEWEST_FIRST
     rows = Video.select(Video.id).where(LISTED).order_by(*order).paginate(page, per_page)
     return [video_id for (video_id,) in db.execute(rows)]
 

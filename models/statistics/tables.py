@@ -23,6 +23,16 @@ class Subject(Table):
     collection_id = TextField(null=True)
 
 
+class SummedVideo(Table):
+    """The collection's sums include all of this video's."""
+
+    collection_id = TextField()
+    video_id = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("video_id", "collection_id")
+
+
 class DailyPlay(Table):
     subject_id = TextField()
     day = TextField()  # In UTC, as 2027-01-31.

@@ -98,6 +98,7 @@ def test_the_status_of_a_completed_video(site):
         "is_completed": True,
         "is_failed": False,
         "is_replacing": False,
+        "is_trashed": False,
         "warnings": ["Cut short."],
         "queue_position": None,
         "eta_seconds": None,

@@ -42,7 +42,7 @@ def test_simple_markdown_is_rendered_and_lines_stay_lines():
 def test_plain_text_loses_nothing(text):
     for divider in ("- " * 20, "~" * 10, "*" * 30):
         assert as_text(f"Above\r\n{divider}\r\n{text}") == f"Above\n{text}"
-        assert Markup(as_html(f"Above\n{divider}\n{text}")).text.split() == ["Above", *text.split()]
+        assert Markup(str(as_html(f"Above\n{divider}\n{text}"))).text.split() == ["Above", *text.split()]
 
 
 def test_an_address_needs_no_scheme():

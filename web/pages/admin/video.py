@@ -18,7 +18,7 @@ from web.proxy import origin
 from web.routing import route
 from web.views.chapters import as_lines
 from web.views.descriptions import SourceRecord, details
-from web.views.site import site_details
+from web.views.site import origins_for
 
 NEWS_FOR = timedelta(hours=1)  # How long a video's page begins by saying that it was replaced.
 
@@ -26,7 +26,7 @@ NEWS_FOR = timedelta(hours=1)  # How long a video's page begins by saying that i
 def one_video_page(request: Request) -> Response:
     video, site = existing(request.path_params["id"]), origin(request)
     described, uploads = details(video), list_uploads(UploadQuery(per_page=200)).uploads
-    allowed = video.allowed_origins or site_details().allowed_origins
+    allowed = origins_for(video)
     response = admin_page(
         "admin/video.html",
         video=described,
