@@ -99,6 +99,7 @@ def fill(videos: int, collections: int) -> dict[str, str]:
         "Admin, the last page by title": f"/admin?sort=title&page={last_page}",
         "Admin, completed ones by plays": "/admin?sort=plays&status=completed",
         "Admin, a rare word": f"/admin?q={words[0]}",
+        "Admin, two letters that none has": "/admin?q=zz",
         "Admin, a word in every title, by size": "/admin?q=lecture&sort=size",
         "Admin, one collection's videos": f"/admin?collection={large}&sort=length",
         "Admin, a video": f"/admin/videos/{late}",

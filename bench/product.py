@@ -169,7 +169,7 @@ def _warm(product: Product) -> None:
     subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc=s=128x72:d=0.2", clip], check=True)
     while product.process.poll() is None:
         with suppress(httpx.ConnectError):
-            product.completed_at(product.upload(clip))
+            list(product.follow(product.upload(clip)))
             return
         time.sleep(0.1)
     raise SystemExit((product.data / "log").read_text())

@@ -115,7 +115,7 @@ def _open(path: Path) -> Database:
 
 def _tables(database: Database) -> list[str]:
     """Each after those that it refers to."""
-    own = (runner(database).table_name, "search_index")  # The second has several, and is made again.
+    own = (runner(database).table_name, "search_index")  # The second, in all its parts, is made again.
     names = {name for name in database.get_tables() if not name.startswith(own)}
     parents = {name: {key.dest_table for key in database.get_foreign_keys(name)} - {name} for name in names}
     return list(TopologicalSorter(dict(sorted(parents.items(), reverse=True))).static_order())

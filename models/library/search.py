@@ -40,16 +40,12 @@ def among_candidates(search: str) -> Any:
 
 def containing(search: str, *texts: Any) -> Any:
     """A condition that each word is in one of these folded texts."""
-    found = [NodeList([_has(text, word) for text in texts], " OR ", parens=True) for word in _words(search)]
+    position = fn.INSTR if is_sqlite() else fn.STRPOS
+    found = [
+        NodeList([position(text, word) > 0 for text in texts], " OR ", parens=True) for word in _words(search)
+    ]
     # In a row: `&` would nest them, and SQLite's parser gives up at about ninety.
     return NodeList(found or [SQL("TRUE")], " AND ", parens=True)
-
-
-def _has(text: Any, word: str) -> Any:
-    """PostgreSQL's index serves only LIKE."""
-    return (
-        fn.INSTR(text, word) > 0 if is_sqlite() else text % "%{}%".format(re.sub(r"[%_\\]", r"\\\g<0>", word))
-    )
 
 
 def _words(search: str) -> list[str]:

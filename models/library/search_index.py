@@ -1,39 +1,41 @@
-"""SQLite's trigram index of the folded texts. PostgreSQL keeps its own, and decides by itself when to use it.
+"""A narrow copy of the folded texts, with a trigram index. On SQLite it is an FTS5 table.
 
 It only proposes videos, which are then matched as ever. So an outdated entry does no harm, and neither
 deleting a video nor editing one in plain SQL has to touch it.
 """
 
+import re
 from collections.abc import Sequence
-from typing import Any
-
-from peewee import SQL
 
 from models.database import db, is_sqlite
 
 MOST_CANDIDATES = 2000  # With more, a scan meets a page of matches soon enough.
 MOST_WORDS = 4
+TRIGRAM = 3
 
 
 def add_to_index(ids_and_texts: Sequence[tuple[str, str]]) -> None:
-    if is_sqlite():
-        marks, values = ", ".join(["(?, ?)"] * len(ids_and_texts)), [v for row in ids_and_texts for v in row]
-        db.execute_sql(f"INSERT INTO search_index (video_id, text) VALUES {marks}", values)
+    marks = ", ".join([f"({db.param}, {db.param})"] * len(ids_and_texts))
+    replacing = "" if is_sqlite() else "ON CONFLICT (video_id) DO UPDATE SET text = excluded.text"
+    values = [value for row in ids_and_texts for value in row]
+    db.execute_sql(f"INSERT INTO search_index (video_id, text) VALUES {marks} {replacing}", values)
 
 
-def candidates(words: Sequence[str]) -> Any | None:
-    """A query for the IDs of all videos that may have these words, if those are few."""
-    phrases = ['"{}"'.format(word.replace('"', '""')) for word in words[:MOST_WORDS] if len(word) >= 3]
-    if not (is_sqlite() and phrases):
+def candidates(words: Sequence[str]) -> list[str] | None:
+    """The IDs of all videos that may have these words, if those are few."""
+    condition, values = (_in_sqlite if is_sqlite() else _in_postgres)(words[:MOST_WORDS])
+    if not condition:
         return None
-    found, query = "FROM search_index WHERE search_index MATCH ?", [" ".join(phrases)]
-    if db.execute_sql(f"SELECT 1 {found} LIMIT 1 OFFSET {MOST_CANDIDATES}", query).fetchall():
-        return None
-    return SQL(f"(SELECT video_id {found} UNION ALL SELECT id FROM videos WHERE search_text IS NULL)", query)
+    query = (
+        f"SELECT video_id FROM search_index WHERE {condition} "
+        f"UNION ALL SELECT id FROM videos WHERE search_text IS NULL LIMIT {MOST_CANDIDATES}"
+    )
+    found = [video_id for (video_id,) in db.execute_sql(query, values)]
+    return found if len(found) < MOST_CANDIDATES else None
 
 
 def prune_index() -> None:
-    """Drop the entries of deleted videos, and all but the newest of each other."""
+    """Drop the entries of deleted videos, and all but the newest of each other. PostgreSQL keeps none."""
     if is_sqlite():
         current = (
             "SELECT MAX(rowid) FROM search_index WHERE video_id IN (SELECT id FROM videos) GROUP BY video_id"
@@ -42,3 +44,20 @@ def prune_index() -> None:
             f"SELECT rowid FROM search_index WHERE rowid NOT IN ({current})"
         ).fetchall():
             db.execute_sql("DELETE FROM search_index WHERE rowid = ?", row)
+
+
+def _in_sqlite(words: Sequence[str]) -> tuple[str, list[str]]:
+    """Shorter words are left to a scan of the videos, for which SQLite has a covering index."""
+    phrases = ['"{}"'.format(word.replace('"', '""')) for word in words if len(word) >= TRIGRAM]
+    return "search_index MATCH ?" if phrases else "", [" ".join(phrases)]
+
+
+def _in_postgres(words: Sequence[str]) -> tuple[str, list[str]]:
+    """The index serves only LIKE. Where it cannot help, `strpos` is the quicker."""
+    tests = [
+        ("text LIKE %s", "%" + re.sub(r"[%_\\]", r"\\\g<0>", word) + "%")
+        if len(word) >= TRIGRAM
+        else ("strpos(text, %s) > 0", word)
+        for word in words
+    ]
+    return " AND ".join(test for test, _ in tests), [value for _, value in tests]

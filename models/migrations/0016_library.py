@@ -88,16 +88,21 @@ ON videos (search_text, search_filename, title, id, password_hash, manifest_url,
 CREATE VIRTUAL TABLE search_index USING fts5 (video_id UNINDEXED, text, tokenize = 'trigram case_sensitive 1')
 """
 POSTGRESQL = """
+CREATE TABLE search_index (
+    video_id TEXT PRIMARY KEY REFERENCES videos (id) ON DELETE CASCADE,
+    text TEXT NOT NULL
+)
+"""
+TRIGRAMS = """
 CREATE EXTENSION IF NOT EXISTS pg_trgm;
-CREATE INDEX videos_by_text ON videos
-USING GIN (COALESCE(search_text, LOWER(title)) gin_trgm_ops, search_filename gin_trgm_ops)
+CREATE INDEX search_index_by_trigram ON search_index USING GIN (text gin_trgm_ops)
 """
 
 
 def up(migrator: Any, db: Database) -> None:
     is_sqlite = isinstance(db, SqliteDatabase)
-    for statement in (*SCHEMA.split(";"), *(SQLITE.split(";") if is_sqlite else ())):
+    for statement in f"{SCHEMA};{SQLITE if is_sqlite else POSTGRESQL}".split(";"):
         db.execute_sql(statement)
     if not is_sqlite:
         with suppress(DatabaseError), db.atomic():  # Where the extension is not to be had, a search scans.
-            db.execute_sql(POSTGRESQL)
+            db.execute_sql(TRIGRAMS)

@@ -27,7 +27,7 @@ def test_the_migrations_build_the_tables_that_the_models_describe(database):
             (column.name, column.null and not column.primary_key) for column in database.get_columns(table)
         }
         for table in database.get_tables()
-        if table != "schema_migration"
+        if not table.startswith(("schema_migration", "search_index"))
     }
     assert built == described
 

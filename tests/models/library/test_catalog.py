@@ -1,7 +1,7 @@
-import pytest
-
+from models.database import db, open_database
 from models.library.catalog import find_videos
 from models.library.search_index import prune_index
+from models.schema import migrate
 from models.videos import Video
 
 TITLES = [
@@ -78,7 +78,6 @@ def test_common_words_find_what_rare_ones_do_page_by_page(database, monkeypatch)
     assert pages(counts_all=False) == [([6, 5, 4], 4), *expected[1:]]
 
 
-@pytest.mark.parametrize("database_kind", ["sqlite"])
 def test_the_index_forgets_what_was_changed_or_deleted(database):
     for video_id in "ab":
         Video.create(id=video_id, title="Before")
@@ -88,3 +87,16 @@ def test_the_index_forgets_what_was_changed_or_deleted(database):
     assert (find_videos(search="before")[1], find_videos(search="after")[1]) == (0, 1)
     prune_index()
     assert database.execute_sql("SELECT video_id, text FROM search_index").fetchall() == [("a", "after\n\n")]
+
+
+def test_postgres_migrates_and_searches_where_extensions_are_forbidden(postgres):
+    open_database(url := postgres.new_database())
+    with db.connection_context():
+        db.execute_sql("CREATE ROLE tenant LOGIN; GRANT ALL ON SCHEMA public TO tenant")
+    db.close_all()
+    open_database(url.replace("onereel@", "tenant@"))
+    migrate()
+    Video.create(title="Harbour")
+    assert find_videos(search="arbo")[1] == 1
+    assert not db.execute_sql("SELECT 1 FROM pg_extension WHERE extname = 'pg_trgm'").fetchall()
+    db.close_all()
