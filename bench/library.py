@@ -86,6 +86,7 @@ def fill(videos: int, collections: int) -> dict[str, str]:
         "Search, nothing found": "/?q=lecture+zzz",
         "Search, three letters that many have": f"/?q={words[0][:3]}",
         "Search, two letters that none has": "/?q=zz",
+        "Search, a letter that all have": "/?q=a",
         "All collections": "/c",
         "Watch page": f"/watch/{late}",
         "Embed": f"/embed/{late}",

@@ -22,16 +22,18 @@ def add_to_index(ids_and_texts: Sequence[tuple[str, str]]) -> None:
 
 
 def candidates(words: Sequence[str]) -> list[str] | None:
-    """The IDs of all videos that may have these words, if those are few."""
-    condition, values = (_in_sqlite if is_sqlite() else _in_postgres)(words[:MOST_WORDS])
-    if not condition:
+    """The IDs of all videos that may have these words, if those are few. The longest come first."""
+    long = [word for word in words[:MOST_WORDS] if len(word) >= TRIGRAM]
+    if long and is_sqlite():
+        return _few("search_index MATCH ?", " ".join('"{}"'.format(word.replace('"', '""')) for word in long))
+    if long:
+        patterns = ["%{}%".format(re.sub(r"[%_\\]", r"\\\g<0>", word)) for word in long]
+        return _few(" AND ".join(["text LIKE %s"] * len(long)), *patterns)
+    if is_sqlite() or not words:  # SQLite scans quickly enough, since it has a covering index.
         return None
-    query = (
-        f"SELECT video_id FROM search_index WHERE {condition} "
-        f"UNION ALL SELECT id FROM videos WHERE search_text IS NULL LIMIT {MOST_CANDIDATES}"
-    )
-    found = [video_id for (video_id,) in db.execute_sql(query, values)]
-    return found if len(found) < MOST_CANDIDATES else None
+    with db.atomic():
+        db.execute_sql("SET LOCAL enable_seqscan = off")  # The function is far too slow to run on rows.
+        return _few('short_strings(text) COLLATE "C" @> %s', list(words[:MOST_WORDS]))
 
 
 def prune_index() -> None:
@@ -46,18 +48,10 @@ def prune_index() -> None:
             db.execute_sql("DELETE FROM search_index WHERE rowid = ?", row)
 
 
-def _in_sqlite(words: Sequence[str]) -> tuple[str, list[str]]:
-    """Shorter words are left to a scan of the videos, for which SQLite has a covering index."""
-    phrases = ['"{}"'.format(word.replace('"', '""')) for word in words if len(word) >= TRIGRAM]
-    return "search_index MATCH ?" if phrases else "", [" ".join(phrases)]
-
-
-def _in_postgres(words: Sequence[str]) -> tuple[str, list[str]]:
-    """The index serves only LIKE. Where it cannot help, `strpos` is the quicker."""
-    tests = [
-        ("text LIKE %s", "%" + re.sub(r"[%_\\]", r"\\\g<0>", word) + "%")
-        if len(word) >= TRIGRAM
-        else ("strpos(text, %s) > 0", word)
-        for word in words
-    ]
-    return " AND ".join(test for test, _ in tests), [value for _, value in tests]
+def _few(condition: str, *values: object) -> list[str] | None:
+    query = (
+        f"SELECT video_id FROM search_index WHERE {condition} "
+        f"UNION ALL SELECT id FROM videos WHERE search_text IS NULL LIMIT {MOST_CANDIDATES}"
+    )
+    found = [video_id for (video_id,) in db.execute_sql(query, values)]
+    return found if len(found) < MOST_CANDIDATES else None

@@ -87,11 +87,17 @@ CREATE INDEX videos_by_text
 ON videos (search_text, search_filename, title, id, password_hash, manifest_url, {FILTERS};
 CREATE VIRTUAL TABLE search_index USING fts5 (video_id UNINDEXED, text, tokenize = 'trigram case_sensitive 1')
 """
+# `short_strings` gives what is too short to have a trigram: each letter, and each pair.
 POSTGRESQL = """
 CREATE TABLE search_index (
     video_id TEXT PRIMARY KEY REFERENCES videos (id) ON DELETE CASCADE,
     text TEXT NOT NULL
-)
+);
+CREATE FUNCTION short_strings(TEXT) RETURNS TEXT[] LANGUAGE SQL IMMUTABLE STRICT AS $$
+    SELECT letters || ARRAY(SELECT one || other FROM unnest(letters, letters[2:]) AS pairs (one, other))
+    FROM string_to_array($1, NULL) AS letters
+$$;
+CREATE INDEX search_index_by_short_string ON search_index USING GIN (short_strings(text) COLLATE "C")
 """
 TRIGRAMS = """
 CREATE EXTENSION IF NOT EXISTS pg_trgm;
