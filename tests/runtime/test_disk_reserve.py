@@ -66,8 +66,10 @@ def test_it_stops_starts_and_deletes_while_another_program_takes_every_byte(rig,
         assert "The disk is full." in site.log
         browser = signed_in(site)
         wait_for(lambda: browser.get("/healthz").json()["disk"] == "full")
-        assert "The disk is full." in browser.get("/admin").text
-        assert browser.post("/api/bulk", json={"action": "delete", "ids": doomed}).is_success
+        assert browser.post("/api/bulk", json={"action": "trash", "ids": doomed}).is_success
+        banner = browser.get("/admin/settings").text.partition("The disk is full.")[2].partition("</div>")[0]
+        assert 'href="/admin/trash"' in banner
+        assert browser.delete("/api/trash").is_success
         wait_for(lambda: not any(site.stored(gone).exists() for gone in doomed), what="the files to go")
         assert wait_for(rig.hold_reason).startswith("The disk is nearly full")
 

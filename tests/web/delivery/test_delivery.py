@@ -226,7 +226,7 @@ def test_the_admin_downloads_the_original_under_its_name(site):
     )
 
 
-def test_segments_may_be_redirected_to_the_bucket_unless_private(make_site):
+def test_segments_may_be_redirected_to_the_bucket_unless_access_is_limited(make_site):
     site = make_site(bucket=True, ONEREEL_S3_REDIRECT="true")
     site.start("web")
     video_id, stream = add_completed(site)
@@ -238,5 +238,11 @@ def test_segments_may_be_redirected_to_the_bucket_unless_private(make_site):
     bucket_origin = urljoin(moved.headers["Location"], "/").rstrip("/")
     assert bucket_origin in viewer.get(f"/watch/{video_id}").headers["Content-Security-Policy"]
 
-    site.sql("UPDATE videos SET visibility = 'private'")
-    assert site.api.get(url).content == SEGMENT
+    limited = {"allowed_origins": ["school.example"]}
+    for change in (
+        limited,
+        {"allowed_origins": [], "password": "sesame"},
+        {"password": None, "visibility": "private"},
+    ):
+        site.api.patch(f"/api/videos/{video_id}", json=change).raise_for_status()
+        assert site.api.get(url).content == SEGMENT
