@@ -85,7 +85,7 @@ def matching(
     """As a query."""
     conditions = [
         TRASHED if trashed else KEPT,
-        mentioning(search, in_filename=True),
+        mentioning(search, for_admin=True),
         among_candidates(search),
     ]
     if status:

@@ -16,7 +16,7 @@ from models.database import DATABASE_AWAY, db, is_sqlite
 from models.library.search_index import add_to_index, candidates
 from models.videos import Video
 
-BATCH = 1000
+BATCH = 250
 MAX_SORT_KEY = 200  # Characters. An entry of PostgreSQL's index is at most 2,704 bytes.
 # Letters that Unicode does not take apart, and the marks that phones and word processors put in.
 PLAIN = str.maketrans(
@@ -24,12 +24,12 @@ PLAIN = str.maketrans(
 )
 
 
-def mentioning(search: str, *, in_filename: bool = False) -> Any:
-    """A condition on videos. File names are the operator's own business, so viewers do not search them."""
+def mentioning(search: str, *, for_admin: bool = False) -> Any:
+    """A condition on videos. A viewer searches no file names, and waits for no backlog of changed rows."""
     if search:
-        fold_changed_rows()
+        fold_changed_rows(only_some=not for_admin)
     text = fn.COALESCE(Video.search_text, fn.LOWER(Video.title))
-    return containing(search, text, *([Video.search_filename] if in_filename else []))
+    return containing(search, text, *([Video.search_filename] if for_admin else []))
 
 
 def among_candidates(search: str) -> Any:
@@ -70,7 +70,7 @@ def _fold_letter(letter: str) -> str:
     return "".join(part for part in parts if not unicodedata.combining(part)).translate(PLAIN)
 
 
-def fold_changed_rows() -> None:
+def fold_changed_rows(*, only_some: bool = False) -> None:
     """On a full disk it does nothing, and those rows are found only by their titles as typed."""
     columns = (Video.id, Video.title, Video.filename, Video.description)
     changed = (
@@ -83,6 +83,8 @@ def fold_changed_rows() -> None:
                 if not rows:  # Others hold them.
                     return
                 _store([_folded(*row) for row in rows])
+            if only_some:
+                return
 
 
 def _folded(video_id: str, title: str, filename: str, description: str) -> tuple[str, ...]:

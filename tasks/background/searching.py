@@ -6,16 +6,16 @@ from models.database import db
 from models.library.search import fold_changed_rows
 from models.library.search_index import prune_index
 
-INTERVAL = 3600  # Seconds.
+FOLD_EVERY, PRUNE_EVERY = 60, 3600  # Seconds.
 
 
 class SearchKeeper:
     def __init__(self) -> None:
-        self._due = time.monotonic()
+        self._due: dict[object, float] = {}
 
     def run(self) -> None:
-        if time.monotonic() >= self._due:
-            self._due = time.monotonic() + INTERVAL
-            with db.connection_context():
-                fold_changed_rows()
-                prune_index()
+        for work, interval in ((fold_changed_rows, FOLD_EVERY), (prune_index, PRUNE_EVERY)):
+            if time.monotonic() >= self._due.get(work, 0):
+                self._due[work] = time.monotonic() + interval
+                with db.connection_context():
+                    work()

@@ -1,5 +1,6 @@
 from models.database import db, open_database
 from models.library.catalog import find_videos
+from models.library.listed import listed_videos
 from models.library.search_index import prune_index
 from models.schema import migrate
 from models.videos import Video
@@ -100,3 +101,12 @@ def test_postgres_migrates_and_searches_where_extensions_are_forbidden(postgres)
     assert find_videos(search="arbo")[1] == 1
     assert not db.execute_sql("SELECT 1 FROM pg_extension WHERE extname = 'pg_trgm'").fetchall()
     db.close_all()
+
+
+def test_a_viewer_searches_no_file_names_and_folds_one_batch_at_most(database, monkeypatch):
+    monkeypatch.setattr("models.library.search.BATCH", 2)
+    for _ in range(5):
+        Video.create(title="Talk", filename="secret.mov", visibility="public", manifest_url="x")
+    assert listed_videos(1, 10, "talk")[1] == 5
+    assert Video.select().where(Video.search_text.is_null()).count() == 3
+    assert (find_videos(search="secret")[1], listed_videos(1, 10, "secret")[1]) == (5, 0)

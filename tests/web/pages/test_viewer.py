@@ -114,3 +114,19 @@ def test_the_home_page_lists_public_videos_that_play(stranger, add_video):
     assert first.find(href="/?page=2")
     links = first.values("href") + Markup(stranger.get("/?page=2").text).values("href")
     assert [link.removeprefix("/watch/") for link in links if link.startswith("/watch/")] == listed
+
+
+def test_pages_stop_counting_a_common_word_and_still_reach_every_match(site, stranger):
+    site.sql(
+        "WITH RECURSIVE n(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM n WHERE n < 530) "
+        "INSERT INTO videos (id, title, visibility, manifest_url) SELECT n, 'Talk', 'public', 'x' FROM n"
+    )
+    for path, last in (("/", 23), ("/admin", 22)):
+        first, before, end = (
+            Markup(site.api.get(f"{path}?q=talk&page={n}").text) for n in (1, last - 1, last)
+        )
+        assert "At least 500 videos" in first.text and "Page 1 of" not in first.text
+        assert before.find(href=f"{path}?page={last}&q=talk") and "530 videos" in end.text
+        assert not end.find(href=f"{path}?page={last + 1}&q=talk")
+    assert stranger.get("/?q=talk&page=24").status_code == 404
+    assert site.api.get("/api/videos?q=talk").json()["total"] == 530

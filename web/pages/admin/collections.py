@@ -44,7 +44,7 @@ def one_collection_page(request: Request) -> Response:
     collection, site = existing_collection(request.path_params["id"]), origin(request)
     search, only_hidden = search_from(request, "q", "page"), bool(request.query_params.get("hidden"))
     query = {"q": search.q, "hidden": int(only_hidden)}
-    columns = Video.id, OBSTACLE, _is_hidden(collection), mentioning(search.q, in_filename=True)
+    columns = Video.id, OBSTACLE, _is_hidden(collection), mentioning(search.q, for_admin=True)
     rows = db.execute(
         videos_in(collection.id, KEPT, *columns)
     ).fetchall()  # One pass, as it may be thousands.
