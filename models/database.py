@@ -5,6 +5,7 @@ thread that does it; connections are pooled, and a broken one is dropped on the 
 """
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +79,11 @@ def database_clock() -> Any:
     if is_sqlite():
         return peewee.SQL("((julianday('now') - 2440587.5) * 86400)")
     return peewee.SQL("CAST(EXTRACT(EPOCH FROM clock_timestamp()) AS DOUBLE PRECISION)")
+
+
+def marks(values: Sequence[object]) -> str:
+    """The placeholders of a row or a list, for plain SQL."""
+    return f"({', '.join([db.param] * len(values))})"
 
 
 def count(rows: Any) -> int:

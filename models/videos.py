@@ -89,6 +89,10 @@ class Video(Table):
         return self.published_at or self.created_at
 
     @property
+    def shown_poster(self) -> str | None:
+        return self.custom_poster or self.poster
+
+    @property
     def is_trashed(self) -> bool:
         return self.trashed_at is not None
 

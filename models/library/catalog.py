@@ -36,13 +36,17 @@ def find_videos(
     **filters: Any,
 ) -> tuple[list[Video], int]:
     """A page of them, and how many there are on all pages."""
-    if sort == "title":
-        fold_changed_rows()
-    order = [column.desc() if descending else column for column in (SORTS[sort], Video.id)]
+    order = ordering(sort, descending)
     found = matching(**filters).select(Video.id)
     if filters.get("search"):
         return search_page(found, order, page, per_page, counts_all)
     return page_of(found.order_by(*order), page, per_page)
+
+
+def ordering(sort: Sort, descending: bool) -> list[Any]:
+    if sort == "title":
+        fold_changed_rows()
+    return [column.desc() if descending else column for column in (SORTS[sort], Video.id)]
 
 
 def page_of(ordered_ids: Any, page: int, per_page: int) -> tuple[list[Video], int]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from peewee import chunked
 
-from models.database import db, is_sqlite
+from models.database import db, is_sqlite, marks
 from models.library.collections import Member, edit_collection
 from models.library.search import sort_key
 from models.videos import DATE, TRASHED, Video
@@ -97,9 +97,9 @@ def _hold_videos(video_ids: list[str]) -> set[str]:
 def _store(rows: list[tuple[str, str, int]]) -> None:
     """In plain SQL, since building so long a query would cost more than running it."""
     for some in chunked(rows, 1000):
-        marks = ", ".join([f"({db.param}, {db.param}, {db.param})"] * len(some))
+        places = ", ".join(map(marks, some))
         db.execute_sql(
-            f"INSERT INTO collection_videos (collection_id, video_id, position) VALUES {marks} "
+            f"INSERT INTO collection_videos (collection_id, video_id, position) VALUES {places} "
             "ON CONFLICT (video_id, collection_id) DO UPDATE SET position = excluded.position",
             [value for row in some for value in row],
         )

@@ -12,7 +12,7 @@ from typing import Any
 
 from peewee import SQL, NodeList, fn
 
-from models.database import DATABASE_AWAY, db, is_sqlite
+from models.database import DATABASE_AWAY, db, is_sqlite, marks
 from models.library.search_index import add_to_index, candidates
 from models.videos import Video
 
@@ -93,10 +93,9 @@ def _folded(video_id: str, title: str, filename: str, description: str) -> tuple
 
 def _store(rows: list[tuple[str, ...]]) -> None:
     """In plain SQL, since building so long a query would cost more than running it."""
-    marks = ", ".join([f"({', '.join([db.param] * 4)})"] * len(rows))
     db.execute_sql(
         "UPDATE videos SET search_text = column2, search_filename = column3, sort_title = column4 "
-        f"FROM (VALUES {marks}) AS folded WHERE id = column1",
+        f"FROM (VALUES {', '.join(map(marks, rows))}) AS folded WHERE id = column1",
         [value for row in rows for value in row],
     )
     add_to_index([(video_id, f"{text}\n{filename}") for video_id, text, filename, _ in rows])

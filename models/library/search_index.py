@@ -7,7 +7,7 @@ deleting a video nor editing one in plain SQL has to touch it.
 import re
 from collections.abc import Sequence
 
-from models.database import db, is_sqlite
+from models.database import db, is_sqlite, marks
 
 MOST_CANDIDATES = 2000  # With more, a scan meets a page of matches soon enough.
 MOST_WORDS = 4
@@ -15,10 +15,10 @@ TRIGRAM = 3
 
 
 def add_to_index(ids_and_texts: Sequence[tuple[str, str]]) -> None:
-    marks = ", ".join([f"({db.param}, {db.param})"] * len(ids_and_texts))
+    places = ", ".join(map(marks, ids_and_texts))
     replacing = "" if is_sqlite() else "ON CONFLICT (video_id) DO UPDATE SET text = excluded.text"
     values = [value for row in ids_and_texts for value in row]
-    db.execute_sql(f"INSERT INTO search_index (video_id, text) VALUES {marks} {replacing}", values)
+    db.execute_sql(f"INSERT INTO search_index (video_id, text) VALUES {places} {replacing}", values)
 
 
 def candidates(words: Sequence[str]) -> list[str] | None:

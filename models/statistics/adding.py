@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from peewee import chunked
 
-from models.database import db
+from models.database import db, marks
 from models.statistics.tables import PARTS
 
 ROWS_AT_ONCE = 200
@@ -48,10 +48,6 @@ class Sums(NamedTuple):
 
 DAYS = Sums("daily_plays", ("day",), ("plays", "milliseconds"))
 REFERRERS = Sums("daily_referrers", ("day", "host"), ("plays",))
-
-
-def marks(values: Sequence[object]) -> str:
-    return f"({', '.join([db.param] * len(values))})"
 
 
 def among(query: str, values: Iterable[object], *first: object) -> list[Any]:

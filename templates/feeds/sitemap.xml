@@ -10,10 +10,10 @@
 <url>
   <loc>{{ origin }}/watch/{{ video.id }}</loc>
   {# The extension requires a picture and a description, and takes 100 characters of title and 8 hours. #}
-  {% if video.custom_poster or video.poster %}
+  {% if video.shown_poster %}
   {% set title = video.title or "Untitled" %}
   <video:video>
-    <video:thumbnail_loc>{{ origin }}/media/{{ video.id }}/{{ video.custom_poster or video.poster }}</video:thumbnail_loc>
+    <video:thumbnail_loc>{{ origin }}/media/{{ video.id }}/{{ video.shown_poster }}</video:thumbnail_loc>
     <video:title>{{ title|truncate(100, true, "…", 0) }}</video:title>
     <video:description>{{ video.description|summary or title }}</video:description>
     <video:content_loc>{{ origin }}/media/{{ video.id }}/master.m3u8</video:content_loc>

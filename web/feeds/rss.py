@@ -52,6 +52,7 @@ def site_feed(request: Request) -> Response:
     ids = listed_ids(page, PER_PAGE)
     return _feed(
         request,
+        author=site.name,
         title=site.name,
         description=as_text(site.description),
         url=f"{base}/",
@@ -79,6 +80,7 @@ def collection_feed(request: Request) -> Response:
     cover = cover_url(collection, None, base)
     response = _feed(
         request,
+        author=site_details().name,
         title=collection.title,
         description=as_text(collection.description),
         url=link(address, token=link_only(token)),
@@ -97,8 +99,7 @@ def collection_feed(request: Request) -> Response:
 
 
 def _feed(request: Request, **context: object) -> Response:
-    author = site_details().name
-    return xml_document(request, "feeds/rss.xml", "application/rss+xml", author=author, **context)
+    return xml_document(request, "feeds/rss.xml", "application/rss+xml", **context)
 
 
 def _items(video_ids: list[str], urls: dict[str, str], token: str, base: str) -> list[Item]:
@@ -107,7 +108,7 @@ def _items(video_ids: list[str], urls: dict[str, str], token: str, base: str) ->
     streams = {stream.video_id: stream for stream in Stream.select().where(wanted)}
     items = []
     for video in videos:
-        root, poster = media_root(video.id, token, base), video.custom_poster or video.poster
+        root, poster = media_root(video.id, token, base), video.shown_poster
         html = str(as_html(video.description, urls[video.id], video.duration or 0))
         enclosure = _enclosure(streams.get(video.id), root)
         items.append(

@@ -163,7 +163,7 @@ def _with_work(videos: Sequence[Video]) -> tuple[Sequence[Video], Attempt | None
 
 
 def _urls(video: Video, draft: Stream | None, root: str) -> MediaUrls:
-    poster = video.custom_poster or video.poster
+    poster = video.shown_poster
     is_own = draft is not None and draft.video_id == video.id and video.is_in_progress
     return MediaUrls(
         manifest_url=f"{root}master.m3u8" if video.manifest_url else None,

@@ -5,7 +5,7 @@ from typing import Any
 
 from peewee import Case
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 
 from models.database import db
 from models.library.catalog import videos_by_id
@@ -16,8 +16,8 @@ from models.videos import KEPT, Video
 from web.api.library.collections import CollectionSearch, list_collections
 from web.auth.viewing import existing_collection, shown_in
 from web.pages.admin.layout import admin_page
+from web.pages.admin.paging import to_last_page
 from web.pages.queries import search_from
-from web.pages.rendering import link
 from web.pages.viewer.sharing import COLLECTION_FRAME, embed_code
 from web.proxy import origin
 from web.routing import route
@@ -36,7 +36,7 @@ def collections_page(request: Request) -> Response:
     search = search_from(request, "q", "page")
     found = list_collections(CollectionSearch(q=search.q, page=search.page, per_page=24), "")
     if found.page > found.pages:
-        return _to_last_page(request, found.pages, q=search.q)
+        return to_last_page(found.pages, request.url.path, q=search.q)
     return admin_page("admin/collections.html", search=search, found=found, origin=origin(request))
 
 
@@ -51,7 +51,7 @@ def one_collection_page(request: Request) -> Response:
     hidden = {each: obstacle for each, obstacle, is_hidden, _ in rows if is_hidden}
     listed = [each for each, _, is_hidden, matches in rows if matches and (is_hidden or not only_hidden)]
     if search.page > (pages := page_count(len(listed), PER_PAGE)):
-        return _to_last_page(request, pages, **query)
+        return to_last_page(pages, request.url.path, **query)
     videos = summaries(videos_by_id(listed[(search.page - 1) * PER_PAGE :][:PER_PAGE]))
     (described,) = collection_summaries([collection])
     return admin_page(
@@ -80,11 +80,6 @@ def hidden_videos(request: Request) -> Response:
 
 def _is_hidden(collection: Collection) -> Any:
     return ~shown_in(collection, "")
-
-
-def _to_last_page(request: Request, pages: int, **query: object) -> Response:
-    """As after removing all that was on the last one."""
-    return RedirectResponse(link(request.url.path, page=pages if pages > 1 else None, **query), 303)
 
 
 routes = [

@@ -42,7 +42,7 @@ def videos_page(request: Request) -> Response:
     sorting = _sorting(search.sort, is_reversed)
     found = video_page(search, counts_all=False)
     if found.page > found.pages:
-        return to_last_page(found, "/admin", **filters, **sorting)
+        return to_last_page(found.pages, "/admin", **filters, **sorting)
     running = Video.select().where(Video.processing_status.in_(IN_PROGRESS)).limit(1)
     return admin_page(
         "admin/videos.html",

@@ -7,9 +7,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from models.database import db
-from models.library.catalog import SORTS, matching
+from models.library.catalog import matching, ordering
 from models.library.members import MAX_VIDEOS
-from models.library.search import fold_changed_rows
 from models.videos import Video
 from web.api.operations import Id, parse_body
 from web.pages.queries import search_from
@@ -33,13 +32,11 @@ def matching_ids(request: Request) -> Response:
 def look_up(request: Request) -> Response:
     """From a list of IDs, what an action must know of those that the list still has, in the list's order."""
     ids, search = parse_body(request, Ids), search_from(request, "sort", "order", "trashed")
-    if search.sort == "title":
-        fold_changed_rows()
     status = Video.processing_status.alias("status")
     is_replacing = Video.next_source_id.is_null(False).converter(bool).alias("is_replacing")
     found = matching(trashed=search.trashed).where(Video.id.in_(ids))
     found = found.select(Video.id, Video.title, Video.visibility, status, is_replacing)
-    order = [column.desc() if search.is_descending else column for column in (SORTS[search.sort], Video.id)]
+    order = ordering(search.sort, search.is_descending)
     return JSONResponse(list(found.order_by(*order).dicts()))
 
 

@@ -10,8 +10,8 @@ from models.statistics.reading import first_day
 from models.statistics.tables import DIRECT, OTHER
 from models.videos import Video
 from web.auth.viewing import existing, existing_collection
-from web.errors import ApiError, Problem
 from web.pages.admin.layout import admin_page
+from web.pages.queries import no_such
 from web.proxy import origin
 from web.routing import route
 from web.statistics import charts
@@ -40,7 +40,7 @@ def collection_statistics_page(request: Request) -> Response:
 def _page(request: Request, item: Video | Collection | None, **context: object) -> Response:
     period = request.query_params.get("period") or USUAL_PERIOD
     if period not in PERIODS:
-        raise ApiError(Problem.INVALID, "The address is not valid: there is no such period.")
+        raise no_such("period")
     scope = scope_of(item)
     found = statistics(scope, period_of(PeriodQuery(cast(PeriodName, period)), scope.subject_id))
     return admin_page(

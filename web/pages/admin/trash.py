@@ -20,7 +20,7 @@ def trash_page(request: Request) -> Response:
     search = search_from(request, "q", "page", trashed=True, sort="trashed", per_page=PER_PAGE)
     found = video_page(search)
     if found.page > found.pages:
-        return to_last_page(found, "/admin/trash", q=search.q)
+        return to_last_page(found.pages, "/admin/trash", q=search.q)
     return admin_page(
         "admin/trash.html",
         search=search,

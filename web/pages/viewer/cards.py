@@ -29,7 +29,7 @@ class CollectionCard(Struct, frozen=True):
 
 
 def video_card(video: Video, token: str = "") -> VideoCard:
-    poster = video.custom_poster or video.poster
+    poster = video.shown_poster
     poster_url = media_root(video.id, token) + poster if poster else None
     return VideoCard(video.id, video.title or "Untitled", video.date, video.duration, poster_url)
 

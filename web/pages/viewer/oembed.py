@@ -63,7 +63,7 @@ def _of_video(request: Request, video_id: str, query: dict[str, str]) -> Awaitab
 
     async def with_thumbnail() -> Response:
         """It needs the store, and an answer without it is better than none."""
-        if (poster := video.custom_poster or video.poster) and not monitor.storage.fault:
+        if (poster := video.shown_poster) and not monitor.storage.fault:
             with suppress(StorageError, TimeoutError):
                 reading = IMAGES.run(request, poster_size, video_prefix(video.id) + poster)
                 wide, high = await asyncio.wait_for(reading, THUMBNAIL_TIMEOUT)
